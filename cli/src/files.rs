@@ -1,0 +1,128 @@
+//! The file system as the parser's source of bytes and its scratch space.
+
+use std::cell::{Cell, OnceCell};
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use whyred_parser::store::{Bytes, Source, Spool, Store};
+use whyred_parser::workspace::{Options, Workspace};
+
+/// Reads one file, or standard input for `-`, to the end. A failure to open it becomes an unreadable entry.
+pub fn analyse(path: &Path, options: &Options) -> Workspace {
+    let mut workspace = Workspace::new(Rc::new(Scratch::default()), options.clone());
+    add(&mut workspace, path);
+    workspace.run();
+    workspace
+}
+
+pub fn add(workspace: &mut Workspace, path: &Path) {
+    let spool = workspace.spool();
+    if path == Path::new("-") {
+        return workspace.add("stdin", drain(io::stdin().lock(), spool));
+    }
+    let bytes = match File::open(path).and_then(|file| Ok((file.metadata()?, file))) {
+        Ok((metadata, file)) if metadata.is_file() => Bytes::whole(Rc::new(Seekable { file, size: metadata.len() })),
+        Ok((_, pipe)) => drain(pipe, spool),
+        Err(error) => failed(spool, &error),
+    };
+    workspace.add(&path.to_string_lossy(), bytes);
+}
+
+/// `paths`, with each folder replaced by the files in it, sorted. Hidden files and folders are left out.
+pub fn expand(paths: &[PathBuf]) -> io::Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for path in paths {
+        if !path.is_dir() {
+            files.push(path.clone());
+            continue;
+        }
+        let is_shown =
+            |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
+        let before = files.len();
+        for entry in walkdir::WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_shown) {
+            files.extend(Some(entry?).filter(|entry| entry.file_type().is_file()).map(walkdir::DirEntry::into_path));
+        }
+        if files.len() == before {
+            return Err(io::Error::other(format!("{}: The folder holds no files.", path.display())));
+        }
+    }
+    Ok(files)
+}
+
+fn drain(mut reader: impl Read, mut spool: Spool) -> Bytes {
+    let mut buffer = vec![0; 1 << 20];
+    loop {
+        match reader.read(&mut buffer).and_then(|count| spool.write(&buffer[..count]).map(|()| count)) {
+            Ok(0) => return spool.bytes(),
+            Err(error) if error.kind() != io::ErrorKind::Interrupted => return failed(spool, &error),
+            _ => {}
+        }
+    }
+}
+
+fn failed(spool: Spool, error: &io::Error) -> Bytes {
+    let bytes = spool.bytes();
+    spool.fail(format!("The file could not be read: {error}."));
+    bytes
+}
+
+fn read_at(mut file: &File, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+    file.seek(SeekFrom::Start(offset))?;
+    file.read_exact(buffer)
+}
+
+struct Seekable {
+    file: File,
+    size: u64,
+}
+
+impl Source for Seekable {
+    fn size(&self) -> u64 {
+        self.size
+    }
+
+    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+        read_at(&self.file, offset, buffer).map_err(|error| match error.kind() {
+            io::ErrorKind::UnexpectedEof => io::Error::other("the file became shorter while it was being read."),
+            _ => error,
+        })
+    }
+}
+
+/// A nameless temporary file, made when first needed.
+#[derive(Default)]
+pub struct Scratch {
+    file: OnceCell<File>,
+    size: Cell<u64>,
+}
+
+impl Scratch {
+    fn file(&self) -> io::Result<&File> {
+        match self.file.get() {
+            Some(file) => Ok(file),
+            None => tempfile::tempfile().map(|file| self.file.get_or_init(|| file)),
+        }
+    }
+}
+
+impl Source for Scratch {
+    fn size(&self) -> u64 {
+        self.size.get()
+    }
+
+    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+        read_at(self.file()?, offset, buffer)
+    }
+}
+
+impl Store for Scratch {
+    fn append(&self, bytes: &[u8]) -> io::Result<()> {
+        let mut file = self.file()?;
+        file.seek(SeekFrom::Start(self.size.get()))?;
+        file.write_all(bytes)?;
+        self.size.set(self.size.get() + bytes.len() as u64);
+        Ok(())
+    }
+}

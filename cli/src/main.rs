@@ -1,0 +1,42 @@
+//! The `whyred` command.
+
+mod args;
+mod cat;
+mod files;
+mod report;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use args::{Args, Command};
+
+/// The exit status when an input could not be read. A failed build is no error of ours.
+const UNREADABLE: u8 = 2;
+
+fn main() -> ExitCode {
+    match run(Args::parse()) {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::from(UNREADABLE),
+        // The reader of our output has seen enough, as with `| head`.
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(error) => {
+            complain(&error.to_string());
+            ExitCode::from(UNREADABLE)
+        }
+    }
+}
+
+/// Returns whether every input could be read.
+fn run(args: Args) -> io::Result<bool> {
+    match args.command {
+        Command::Report(args) => report::run(&args),
+        Command::Cat(args) => cat::run(&args),
+    }
+}
+
+/// File names come from archives too, so they must not reach the terminal as escapes.
+fn complain(message: &str) {
+    eprintln!("whyred: {}", message.replace(|character: char| character.is_control() && character != '\n', "\u{fffd}"));
+}

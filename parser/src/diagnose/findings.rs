@@ -1,0 +1,82 @@
+//! The result of a diagnosis.
+
+use serde::{Deserialize, Serialize};
+
+use crate::outline::Ending;
+use crate::report::schema::Verdict;
+use crate::units::{LineNo, LineRange};
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Diagnosis {
+    pub verdict: Verdict,
+    pub ending: Option<Ending>,
+    /// Best first. Empty for a log that passed.
+    pub causes: Vec<Cause>,
+    /// Every group of like errors and warnings, causes included, in order of first occurrence.
+    pub problems: Vec<Problem>,
+    /// Occurrences of the problems, in line order, at most one for a line.
+    pub marks: Vec<Mark>,
+    pub tests: Option<Tests>,
+    pub notices: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Cause {
+    /// The line that says what went wrong.
+    pub line: LineNo,
+    /// The whole diagnostic around it.
+    pub block: LineRange,
+    pub text: String,
+    pub count: u64,
+    /// As in the JSON report: `compile`, `test`, `dependency`…
+    pub kind: String,
+    pub why: String,
+    pub is_guess: bool,
+    /// `path:line`
+    pub location: Option<String>,
+    /// Its index in [`Diagnosis::problems`].
+    pub problem: u32,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Problem {
+    pub severity: Severity,
+    /// The first occurrence.
+    pub line: LineNo,
+    pub text: String,
+    pub count: u64,
+    /// Whether it had no part in a failure: it is in a step that passed, or a retry worked.
+    pub is_harmless: bool,
+    /// Whether the baseline printed it too.
+    pub is_in_baseline: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Severity {
+    Warning,
+    Error,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Mark {
+    pub line: LineNo,
+    pub severity: Severity,
+    /// An index into [`Diagnosis::problems`].
+    pub problem: u32,
+}
+
+/// The test runner's totals, and the tests that failed.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Tests {
+    pub passed: Option<u64>,
+    pub failed: Option<u64>,
+    pub failures: Vec<FailedTest>,
+    /// The error that most of the failures end in, and how many do.
+    pub shared_error: Option<(String, u64)>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct FailedTest {
+    pub name: String,
+    pub line: LineNo,
+}

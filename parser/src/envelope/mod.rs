@@ -1,0 +1,80 @@
+//! What a CI system wraps around the output: a prefix, a clock, markers and an ending.
+//!
+//! A format has two halves. `split` keeps no state, so any row can be decoded again by itself. Its
+//! [`Recognizer`] sees every line once, in order, and describes the structure to the outline.
+
+mod github;
+mod plain;
+mod timestamp;
+
+use serde::{Deserialize, Serialize};
+
+use crate::outline::Builder;
+use crate::outline::clock::Stamp;
+use crate::text::Line;
+
+/// Detection sees this much of the start of a log.
+pub const SAMPLE_BYTES: usize = 64 << 10;
+
+/// In order of precedence: the first that claims a log has it.
+pub static FORMATS: &[&Format] = &[&github::FORMAT, &plain::FORMAT];
+
+pub struct Format {
+    /// As in the JSON report and `--format`.
+    pub name: &'static str,
+    pub title: &'static str,
+    pub detect: fn(sample: &[u8]) -> bool,
+    /// Takes a line apart. A body that is no slice of the line is built in the scratch buffer.
+    pub split: for<'a> fn(line: &'a [u8], scratch: &'a mut Vec<u8>) -> Parts<'a>,
+    pub recognizer: fn() -> Box<dyn Recognizer>,
+}
+
+pub trait Recognizer {
+    fn line(&mut self, line: &Line, outline: &mut Builder);
+
+    /// The log has ended.
+    fn finish(&mut self, outline: &mut Builder);
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Parts<'a> {
+    pub body: &'a [u8],
+    pub stamp: Option<Stamp>,
+    pub written_time: &'a [u8],
+    pub tag: Tag,
+}
+
+impl<'a> Parts<'a> {
+    pub fn bare(body: &'a [u8]) -> Self {
+        Self { body, stamp: None, written_time: b"", tag: Tag::None }
+    }
+}
+
+/// What the envelope says about a line.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Tag {
+    #[default]
+    None,
+    /// It starts a step or a group. Colours are reset here.
+    Heading,
+    /// It holds only a marker, so its text is empty.
+    Marker,
+    /// The CI system echoes a command.
+    Command,
+    Error,
+    Warning,
+    Notice,
+    Debug,
+}
+
+pub fn detect(sample: &[u8]) -> &'static Format {
+    FORMATS.iter().find(|format| (format.detect)(sample)).unwrap_or(&&plain::FORMAT)
+}
+
+/// The error is a message that lists the names.
+pub fn by_name(name: &str) -> Result<&'static Format, String> {
+    FORMATS.iter().copied().find(|format| format.name == name).ok_or_else(|| {
+        let names: Vec<&str> = FORMATS.iter().map(|format| format.name).collect();
+        format!("There is no format named {name:?}. Choose from: {}.", names.join(", "))
+    })
+}

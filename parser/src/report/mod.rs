@@ -1,0 +1,97 @@
+//! What whyred says about a log: as JSON, as text for a terminal, and as Markdown.
+
+pub mod markdown;
+pub mod schema;
+pub mod text;
+
+use std::iter::Peekable;
+
+use schema::{Cause, FailedTest, Gap, Problem, Report, Section, Tests};
+
+use crate::compare::Comparison;
+use crate::diagnose::{self, Severity};
+use crate::log::Log;
+use crate::outline::clock::Epoch;
+use crate::outline::{self, Outline};
+use crate::units::{SECOND, seconds};
+
+pub const VERSION: u32 = 1;
+
+/// `None` until the log has been read through.
+pub fn of(log: &Log) -> Option<Report> {
+    let (outline, diagnosis) = log.analysis().map(|analysis| (&analysis.outline, &analysis.diagnosis))?;
+    let gap = |gap: &outline::Gap| Gap {
+        line: gap.line.0,
+        duration_s: seconds(gap.duration),
+        untimed_lines: gap.untimed_lines,
+    };
+    Some(Report {
+        version: VERSION,
+        name: log.name.clone(),
+        path: log.path.clone(),
+        format: log.text.format.name.into(),
+        lines: log.text.line_count(),
+        verdict: diagnosis.verdict,
+        ending: diagnosis.ending.map(|ending| ending.name().into()),
+        started_at: outline.epoch.and_then(rfc_3339),
+        duration_s: outline.duration.map(seconds),
+        repairs: log.repairs.iter().map(|repair| repair.name().into()).collect(),
+        notices: log.notices(),
+        causes: diagnosis.causes.iter().map(|found| cause(found, outline)).collect(),
+        problems: diagnosis.problems.iter().map(problem).collect(),
+        tests: diagnosis.tests.as_ref().map(tests),
+        sections: nest(&mut outline.sections.iter().peekable(), 0),
+        gaps: outline.gaps.iter().map(gap).collect(),
+        comparison: log.comparison().map(Comparison::report),
+    })
+}
+
+fn cause(cause: &diagnose::Cause, outline: &Outline) -> Cause {
+    Cause {
+        line: cause.line.0,
+        block: [cause.block.first.0, cause.block.last.0],
+        text: cause.text.clone(),
+        count: cause.count,
+        kind: cause.kind.clone(),
+        why: cause.why.clone(),
+        guess: cause.is_guess,
+        location: cause.location.clone(),
+        section: outline.path(cause.line),
+    }
+}
+
+fn problem(problem: &diagnose::Problem) -> Problem {
+    let severity = match problem.severity {
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+    };
+    Problem { severity: severity.into(), line: problem.line.0, text: problem.text.clone(), count: problem.count }
+}
+
+fn tests(tests: &diagnose::Tests) -> Tests {
+    let failures = tests.failures.iter().map(|test| FailedTest { name: test.name.clone(), line: test.line.0 });
+    Tests { passed: tests.passed, failed: tests.failed, failures: failures.collect() }
+}
+
+fn nest<'a>(sections: &mut Peekable<impl Iterator<Item = &'a outline::Section>>, depth: u8) -> Vec<Section> {
+    let mut siblings = Vec::new();
+    while let Some(section) = sections.next_if(|section| section.depth == depth) {
+        siblings.push(Section {
+            title: section.title.clone(),
+            line: section.lines.first.0,
+            end_line: section.lines.last.0,
+            status: section.status,
+            start_s: section.start.map(seconds),
+            duration_s: section.duration.map(seconds),
+            children: nest(sections, depth + 1),
+        });
+    }
+    siblings
+}
+
+fn rfc_3339(epoch: Epoch) -> Option<String> {
+    let moment = time::OffsetDateTime::from_unix_timestamp(epoch.micros.div_euclid(SECOND)).ok()?;
+    let ((year, month, day), (hour, minute, second)) = (moment.to_calendar_date(), moment.to_hms());
+    let zone = if epoch.is_utc { "Z" } else { "" };
+    Some(format!("{year:04}-{:02}-{day:02}T{hour:02}:{minute:02}:{second:02}{zone}", month as u8))
+}

@@ -1,0 +1,137 @@
+//! The report, as Rust types and as JSON. Fields are only ever added.
+//!
+//! Lines count from 1. What the log does not tell is `None`.
+
+use serde::{Deserialize, Serialize};
+
+/// Everything that whyred concludes about one log. Serialising it gives `whyred report --json`.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// The version of this format: 1.
+    pub version: u32,
+    pub name: String,
+    /// The input's path, followed by the path inside it for a log in an archive.
+    pub path: String,
+    /// The outermost format, such as `github-actions`. An open set.
+    pub format: String,
+    pub lines: u64,
+    pub verdict: Verdict,
+    /// `exited`, `cancelled`, `timed-out`, `killed` or `cut-off`. An open set.
+    pub ending: Option<String>,
+    /// RFC 3339, without the `Z` when the log names no zone.
+    pub started_at: Option<String>,
+    pub duration_s: Option<f64>,
+    /// What was mended to read the log: `line-breaks`, `json`, `encoding`. An open set.
+    pub repairs: Vec<String>,
+    /// Sentences for the reader, such as that a limit was reached.
+    pub notices: Vec<String>,
+    /// Best first. Empty for a log that passed.
+    pub causes: Vec<Cause>,
+    /// Every group of like errors and warnings, causes included.
+    pub problems: Vec<Problem>,
+    pub tests: Option<Tests>,
+    pub sections: Vec<Section>,
+    /// The 100 longest jumps of the clock, longest first.
+    pub gaps: Vec<Gap>,
+    /// Only with a baseline.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub comparison: Option<crate::Comparison>,
+}
+
+/// How a log or one of its sections ended.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Verdict {
+    Failed,
+    Passed,
+    #[default]
+    Unknown,
+}
+
+impl Verdict {
+    /// As in the JSON report.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Failed => "failed",
+            Self::Passed => "passed",
+            Self::Unknown => "unknown",
+        }
+    }
+}
+
+/// A likely reason for the failure.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Cause {
+    /// The line that says what went wrong.
+    pub line: u64,
+    /// The first and last lines of the diagnostic around it.
+    pub block: [u64; 2],
+    pub text: String,
+    pub count: u64,
+    /// Such as `compile`, `test` or `dependency`. An open set.
+    pub kind: String,
+    /// One sentence on why it ranks here.
+    pub why: String,
+    /// True when no rule fitted, and it rests on general evidence.
+    pub guess: bool,
+    /// `path:line`
+    pub location: Option<String>,
+    /// The titles of the sections that hold it, outermost first.
+    pub section: Vec<String>,
+}
+
+/// A group of like errors or warnings.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Problem {
+    /// `error` or `warning`. An open set.
+    pub severity: String,
+    /// The first occurrence.
+    pub line: u64,
+    pub text: String,
+    pub count: u64,
+}
+
+/// The test runner's totals, and the tests that failed.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Tests {
+    pub passed: Option<u64>,
+    pub failed: Option<u64>,
+    pub failures: Vec<FailedTest>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct FailedTest {
+    pub name: String,
+    pub line: u64,
+}
+
+/// A step, a group, or a stretch of one tool's work.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Section {
+    pub title: String,
+    pub line: u64,
+    pub end_line: u64,
+    pub status: Verdict,
+    /// Seconds since the log's first timestamp.
+    pub start_s: Option<f64>,
+    pub duration_s: Option<f64>,
+    pub children: Vec<Section>,
+}
+
+/// A jump of the clock.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Gap {
+    /// The last line before the next timestamp.
+    pub line: u64,
+    pub duration_s: f64,
+    /// Lines without a timestamp inside the jump. With many of them it is no silence.
+    pub untimed_lines: u64,
+}

@@ -1,0 +1,58 @@
+//! The sparse index: places to resume decoding from, so that the text can stay out of memory.
+
+use super::{Line, Place};
+use crate::units::LineNo;
+
+/// One random read of this size takes about a millisecond in a browser.
+const SPACING_BYTES: u64 = 64 << 10;
+
+#[derive(Default)]
+pub struct Index {
+    /// Always at the start of a line.
+    checkpoints: Vec<Place>,
+    /// The visible parts of every line that has more than one.
+    parts: Vec<Part>,
+    next_checkpoint: u64,
+    line_count: u64,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Part {
+    pub place: Place,
+    pub text_bytes: u32,
+}
+
+impl Index {
+    #[inline]
+    pub fn record(&mut self, line: &Line) {
+        self.line_count = line.number.0;
+        if line.place.offset >= self.next_checkpoint && !line.place.is_mid_line {
+            self.checkpoints.push(*line.place);
+            self.next_checkpoint = line.place.offset + SPACING_BYTES;
+        }
+        if (line.place.is_mid_line || !line.is_last_part) && !line.text.is_empty() {
+            self.parts.push(Part { place: *line.place, text_bytes: line.text.len() as u32 });
+        }
+    }
+
+    pub fn line_count(&self) -> u64 {
+        self.line_count
+    }
+
+    pub fn checkpoints(&self) -> &[Place] {
+        &self.checkpoints
+    }
+
+    /// The last checkpoint at or before the start of `line`.
+    pub fn place_before(&self, line: LineNo) -> Place {
+        let after = self.checkpoints.partition_point(|place| place.line <= line);
+        self.checkpoints[..after].last().copied().unwrap_or_default()
+    }
+
+    /// Empty for a line that comes in one part.
+    pub fn parts_of(&self, line: LineNo) -> &[Part] {
+        let start = self.parts.partition_point(|part| part.place.line < line);
+        let end = self.parts.partition_point(|part| part.place.line <= line);
+        &self.parts[start..end]
+    }
+}

@@ -1,0 +1,61 @@
+//! From bytes to lines. Everything that reads a log's text does it through a [`Cursor`].
+
+mod cursor;
+mod index;
+mod line;
+pub mod terminal;
+
+use std::io;
+use std::ops::ControlFlow;
+
+pub use cursor::{Cursor, PART_BYTES, Pause, Place};
+pub use index::{Index, Part};
+pub use line::Line;
+
+use crate::envelope::Format;
+use crate::store::Bytes;
+use crate::units::{LineNo, LineRange};
+
+/// A log's text, readable from any line that the first pass has reached.
+pub struct Text {
+    pub bytes: Bytes,
+    pub format: &'static Format,
+    pub index: Index,
+}
+
+impl Text {
+    pub fn new(bytes: Bytes, format: &'static Format) -> Self {
+        Self { bytes, format, index: Index::default() }
+    }
+
+    pub fn line_count(&self) -> u64 {
+        self.index.line_count()
+    }
+
+    /// Every line indexed so far.
+    pub fn lines(&self) -> LineRange {
+        LineRange::new(LineNo::FIRST, LineNo(self.line_count()))
+    }
+
+    /// A cursor whose first line is `line`, for work that runs in slices.
+    pub fn cursor_at(&self, line: LineNo) -> Cursor {
+        Cursor::new(self.bytes.clone(), self.format, self.index.place_before(line)).skipping_to(line)
+    }
+
+    /// Visits `lines` in one go, until `visit` breaks. A very long line comes in several parts.
+    pub fn read(&self, lines: LineRange, mut visit: impl FnMut(&Line) -> ControlFlow<()>) -> io::Result<()> {
+        let lines = lines.intersection(self.lines());
+        if lines.is_empty() {
+            return Ok(());
+        }
+        self.cursor_at(lines.first).read(u64::MAX, |line| {
+            visit(line)?;
+            if line.number >= lines.last && line.is_last_part {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        })?;
+        Ok(())
+    }
+}

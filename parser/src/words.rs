@@ -1,0 +1,86 @@
+//! Numbers as people read them, the same in the page and the terminal.
+
+use crate::units::{Micros, SECOND};
+
+/// `48,310`
+pub fn number(value: u64) -> String {
+    let digits = value.to_string();
+    let mut grouped = String::new();
+    for (index, digit) in digits.chars().enumerate() {
+        if index > 0 && (digits.len() - index).is_multiple_of(3) {
+            grouped.push(',');
+        }
+        grouped.push(digit);
+    }
+    grouped
+}
+
+/// `1 line`, `1,200 lines`, `2 matches`
+pub fn count(value: u64, noun: &str) -> String {
+    let ending = match value {
+        1 => "",
+        _ if noun.ends_with("ch") => "es",
+        _ => "s",
+    };
+    format!("{} {noun}{ending}", number(value))
+}
+
+/// `40ms`, `3.5s`, `26s`, `8m 05s`, `2h 03m`
+pub fn duration(time: Micros) -> String {
+    let millis = time.max(0).saturating_add(500) / 1000;
+    let (tenths, whole) = ((millis + 50) / 100, (millis + 500) / 1000);
+    match whole {
+        _ if millis < 1000 => format!("{millis}ms"),
+        _ if tenths < 100 => format!("{}.{}s", tenths / 10, tenths % 10),
+        ..60 => format!("{whole}s"),
+        60..3600 => format!("{}m {:02}s", whole / 60, whole % 60),
+        _ => format!("{}h {:02}m", whole / 3600, whole / 60 % 60),
+    }
+}
+
+/// `9:22`, `1:09:22`
+pub fn stopwatch(time: Micros) -> String {
+    let whole = time.max(0) / SECOND;
+    match whole / 3600 {
+        0 => format!("{}:{:02}", whole / 60, whole % 60),
+        hours => format!("{hours}:{:02}:{:02}", whole / 60 % 60, whole % 60),
+    }
+}
+
+/// `512 B`, `6.4 MB`
+pub fn size(bytes: u64) -> String {
+    let units = [(1_000_000_000, "GB"), (1_000_000, "MB"), (1000, "KB")];
+    match units.into_iter().find(|(unit, _)| bytes >= *unit) {
+        Some((unit, name)) => format!("{}.{} {name}", bytes / unit, bytes % unit * 10 / unit),
+        None => format!("{bytes} B"),
+    }
+}
+
+/// At most `bytes` of `text`, with an ellipsis where it was cut.
+pub fn clip(text: &str, bytes: usize) -> String {
+    if text.len() <= bytes { text.to_owned() } else { format!("{}…", &text[..text.floor_char_boundary(bytes)]) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn durations_round_into_the_next_unit() {
+        let shown = [40_000, 999_600, 3_540_000, 9_960_000, 59_600_000, 485 * SECOND, 7380 * SECOND].map(duration);
+        assert_eq!(shown, ["40ms", "1.0s", "3.5s", "10s", "1m 00s", "8m 05s", "2h 03m"]);
+    }
+
+    #[test]
+    fn counts_are_grouped_and_plural() {
+        assert_eq!(
+            [count(1, "line"), count(1_200_300, "line"), count(0, "match")],
+            ["1 line", "1,200,300 lines", "0 matches"]
+        );
+    }
+
+    #[test]
+    fn clipping_keeps_whole_characters() {
+        assert_eq!(clip("aé", 2), "a…");
+    }
+}
