@@ -1,19 +1,67 @@
-//! A line's shape: what is left when the parts that vary from run to run are masked.
+//! A line's shape: what is left when the parts that vary are masked. What counts as varying depends on the
+//! purpose, so there are three grains over one tokenizer.
 
-use std::hash::{BuildHasher, Hasher};
+mod mask;
+pub mod tokens;
 
-use foldhash::quality::FixedState;
+use mask::Grain;
+use tokens::{Kind, Tokens};
 
+/// The same on every platform, so that the page and the command line agree.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Shape(pub u64);
 
 impl Shape {
+    /// For baselines: masks numbers, times, ids, hashes, durations, sizes and temporary paths.
     pub fn of(text: &str) -> Self {
-        let mut hasher = FixedState::default().build_hasher();
-        let words = text.split(|character: char| !character.is_alphanumeric());
-        words
-            .filter(|word| !word.bytes().any(|byte| byte.is_ascii_digit()))
-            .for_each(|word| hasher.write(word.as_bytes()));
-        Self(hasher.finish())
+        mask::shape(text, Grain::Line)
+    }
+
+    /// For grouping errors and warnings: as [`Self::of`], but keeps names and codes such as `py3`, `E0308`
+    /// and `exit code 137`, which tell causes apart.
+    pub fn of_problem(text: &str) -> Self {
+        mask::shape(text, Grain::Problem)
+    }
+
+    /// For runs of like lines: keeps only the plain words that stand alone, so paths, names and values go.
+    pub fn coarse(text: &str) -> Self {
+        let mut hash = Hash::default();
+        for field in text.split_ascii_whitespace() {
+            let mut words = Tokens::new(field).filter(|token| token.kind != Kind::Mark);
+            if let (Some(word), None) = (words.next(), words.next())
+                && word.kind == Kind::Letters
+            {
+                hash.add_bytes(word.bytes);
+            }
+        }
+        hash.finish()
     }
 }
+
+/// The libraries' fast hashes differ between 32 and 64 bits, or need a wide multiply that wasm lacks.
+#[derive(Default, Clone, Copy)]
+struct Hash(u64);
+
+impl Hash {
+    const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
+
+    #[inline]
+    fn add(&mut self, value: u64) {
+        self.0 = ((self.0 ^ value).wrapping_mul(Self::ODD)).rotate_left(29);
+    }
+
+    #[inline]
+    fn add_bytes(&mut self, bytes: &[u8]) {
+        let (whole, rest) = bytes.as_chunks();
+        whole.iter().for_each(|&eight| self.add(u64::from_le_bytes(eight)));
+        self.add(rest.iter().fold(1, |value, &byte| value << 8 | u64::from(byte)));
+    }
+
+    fn finish(mut self) -> Shape {
+        self.add(self.0 >> 32);
+        Shape(self.0)
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,76 @@
+use proptest::prelude::*;
+
+use super::Shape;
+use crate::testing::seeded;
+
+#[track_caller]
+fn check(shape: fn(&str) -> Shape, is_same: bool, pairs: &[(&str, &str)]) {
+    for (left, right) in pairs {
+        assert_eq!(shape(left) == shape(right), is_same, "{left:?} and {right:?}");
+    }
+}
+
+#[test]
+fn what_varies_between_runs_is_masked() {
+    let pairs = [
+        ("built in 59s", "built in 1m 02.5s"),
+        ("fetched 900 kB in 870 ms", "fetched 1.2 MB in 2 seconds"),
+        ("at 2026-03-01T10:00:00.123Z", "at 2026-11-21T23:59:01Z"),
+        ("Mon Mar  2 09:00:00 UTC 2026", "Fri Oct 30 19:10:00 UTC 2026"),
+        ("HEAD is 3fa9c01", "HEAD is deadbee"),
+        ("job 0c1d2e3f-abcd-4a5b-e123-0123456789ab", "job ffeeddcc-1234-4fff-9abc-ba9876543210"),
+        ("object at 0x7f3a9c", "object at 0x55d0"),
+        ("no /tmp/pip-build-qwerty/setup.py", "no /tmp/pip-build-z_9xk/setup.py"),
+        ("sh /var/tmp/rpm-tmp.AbCdEf", "sh /var/tmp/rpm-tmp.9zzQ1x"),
+        ("in /work/tmpab_cdefg/a", "in /work/tmpzyx9wvut/a"),
+        (r"C:\Temp\kqzt\a.obj", r"C:\Temp\pmwe\a.obj"),
+        ("/var/folders/ab/cdef/T/one/a", "/var/folders/zy/xw_v/T/two/a"),
+        ("token aB3xK9pQz", "token Zq7Lm2RtY"),
+        ("==== 9 passed ====", "=== 10 passed ==="),
+        ("a.c:3:1: bad", "a.c:120:14: bad"),
+    ];
+    check(Shape::of, true, &pairs);
+    check(Shape::of_problem, true, &pairs);
+}
+
+#[test]
+fn different_messages_stay_apart() {
+    let pairs = [
+        ("No module named 'apple'", "No module named 'pear'"),
+        ("No module named 'h5py'", "No module named 'oauth2client'"),
+        ("test_sum PASSED", "test_sum FAILED"),
+        ("no /tmp/x/a.h", "no /tmp/x/b.h"),
+        ("ab c", "a bc"),
+        ("", "7"),
+    ];
+    check(Shape::of, false, &pairs);
+    check(Shape::of_problem, false, &pairs);
+}
+
+#[test]
+fn only_problems_keep_codes() {
+    let pairs = [
+        ("py2 is missing", "py3 is missing"),
+        ("error[E0308]", "error[E0599]"),
+        ("error TS2304", "error TS2345"),
+        ("exit code 1", "exit code 137"),
+        ("no module part_1", "no module part_2"),
+    ];
+    check(Shape::of, true, &pairs);
+    check(Shape::of_problem, false, &pairs);
+}
+
+#[test]
+fn the_coarse_grain_drops_names() {
+    check(Shape::coarse, true, &[("copying a/b.py -> out/a", "copying c/d/e.txt -> out/c/d")]);
+    check(Shape::coarse, false, &[("t.py::a PASSED", "t.py::b FAILED")]);
+}
+
+proptest! {
+    #![proptest_config(seeded(500))]
+
+    #[test]
+    fn numbers_and_indentation_never_matter(text in "(tmp|folders|[/\\\\.a-cé _-]){0,20}", left: u32, right: u64) {
+        prop_assert_eq!(Shape::of(&format!("{text} {left}")), Shape::of(&format!("  {text} {right}")));
+    }
+}
