@@ -16,6 +16,7 @@ pub fn run(args: &args::Cat) -> io::Result<bool> {
     for entry in workspace.entries() {
         match entry {
             Entry::Log(log) => print(log, &mut out)?,
+            Entry::Skipped { path, message } => complain(&format!("{path}: Skipped. {message}")),
             Entry::Unreadable { path, message } => {
                 is_all_read = false;
                 complain(&format!("{path}: {message}"));

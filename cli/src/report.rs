@@ -32,6 +32,7 @@ pub fn run(args: &args::Report) -> io::Result<bool> {
                     };
                     write!(out, "{}{words}", std::mem::replace(&mut separator, "\n"))?;
                 }
+                Entry::Skipped { path, message } => complain(&format!("{path}: Skipped. {message}")),
                 Entry::Unreadable { path, message } => {
                     is_all_read = false;
                     if args.json {

@@ -6,20 +6,25 @@ use std::rc::Rc;
 
 use crate::compare::Comparison;
 use crate::diagnose::{Baseline, Diagnosis, diagnose};
-use crate::envelope::{Format, Recognizer};
+use crate::envelope::{self, Format, Recognizer};
 use crate::evidence::Evidence;
 use crate::evidence::rules::Rules;
-use crate::intake::Repair;
+use crate::intake::{Limits, Repair, Source, limits};
 use crate::outline::{Builder, Outline};
-use crate::store::Bytes;
 use crate::text::{Cursor, Pause, Place, Text};
 use crate::tools::Tools;
+use crate::triage::Table;
 
 pub struct Log {
     pub name: String,
+    /// The input's path, followed by the path inside it for a log in an archive.
     pub path: String,
+    /// The path inside its archive or folder, or the job's name in a file of many jobs: `file=` in a link.
+    pub member: Option<String>,
     pub text: Text,
     pub repairs: Vec<Repair>,
+    source: Source,
+    most_bytes: u64,
     notices: Vec<String>,
     scan: Option<Box<Scan>>,
     analysis: Option<Box<Analysis>>,
@@ -30,6 +35,8 @@ pub struct Analysis {
     pub evidence: Evidence,
     pub diagnosis: Diagnosis,
     pub comparison: Option<Comparison>,
+    /// The jobs of a failure report such as Dr. CI's.
+    pub jobs: Option<Table>,
 }
 
 struct Scan {
@@ -41,7 +48,12 @@ struct Scan {
 }
 
 impl Log {
-    pub fn new(path: String, bytes: Bytes, format: &'static Format, rules: Rc<Rules>) -> Self {
+    /// Without `format`, it is detected.
+    pub fn new(source: Source, format: Option<&'static Format>, rules: Rc<Rules>, limits: Limits) -> Self {
+        let bytes = source.bytes.clone();
+        // A fault in this read comes again in the first pass, which reports it.
+        let format =
+            format.unwrap_or_else(|| envelope::detect(&bytes.head(envelope::SAMPLE_BYTES).unwrap_or_default()));
         let scan = Scan {
             cursor: Cursor::new(bytes.clone(), format, Place::default()),
             envelope: (format.recognizer)(),
@@ -49,9 +61,43 @@ impl Log {
             outline: Builder::default(),
             evidence: Evidence::new(rules),
         };
-        let name = path.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
-        let text = Text::new(bytes, format);
-        Self { name, path, text, repairs: Vec::new(), notices: Vec::new(), scan: Some(Box::new(scan)), analysis: None }
+        Self {
+            name: source.path.rsplit(['/', '\\']).next().unwrap_or_default().to_owned(),
+            path: source.path.clone(),
+            member: source.member.clone(),
+            text: Text::new(bytes, format),
+            repairs: source.repairs.clone(),
+            source,
+            most_bytes: limits.log_bytes,
+            notices: Vec::new(),
+            scan: Some(Box::new(scan)),
+            analysis: None,
+        }
+    }
+
+    /// What it takes to read this log again.
+    pub fn source(&self, is_repaired: bool) -> Source {
+        let mut source = self.source.clone();
+        if let Some(original) = source.original.take_if(|_| !is_repaired) {
+            source.bytes = original;
+            source.repairs.retain(|repair| *repair == Repair::Encoding);
+        }
+        source
+    }
+
+    /// Whether reopening it without repairs shows another text.
+    pub fn has_original(&self) -> bool {
+        self.source.original.is_some()
+    }
+
+    /// The bytes of its text so far, unpacked.
+    pub fn size(&self) -> u64 {
+        self.text.bytes.size()
+    }
+
+    /// The jobs of a failure report such as Dr. CI's, once it has been read through.
+    pub fn jobs(&self) -> Option<&Table> {
+        self.analysis()?.jobs.as_ref()
     }
 
     /// `None` until the log has been read through.
@@ -85,8 +131,12 @@ impl Log {
     /// Reads about `budget` more bytes. A fault ends the log early, with a notice.
     pub fn step(&mut self, budget: u64) -> Pause {
         let Some(scan) = self.scan.as_deref_mut() else { return Pause::Finished };
+        let allowed = self.most_bytes.saturating_sub(scan.cursor.place().offset);
+        if allowed == 0 {
+            return self.stop_at_limit();
+        }
         let mut is_recoded = false;
-        let paused = scan.cursor.read(budget, |line| {
+        let paused = scan.cursor.read(budget.min(allowed), |line| {
             self.text.index.record(line);
             is_recoded |= line.is_recoded;
             if !line.is_continuation() {
@@ -110,6 +160,19 @@ impl Log {
         pause
     }
 
+    fn stop_at_limit(&mut self) -> Pause {
+        if self.bytes_read() < self.size() {
+            let limit = limits::in_words(self.most_bytes);
+            self.notices.push(format!(
+                "Only the first {limit} were read, the limit for one log. Split the file to see the rest."
+            ));
+        } else if !self.text.bytes.is_complete() {
+            return Pause::Starved;
+        }
+        self.finish();
+        Pause::Finished
+    }
+
     fn finish(&mut self) {
         let Some(scan) = self.scan.take() else { return };
         let Scan { cursor, mut envelope, mut tools, mut outline, evidence } = *scan;
@@ -121,7 +184,7 @@ impl Log {
             self.note_fault(&error);
             Diagnosis::default()
         });
-        self.analysis = Some(Box::new(Analysis { outline, evidence, diagnosis, comparison: None }));
+        self.analysis = Some(Box::new(Analysis { outline, evidence, diagnosis, comparison: None, jobs: None }));
     }
 
     fn note_fault(&mut self, error: &io::Error) {

@@ -1,13 +1,12 @@
 //! Many logs and the work on them. The worker and the command line only supply bytes and storage.
 
-use std::collections::VecDeque;
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::envelope::{self, Format};
+use crate::envelope::Format;
 use crate::evidence::rules::Rules;
-use crate::intake;
+use crate::intake::{Found, Intake, Limits, UNIT_BYTES};
 use crate::log::Log;
 use crate::store::{Bytes, Spool, Store};
 use crate::text::Pause;
@@ -16,6 +15,10 @@ use crate::text::Pause;
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct LogId(pub u32);
 
+/// Counts the calls of [`Workspace::add`] and [`Workspace::add_folder`], from 0.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct InputId(pub u32);
+
 #[derive(Clone, Default)]
 pub struct Options {
     /// Overrides detection.
@@ -23,10 +26,16 @@ pub struct Options {
     pub rules: Rc<Rules>,
 }
 
+#[expect(clippy::large_enum_variant, reason = "nearly every entry is a log")]
 pub enum Entry {
     Log(Log),
-    /// An input that holds no log.
+    /// An input that holds no log, or a part of one that is damaged or past a limit.
     Unreadable {
+        path: String,
+        message: String,
+    },
+    /// A member of an archive or a folder that is no log, such as an image. It is a note, not a failure.
+    Skipped {
         path: String,
         message: String,
     },
@@ -40,7 +49,7 @@ pub enum Activity {
     Idle,
 }
 
-/// Bytes read, out of those that have arrived.
+/// Bytes read, out of those that have arrived. A compressed log counts at its packed size.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Progress {
     pub done: u64,
@@ -50,13 +59,41 @@ pub struct Progress {
 pub struct Workspace {
     store: Rc<dyn Store>,
     options: Options,
-    inputs: VecDeque<(String, Bytes)>,
+    limits: Limits,
+    intake: Intake,
     entries: Vec<Entry>,
+    /// One for each entry.
+    inputs: Vec<InputId>,
+    next_input: InputId,
+    /// The log that the intake is feeding.
+    reading: Option<LogId>,
+    reopened: Vec<Reopened>,
+}
+
+struct Reopened {
+    id: LogId,
+    from: LogId,
+    format: Option<&'static str>,
+    is_repaired: bool,
 }
 
 impl Workspace {
     pub fn new(store: Rc<dyn Store>, options: Options) -> Self {
-        Self { store, options, inputs: VecDeque::new(), entries: Vec::new() }
+        Self::with_limits(store, options, Limits::default())
+    }
+
+    pub fn with_limits(store: Rc<dyn Store>, options: Options, limits: Limits) -> Self {
+        Self {
+            intake: Intake::new(store.clone(), limits),
+            store,
+            options,
+            limits,
+            entries: Vec::new(),
+            inputs: Vec::new(),
+            next_input: InputId(0),
+            reading: None,
+            reopened: Vec::new(),
+        }
     }
 
     /// Somewhere to write a download or a pipe. Pass its bytes to [`Self::add`] at once.
@@ -64,56 +101,103 @@ impl Workspace {
         Spool::new(self.store.clone())
     }
 
-    /// Inputs are read in the order they were added, and their entries come in that order.
-    pub fn add(&mut self, path: &str, bytes: Bytes) {
-        self.inputs.push_back((path.to_owned(), bytes));
+    /// The id that the next input will have.
+    pub fn next_input(&self) -> InputId {
+        self.next_input
     }
 
+    /// Inputs are read in the order they were added, and their entries come in that order. Each gives one or more.
+    pub fn add(&mut self, path: &str, bytes: Bytes) {
+        self.intake.add(self.next_input, path, bytes);
+        self.next_input.0 += 1;
+    }
+
+    /// Adds a folder as one input, read like an archive: an unzipped run lists each job once, and files that
+    /// are no logs are skipped. Each file comes with its path inside the folder, and all its bytes.
+    pub fn add_folder(&mut self, path: &str, files: Vec<(String, Bytes)>) {
+        self.intake.add_folder(self.next_input, path, files);
+        self.next_input.0 += 1;
+    }
+
+    /// Reads a log again as a new entry, which [`Self::logs`] leaves out. It is read before anything else.
+    ///
+    /// Without `format`, it is detected. Without repairs, the text is only unpacked and decoded. Asking for the
+    /// same again gives the same entry, and an entry that is no log gives itself.
+    pub fn reopen(&mut self, id: LogId, format: Option<&'static Format>, is_repaired: bool) -> LogId {
+        let from = self.reopened_from(id).unwrap_or(id);
+        let name = format.map(|format| format.name);
+        let is_same = |known: &&Reopened| (known.from, known.format, known.is_repaired) == (from, name, is_repaired);
+        if let Some(known) = self.reopened.iter().find(is_same) {
+            return known.id;
+        }
+        let Some(log) = self.log(from) else { return id };
+        let log = Log::new(log.source(is_repaired), format, self.options.rules.clone(), self.limits);
+        let id = self.push(self.inputs[from.0 as usize], Entry::Log(log));
+        self.reopened.push(Reopened { id, from, format: name, is_repaired });
+        id
+    }
+
+    /// The listed log that [`Self::reopen`] made this entry from.
+    pub fn reopened_from(&self, id: LogId) -> Option<LogId> {
+        self.reopened.iter().find(|known| known.id == id).map(|known| known.from)
+    }
+
+    /// Every entry, reopened logs included.
     pub fn entries(&self) -> &[Entry] {
         &self.entries
+    }
+
+    pub fn input_of(&self, id: LogId) -> Option<InputId> {
+        self.inputs.get(id.0 as usize).copied()
+    }
+
+    /// Whether all the entries of an input are there, and its logs are read through.
+    pub fn has_read(&self, input: InputId) -> bool {
+        input < self.intake.unfinished_input().unwrap_or(self.next_input)
     }
 
     pub fn log(&self, id: LogId) -> Option<&Log> {
         match self.entries.get(id.0 as usize)? {
             Entry::Log(log) => Some(log),
-            Entry::Unreadable { .. } => None,
+            _ => None,
         }
     }
 
     pub fn log_mut(&mut self, id: LogId) -> Option<&mut Log> {
         match self.entries.get_mut(id.0 as usize)? {
             Entry::Log(log) => Some(log),
-            Entry::Unreadable { .. } => None,
+            _ => None,
         }
     }
 
+    /// The logs that the inputs hold, without those that were reopened.
     pub fn logs(&self) -> impl Iterator<Item = (LogId, &Log)> {
-        (0..self.entries.len() as u32).map(LogId).filter_map(|id| Some((id, self.log(id)?)))
+        let listed = (0..self.entries.len() as u32).map(LogId).filter(|&id| self.reopened_from(id).is_none());
+        listed.filter_map(|id| Some((id, self.log(id)?)))
     }
 
     pub fn progress(&self) -> Progress {
-        let queued: u64 = self.inputs.iter().map(|(_, bytes)| bytes.size()).sum();
-        let done = self.logs().map(|(_, log)| log.bytes_read()).sum();
-        Progress { done, total: queued + self.logs().map(|(_, log)| log.text.bytes.size()).sum::<u64>() }
+        let mut progress = self.intake.progress(self.reading.and_then(|id| self.log(id)).map_or(0, Log::bytes_read));
+        for log in self.reopened.iter().filter_map(|known| self.log(known.id)) {
+            progress.done += log.bytes_read();
+            progress.total += log.size();
+        }
+        progress
     }
 
-    /// Does about `budget` bytes' worth of work.
-    pub fn step(&mut self, budget: u64) -> Activity {
-        if let Some(Entry::Log(log)) = self.entries.last_mut()
-            && log.analysis().is_none()
-        {
-            return if log.step(budget) == Pause::Starved { Activity::Waiting } else { Activity::Working };
+    /// Does about `budget` bytes' worth of work, and returns early when there is a new entry.
+    pub fn step(&mut self, mut budget: u64) -> Activity {
+        let entries = self.entries.len();
+        loop {
+            let spent = match self.advance(budget.max(1)) {
+                Ok(spent) => spent,
+                Err(activity) => return activity,
+            };
+            budget = budget.saturating_sub(spent.max(1));
+            if budget == 0 || self.entries.len() > entries {
+                return Activity::Working;
+            }
         }
-        let has_sample =
-            |(_, bytes): &mut (String, Bytes)| bytes.is_complete() || bytes.size() >= envelope::SAMPLE_BYTES as u64;
-        let Some((path, bytes)) = self.inputs.pop_front_if(has_sample) else {
-            return if self.inputs.is_empty() { Activity::Idle } else { Activity::Waiting };
-        };
-        self.entries.push(match self.format_of(&bytes) {
-            Ok(format) => Entry::Log(Log::new(path, bytes, format, self.options.rules.clone())),
-            Err(message) => Entry::Unreadable { path, message },
-        });
-        Activity::Working
     }
 
     /// Works until there is nothing to do, or nothing until more bytes arrive.
@@ -121,11 +205,44 @@ impl Workspace {
         while self.step(u64::MAX) == Activity::Working {}
     }
 
-    fn format_of(&self, bytes: &Bytes) -> Result<&'static Format, String> {
-        let sample = bytes.head(envelope::SAMPLE_BYTES).map_err(|error| error.to_string())?;
-        match intake::refusal(&sample) {
-            Some(message) => Err(bytes.fault().unwrap_or(message)),
-            None => Ok(self.options.format.unwrap_or_else(|| envelope::detect(&sample))),
+    /// Does one piece of work and returns its cost, or says why there is none.
+    fn advance(&mut self, budget: u64) -> Result<u64, Activity> {
+        for index in (0..self.reopened.len()).rev() {
+            if let Some(spent) = self.read(self.reopened[index].id, budget) {
+                return Ok(spent);
+            }
         }
+        if let Some(id) = self.reading {
+            let spent = self.read(id, budget);
+            if self.log(id).and_then(Log::analysis).is_some() {
+                self.reading = None;
+                self.intake.close();
+            }
+            return spent.or_else(|| self.intake.feed().then_some(UNIT_BYTES as u64)).ok_or(Activity::Waiting);
+        }
+        match self.intake.step()? {
+            Some((input, Found::Log(source))) => {
+                let log = Log::new(source, self.options.format, self.options.rules.clone(), self.limits);
+                self.reading = Some(self.push(input, Entry::Log(log)));
+            }
+            Some((input, Found::Other(entry))) => _ = self.push(input, entry),
+            None => {}
+        }
+        Ok(UNIT_BYTES as u64)
+    }
+
+    /// The bytes read, or `None` when the log is read through or waits for more.
+    fn read(&mut self, id: LogId, budget: u64) -> Option<u64> {
+        let log = self.log_mut(id).filter(|log| log.analysis().is_none())?;
+        let before = log.bytes_read();
+        let pause = log.step(budget);
+        let spent = log.bytes_read().saturating_sub(before);
+        (pause != Pause::Starved || spent > 0).then_some(spent)
+    }
+
+    fn push(&mut self, input: InputId, entry: Entry) -> LogId {
+        self.inputs.push(input);
+        self.entries.push(entry);
+        LogId(self.entries.len() as u32 - 1)
     }
 }
