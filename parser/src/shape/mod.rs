@@ -1,11 +1,12 @@
 //! A line's shape: what is left when the parts that vary are masked. What counts as varying depends on the
 //! purpose, so there are three grains over one tokenizer.
 
+mod coarse;
 mod mask;
+pub mod noise;
 pub mod tokens;
 
 use mask::Grain;
-use tokens::{Kind, Tokens};
 
 /// The same on every platform, so that the page and the command line agree.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -23,18 +24,9 @@ impl Shape {
         mask::shape(text, Grain::Problem)
     }
 
-    /// For runs of like lines: keeps only the plain words that stand alone, so paths, names and values go.
+    /// For runs of like lines: keeps a line's labels, its first word and the outcome that it reports.
     pub fn coarse(text: &str) -> Self {
-        let mut hash = Hash::default();
-        for field in text.split_ascii_whitespace() {
-            let mut words = Tokens::new(field).filter(|token| token.kind != Kind::Mark);
-            if let (Some(word), None) = (words.next(), words.next())
-                && word.kind == Kind::Letters
-            {
-                hash.add_bytes(word.bytes);
-            }
-        }
-        hash.finish()
+        coarse::shape(text)
     }
 }
 

@@ -1,77 +1,72 @@
-//! Shows one line as a terminal would have: colours, carriage returns, erasures and column moves.
+//! Shows one line as a terminal would have: colours, carriage returns, erasures and cursor moves.
 
+mod escapes;
+mod grid;
 mod style;
 
-use unicode_width::UnicodeWidthChar;
+use std::ops::Range;
 
+use escapes::{Piece, number, pieces};
+use grid::Grid;
+pub use grid::Motion;
 pub use style::{Colour, Style};
 
-/// How far a cursor move may reach past the text, so that a short escape cannot make a huge line.
-const FARTHEST_COLUMN: usize = 1000;
-/// Stands in the second column of a wide character.
-const FILLER: char = '\0';
 /// Bytes 0x80 to 0x9f in Windows-1252. The rest of its upper half is Latin-1.
 const WINDOWS_1252: &str = "€\u{fffd}‚ƒ„…†‡ˆ‰Š‹Œ\u{fffd}Ž\u{fffd}\u{fffd}‘’“”•–—˜™š›œ\u{fffd}žŸ";
+/// What `j` to `x` stand for in the DEC line-drawing set.
+const LINE_DRAWING: &str = "┘┐┌└┼⎺⎻─⎼⎽├┤┴┬│";
 
 /// A stretch of [`Screen::text`] in one style.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Run<'a> {
-    pub range: std::ops::Range<usize>,
+    pub range: Range<usize>,
     pub style: Style,
     /// The target of an OSC 8 link, unchecked.
     pub link: Option<&'a str>,
 }
 
-/// A terminal one line high. Reuse it: its buffers are kept.
+/// A terminal for one line of a log. Reuse it: its buffers are kept.
 #[derive(Default)]
 pub struct Screen {
-    cells: Vec<Cell>,
-    column: usize,
-    pens: Vec<Pen>,
+    shown: Shown,
+    pen: Pen,
     links: Vec<String>,
-    text: String,
+    grid: Grid,
+    is_on_grid: bool,
     is_recoded: bool,
 }
 
-#[derive(Clone, Copy)]
-struct Cell {
-    character: char,
-    pen: u32,
+#[derive(Default)]
+struct Shown {
+    text: String,
+    /// Where each run starts.
+    runs: Vec<(usize, Pen)>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
 struct Pen {
     style: Style,
-    link: Option<usize>,
+    /// It ends with the line, so that a lost reset cannot hide the rest of the log.
+    is_concealed: bool,
+    /// Counts from 1 in [`Screen::links`]; 0 is no link.
+    link: u32,
 }
 
-const BLANK: Cell = Cell { character: ' ', pen: 0 };
+impl Pen {
+    const PLAIN: Self = Self { style: Style::PLAIN, is_concealed: false, link: 0 };
+}
 
 impl Screen {
     /// Draws `body` on a clean line, starting in `style`, and returns the style that it ends in.
     pub fn draw(&mut self, body: &[u8], style: Style) -> Style {
-        self.cells.clear();
-        self.links.clear();
-        self.pens.clear();
-        self.pens.extend([Pen::default(), Pen { style, link: None }]);
-        (self.column, self.is_recoded) = (0, false);
-
-        let mut parser = vte::Parser::new();
-        for chunk in body.utf8_chunks() {
-            parser.advance(self, chunk.valid().as_bytes());
-            for &byte in chunk.invalid() {
-                self.is_recoded = true;
-                let character = WINDOWS_1252.chars().nth(usize::from(byte - 0x80)).unwrap_or(char::from(byte));
-                parser.advance(self, character.encode_utf8(&mut [0; 4]).as_bytes());
-            }
+        if self.append(body, style).is_none() {
+            self.draw_on_grid(body, style);
         }
-        self.text.clear();
-        self.text.extend(self.cells.iter().map(|cell| cell.character).filter(|&character| character != FILLER));
-        self.pen().style
+        self.pen.style
     }
 
     pub fn text(&self) -> &str {
-        &self.text
+        &self.shown.text
     }
 
     pub fn is_recoded(&self) -> bool {
@@ -80,90 +75,104 @@ impl Screen {
 
     /// Runs that cover the text, in order.
     pub fn runs(&self) -> Vec<Run<'_>> {
-        let pen = |cell: &Cell| self.pens[cell.pen as usize];
-        let mut start = 0;
-        let runs = self.cells.chunk_by(|left, right| pen(left) == pen(right)).map(|cells| {
-            let shown = cells.iter().filter(|cell| cell.character != FILLER);
-            let range = start..start + shown.map(|cell| cell.character.len_utf8()).sum::<usize>();
-            start = range.end;
-            let Pen { style, link } = pen(&cells[0]);
-            Run { range, style, link: link.map(|link| self.links[link].as_str()) }
-        });
-        runs.collect()
+        let Shown { text, runs } = &self.shown;
+        let ends = runs.iter().skip(1).map(|(start, _)| *start).chain([text.len()]);
+        let link = |pen: Pen| pen.link.checked_sub(1).map(|index| self.links[index as usize].as_str());
+        let run =
+            |(&(start, pen), end): (&(usize, Pen), usize)| Run { range: start..end, style: pen.style, link: link(pen) };
+        runs.iter().zip(ends).map(run).collect()
     }
 
-    fn pen(&self) -> Pen {
-        self.pens.last().copied().unwrap_or_default()
+    /// What the line did to the rows around it, if anything.
+    pub fn motion(&self) -> Option<Motion> {
+        self.is_on_grid.then(|| self.grid.motion()).flatten()
     }
 
-    #[inline]
-    fn put(&mut self, character: char) {
-        let cell = Cell { character, pen: self.pens.len() as u32 - 1 };
-        if self.column < self.cells.len() {
-            self.cells[self.column] = cell;
-        } else {
-            self.cells.resize(self.column, BLANK);
-            self.cells.push(cell);
+    fn start(&mut self, style: Style, is_on_grid: bool) {
+        self.shown.text.clear();
+        self.shown.runs.clear();
+        self.links.clear();
+        (self.pen, self.is_on_grid, self.is_recoded) = (Pen { style, ..Pen::PLAIN }, is_on_grid, false);
+    }
+
+    /// The fast path, for lines that only ever add text at their end. It gives up on any other.
+    fn append(&mut self, body: &[u8], style: Style) -> Option<()> {
+        self.start(style, false);
+        // Escapes are ASCII, so every piece of valid text is valid, and is found again by its address.
+        let whole = simdutf8::basic::from_utf8(body).ok()?;
+        if memchr::memchr_iter(0xc2, body).any(|at| body[at + 1] < 0xa0) {
+            return None;
         }
-        self.column += 1;
+        for piece in pieces(body) {
+            match piece {
+                Piece::Text(_) if self.pen.is_concealed => {}
+                Piece::Text(text) => {
+                    let start = text.as_ptr().addr() - body.as_ptr().addr();
+                    self.shown.push(whole.get(start..start + text.len())?, self.pen);
+                }
+                Piece::Csi(params, b'm') => self.pen.select(params),
+                Piece::Link(target) => self.link_to(target),
+                Piece::Csi(params, b'K') if number(params) == 0 || self.shown.text.is_empty() => {}
+                Piece::Control(b'\r') if self.shown.text.is_empty() => {}
+                Piece::Ignored | Piece::LineDrawing(false) => {}
+                _ => return None,
+            }
+        }
+        Some(())
     }
 
-    fn move_to(&mut self, column: usize) {
-        self.column = column.min(self.cells.len().max(FARTHEST_COLUMN));
+    fn draw_on_grid(&mut self, body: &[u8], style: Style) {
+        self.start(style, true);
+        self.grid.clear(body.len());
+        let mut is_line_drawing = false;
+        for piece in pieces(body) {
+            match piece {
+                Piece::Text(_) if self.pen.is_concealed => {}
+                Piece::Text(text) => self.print(text, is_line_drawing),
+                Piece::Csi(params, b'm') => self.pen.select(params),
+                Piece::Link(target) => self.link_to(target),
+                Piece::LineDrawing(is_on) => is_line_drawing = is_on,
+                _ => self.grid.apply(piece),
+            }
+        }
+        self.grid.read(|text, pen| self.shown.push(text, pen));
     }
 
-    fn erase_line(&mut self, mode: u16) {
-        match mode {
-            0 => self.cells.truncate(self.column),
-            1 => self.cells.iter_mut().take(self.column + 1).for_each(|cell| *cell = BLANK),
-            _ => self.cells.clear(),
+    fn print(&mut self, text: &[u8], is_line_drawing: bool) {
+        for chunk in text.utf8_chunks() {
+            for character in chunk.valid().chars().filter(|&character| character == '\t' || !character.is_control()) {
+                let drawn = match character {
+                    'j'..='x' if is_line_drawing => LINE_DRAWING.chars().nth(character as usize - 'j' as usize),
+                    _ => None,
+                };
+                self.grid.print(drawn.unwrap_or(character), self.pen);
+            }
+            for &byte in chunk.invalid() {
+                self.is_recoded = true;
+                self.grid
+                    .print(WINDOWS_1252.chars().nth(usize::from(byte - 0x80)).unwrap_or(char::from(byte)), self.pen);
+            }
+        }
+    }
+
+    fn link_to(&mut self, target: &[u8]) {
+        self.pen.link = 0;
+        if !target.is_empty() {
+            self.links.push(String::from_utf8_lossy(target).into_owned());
+            self.pen.link = self.links.len() as u32;
         }
     }
 }
 
-impl vte::Perform for Screen {
+impl Shown {
     #[inline]
-    fn print(&mut self, character: char) {
-        if character.is_control() {
-            return;
+    fn push(&mut self, text: &str, pen: Pen) {
+        if !text.is_empty() && self.runs.last().is_none_or(|(_, last)| *last != pen) {
+            self.runs.push((self.text.len(), pen));
         }
-        self.put(character);
-        if !character.is_ascii() && character.width() == Some(2) {
-            self.put(FILLER);
-        }
-    }
-
-    fn execute(&mut self, byte: u8) {
-        match byte {
-            b'\r' => self.column = 0,
-            0x08 => self.column = self.column.saturating_sub(1),
-            b'\t' => self.put('\t'),
-            _ => {}
-        }
-    }
-
-    fn csi_dispatch(&mut self, params: &vte::Params, intermediates: &[u8], _ignore: bool, action: char) {
-        if !intermediates.is_empty() {
-            return;
-        }
-        let first = params.iter().next().map_or(0, |param| param[0]);
-        let steps = usize::from(first.max(1));
-        match action {
-            'm' => self.pens.push(Pen { style: self.pen().style.after(params), ..self.pen() }),
-            'K' => self.erase_line(first),
-            'G' => self.move_to(steps - 1),
-            'C' => self.move_to(self.column + steps),
-            'D' => self.column = self.column.saturating_sub(steps),
-            _ => {}
-        }
-    }
-
-    fn osc_dispatch(&mut self, params: &[&[u8]], _bell_terminated: bool) {
-        if let [b"8", _options, target @ ..] = params {
-            let target = String::from_utf8_lossy(&target.join(&b';')).into_owned();
-            let link = (!target.is_empty()).then_some(self.links.len());
-            self.links.push(target);
-            self.pens.push(Pen { link, ..self.pen() });
-        }
+        self.text.push_str(text);
     }
 }
+
+#[cfg(test)]
+mod tests;

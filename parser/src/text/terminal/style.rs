@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Pen;
+use super::escapes::number;
+
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Colour {
     #[default]
@@ -25,55 +28,64 @@ impl Style {
     pub const UNDERLINE: u8 = 8;
     pub const INVERSE: u8 = 16;
     pub const STRIKE: u8 = 32;
+    pub(super) const PLAIN: Self = Self { foreground: Colour::Default, background: Colour::Default, attributes: 0 };
 
     pub fn has(self, attribute: u8) -> bool {
         self.attributes & attribute != 0
     }
+}
 
-    /// The style after one `ESC [ … m`.
-    pub(super) fn after(mut self, params: &vte::Params) -> Self {
-        let mut params = params.iter();
+impl Pen {
+    /// Carries out one `ESC [ … m`.
+    pub(super) fn select(&mut self, params: &[u8]) {
+        let style = &mut self.style;
+        let mut params = params.split(|&byte| byte == b';');
         while let Some(param) = params.next() {
-            // Extended colours come as `38:5:n` in one parameter, or as `38;5;n` across several.
-            let mut extended = || match param {
-                [_] => extended_colour(&mut params.by_ref().map(|next| next[0])),
-                [_, 2, _colour_space, red, green, blue, ..] => Colour::Rgb(*red as u8, *green as u8, *blue as u8),
-                _ => extended_colour(&mut param[1..].iter().copied()),
-            };
-            match param[0] {
-                0 => self = Self::default(),
-                1 => self.attributes |= Self::BOLD,
-                2 => self.attributes |= Self::FAINT,
-                3 => self.attributes |= Self::ITALIC,
-                4 if param.get(1) != Some(&0) => self.attributes |= Self::UNDERLINE,
-                7 => self.attributes |= Self::INVERSE,
-                9 => self.attributes |= Self::STRIKE,
-                21 | 22 => self.attributes &= !(Self::BOLD | Self::FAINT),
-                23 => self.attributes &= !Self::ITALIC,
-                4 | 24 => self.attributes &= !Self::UNDERLINE,
-                27 => self.attributes &= !Self::INVERSE,
-                29 => self.attributes &= !Self::STRIKE,
-                code @ 30..=37 => self.foreground = Colour::Indexed(code as u8 - 30),
-                38 => self.foreground = extended(),
-                39 => self.foreground = Colour::Default,
-                code @ 40..=47 => self.background = Colour::Indexed(code as u8 - 40),
-                48 => self.background = extended(),
-                49 => self.background = Colour::Default,
-                58 => _ = extended(),
-                code @ 90..=97 => self.foreground = Colour::Indexed(code as u8 - 82),
-                code @ 100..=107 => self.background = Colour::Indexed(code as u8 - 92),
+            match number(param) {
+                0 => (*style, self.is_concealed) = (Style::PLAIN, false),
+                1 => style.attributes |= Style::BOLD,
+                2 => style.attributes |= Style::FAINT,
+                3 => style.attributes |= Style::ITALIC,
+                4 if param != b"4:0" => style.attributes |= Style::UNDERLINE,
+                7 => style.attributes |= Style::INVERSE,
+                8 => self.is_concealed = true,
+                9 => style.attributes |= Style::STRIKE,
+                21 | 22 => style.attributes &= !(Style::BOLD | Style::FAINT),
+                23 => style.attributes &= !Style::ITALIC,
+                4 | 24 => style.attributes &= !Style::UNDERLINE,
+                27 => style.attributes &= !Style::INVERSE,
+                28 => self.is_concealed = false,
+                29 => style.attributes &= !Style::STRIKE,
+                code @ 30..=37 => style.foreground = Colour::Indexed(code as u8 - 30),
+                38 => style.foreground = extended_colour(param, &mut params),
+                39 => style.foreground = Colour::Default,
+                code @ 40..=47 => style.background = Colour::Indexed(code as u8 - 40),
+                48 => style.background = extended_colour(param, &mut params),
+                49 => style.background = Colour::Default,
+                58 => _ = extended_colour(param, &mut params),
+                code @ 90..=97 => style.foreground = Colour::Indexed(code as u8 - 82),
+                code @ 100..=107 => style.background = Colour::Indexed(code as u8 - 92),
                 _ => {}
             }
         }
-        self
     }
 }
 
-fn extended_colour(values: &mut impl Iterator<Item = u16>) -> Colour {
-    let mut next = || values.next().unwrap_or(0) as u8;
+/// It comes as `38:5:n` in one parameter, or as `38;5;n` across several.
+fn extended_colour<'a>(param: &'a [u8], later: &mut dyn Iterator<Item = &'a [u8]>) -> Colour {
+    let mut parts = param.split(|&byte| byte == b':').skip(1);
+    let part_count = parts.clone().count();
+    let values = if part_count == 0 { later } else { &mut parts };
+    let mut next = || values.next().map_or(0, number).min(255) as u8;
     match next() {
         5 => Colour::Indexed(next()),
-        2 => Colour::Rgb(next(), next(), next()),
+        2 => {
+            // `38:2:space:r:g:b` names a colour space first.
+            if part_count > 4 {
+                next();
+            }
+            Colour::Rgb(next(), next(), next())
+        }
         _ => Colour::Default,
     }
 }
