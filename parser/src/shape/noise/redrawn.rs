@@ -42,7 +42,7 @@ impl Terminal {
         self.lines.push(Drawn { rows_left: 0, is_progress: motion.is_some() || is_over_a_row });
         match motion {
             Some(motion) => self.play(&motion, index),
-            None if is_over_a_row && line.body.is_empty() => {}
+            None if line.body.is_empty() && matches!(self.rows.get(self.cursor), Some(Some(_))) => {}
             None => self.put(self.cursor, Some(index)),
         }
         self.cursor += 1;
@@ -78,7 +78,6 @@ impl Terminal {
         let place = |row: i32| start.saturating_add_signed(row as isize);
         if let Some(first) = motion.erased_from.map(place) {
             (first..self.rows.len()).for_each(|row| self.put(row, None));
-            self.rows.truncate(first);
         }
         motion.rows.iter().for_each(|&(row, has_text)| self.put(place(row), has_text.then_some(index)));
         self.cursor = place(motion.last_row);

@@ -18,7 +18,10 @@ pub fn mark_similar(facts: &mut [Facts]) {
     let mut start = 0;
     while start < facts.len() {
         let end = (start..facts.len()).find(|&index| !is_echo(facts, index)).unwrap_or(facts.len());
-        for index in start..end {
+        // A run that resumes after some other line needs an exemplar of its own.
+        let is_like_above = |line: &Facts| line.coarse == facts[start - 1].coarse;
+        let has_exemplar = facts[start..end].iter().take(LONGEST_CYCLE).any(is_like_above);
+        for index in start + usize::from(!has_exemplar)..end {
             let (before, line) = (&facts[index - 1], &facts[index]);
             let is_close = before.exact == line.exact || before.coarse == line.coarse && !line.is_wordy;
             if is_close || end - start >= SHORTEST_LOOSE_RUN {

@@ -1,7 +1,11 @@
+use std::ops::ControlFlow;
+
 use proptest::prelude::*;
 
 use super::*;
-use crate::testing::seeded;
+use crate::testing::{first_log, read, seeded};
+use crate::text::Line;
+use crate::units::{LineNo, LineRange};
 
 /// `^` stands for ESC.
 fn drawn(body: &str) -> Screen {
@@ -114,6 +118,34 @@ fn links_cover_their_text() {
     let screen = drawn("a^]8;id=1;https://example.com/x;y^\\bc^]8;;\x07d");
     let links: Vec<_> = screen.runs().into_iter().map(|run| (run.range, run.link)).collect();
     assert_eq!(links, [(0..1, None), (1..3, Some("https://example.com/x;y")), (3..4, None)]);
+}
+
+#[test]
+fn colour_carries_across_lines_and_ends_at_a_step() {
+    let lines = ["##[group]Run a", "##[endgroup]", "\x1b[31mred", "still", "##[group]Run b", "plain"];
+    let workspace = read(lines.map(|line| format!("2026-03-01T10:00:00.0000000Z {line}\n")).concat());
+    let mut colours = Vec::new();
+    let visit = |line: &Line| {
+        colours.push(line.style.foreground);
+        ControlFlow::Continue(())
+    };
+    first_log(&workspace).text.read(LineRange::new(LineNo(4), LineNo(6)), visit).unwrap();
+    assert_eq!(colours, [Colour::Indexed(1), Colour::Default, Colour::Default]);
+}
+
+/// These would never finish if the time were quadratic.
+#[test]
+fn floods_of_returns_and_unfinished_escapes_keep_the_last_words() {
+    for (flood, times) in [("\r", 10_000_000), ("x\r", 500_000), ("\x1b]", 500_000), ("\x1b[1;", 300_000)] {
+        let workspace = read(format!("first\nsecond\n{}the end\nlast\n", flood.repeat(times)));
+        let mut shown = String::new();
+        let visit = |line: &Line| {
+            shown += line.text;
+            ControlFlow::Continue(())
+        };
+        first_log(&workspace).text.read(LineRange::ALL, visit).unwrap();
+        assert!(shown.ends_with("he endlast") && shown.len() < 100, "{flood:?} left {} bytes", shown.len());
+    }
 }
 
 fn bodies(pattern: &str) -> impl Strategy<Value = Vec<u8>> + use<> {
