@@ -33,6 +33,9 @@ pub struct Report {
     /// Print Markdown for a job summary or a PR comment
     #[arg(long)]
     pub markdown: bool,
+    /// Compare with a passing run: a log, or an archive or folder that holds the same job
+    #[arg(long, value_name = "LOG")]
+    pub baseline: Option<PathBuf>,
     #[command(flatten)]
     pub reading: Reading,
     /// Logs, archives or folders; `-` is standard input

@@ -1,10 +1,13 @@
 //! `whyred report`
 
 use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
+use whyred_parser::compare;
+use whyred_parser::log::Log;
 use whyred_parser::report::{self, markdown};
-use whyred_parser::workspace::Entry;
+use whyred_parser::workspace::{Entry, LogId, Options, Workspace};
 
 use crate::{args, complain, files};
 
@@ -17,20 +20,19 @@ struct Unreadable<'a> {
 
 pub fn run(args: &args::Report) -> io::Result<bool> {
     let options = args.reading.options()?;
+    let passing = args.baseline.as_deref().map(|path| read_baselines(path, &args.files, &options)).transpose()?;
+    let baselines: Vec<&Log> = passing.iter().flatten().flat_map(Workspace::logs).map(|(_, log)| log).collect();
     let mut out = BufWriter::new(io::stdout().lock());
     let mut is_all_read = true;
     let mut separator = "";
     for path in files::expand(&args.files)? {
-        for entry in files::analyse(&path, &options).entries() {
+        let mut workspace = files::analyse(&path, &options);
+        is_all_read &= compare_all(&mut workspace, &baselines);
+        for entry in workspace.entries() {
             match entry {
                 Entry::Log(log) if args.json => json_line(&mut out, &report::of(log))?,
                 Entry::Log(log) => {
-                    let words = if args.markdown {
-                        markdown::of(log, markdown::Options::default())
-                    } else {
-                        report::text::of(log)
-                    };
-                    write!(out, "{}{words}", std::mem::replace(&mut separator, "\n"))?;
+                    write!(out, "{}{}", std::mem::replace(&mut separator, "\n"), in_words(log, args.markdown))?;
                 }
                 Entry::Skipped { path, message } => complain(&format!("{path}: Skipped. {message}")),
                 Entry::Unreadable { path, message } => {
@@ -45,6 +47,49 @@ pub fn run(args: &args::Report) -> io::Result<bool> {
         out.flush()?;
     }
     Ok(is_all_read)
+}
+
+fn in_words(log: &Log, is_markdown: bool) -> String {
+    let (report, comparison) = if is_markdown {
+        (markdown::of(log, markdown::Options::default()), log.comparison().map(compare::words::markdown))
+    } else {
+        (report::text::of(log), log.comparison().map(compare::words::text))
+    };
+    report + &comparison.unwrap_or_default()
+}
+
+/// They hold at least one log.
+fn read_baselines(path: &Path, files: &[PathBuf], options: &Options) -> io::Result<Vec<Workspace>> {
+    if path == Path::new("-") && files.iter().any(|file| file == path) {
+        return Err(io::Error::other("Standard input can be the log or the baseline, but not both."));
+    }
+    let paths = files::expand(&[path.to_owned()])?;
+    let workspaces: Vec<Workspace> = paths.iter().map(|path| files::analyse(path, options)).collect();
+    for entry in workspaces.iter().flat_map(Workspace::entries) {
+        if let Entry::Unreadable { path, message } = entry {
+            complain(&format!("{path}: {message}"));
+        }
+    }
+    if workspaces.iter().all(|workspace| workspace.logs().next().is_none()) {
+        let advice = "The baseline holds no log. Give --baseline the log of a passing run.";
+        return Err(io::Error::other(format!("{}: {advice}", path.display())));
+    }
+    Ok(workspaces)
+}
+
+/// Returns whether every log could be compared.
+fn compare_all(workspace: &mut Workspace, baselines: &[&Log]) -> bool {
+    let mut is_all_compared = true;
+    for id in workspace.logs().map(|(id, _)| id).collect::<Vec<LogId>>() {
+        if let Some(log) = workspace.log_mut(id)
+            && let Some(best) = compare::best_baseline(log, baselines)
+            && let Err(error) = compare::run(log, baselines[best])
+        {
+            is_all_compared = false;
+            complain(&format!("{}: It could not be compared with {}: {error}", log.path, baselines[best].path));
+        }
+    }
+    is_all_compared
 }
 
 fn json_line(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::compare;
 use crate::envelope::Format;
 use crate::evidence::rules::Rules;
 use crate::intake::{Found, Intake, Limits, UNIT_BYTES};
@@ -68,6 +69,7 @@ pub struct Workspace {
     /// The log that the intake is feeding.
     reading: Option<LogId>,
     reopened: Vec<Reopened>,
+    comparisons: compare::Queue,
 }
 
 struct Reopened {
@@ -93,6 +95,7 @@ impl Workspace {
             next_input: InputId(0),
             reading: None,
             reopened: Vec::new(),
+            comparisons: compare::Queue::default(),
         }
     }
 
@@ -142,6 +145,16 @@ impl Workspace {
         self.reopened.iter().find(|known| known.id == id).map(|known| known.from)
     }
 
+    /// Compares a log with a baseline once both are read through, or with `None` stops doing so. The result is
+    /// [`Log::comparison`], and the log's causes are ranked again.
+    pub fn compare(&mut self, log: LogId, baseline: Option<LogId>) {
+        self.comparisons.request(log, baseline);
+    }
+
+    pub fn comparisons(&self) -> &compare::Queue {
+        &self.comparisons
+    }
+
     /// Every entry, reopened logs included.
     pub fn entries(&self) -> &[Entry] {
         &self.entries
@@ -182,7 +195,8 @@ impl Workspace {
             progress.done += log.bytes_read();
             progress.total += log.size();
         }
-        progress
+        let comparing = self.comparisons.progress(&self.entries);
+        Progress { done: progress.done + comparing.done, total: progress.total + comparing.total }
     }
 
     /// Does about `budget` bytes' worth of work, and returns early when there is a new entry.
@@ -211,6 +225,9 @@ impl Workspace {
             if let Some(spent) = self.read(self.reopened[index].id, budget) {
                 return Ok(spent);
             }
+        }
+        if let Some(spent) = self.comparisons.step(&mut self.entries, budget) {
+            return Ok(spent);
         }
         if let Some(id) = self.reading {
             let spent = self.read(id, budget);

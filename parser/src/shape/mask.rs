@@ -14,9 +14,13 @@ const MASK: u64 = 0;
 /// An abbreviated commit.
 const SHORTEST_HASH: usize = 7;
 
+/// The shape, and whether it would change if only the values of digits did.
 #[inline]
-pub fn shape(text: &str, grain: Grain) -> Shape {
+pub fn shape(text: &str, grain: Grain) -> (Shape, bool) {
     let mut hash = Hash(1);
+    // One bit for each tally of failures, set unless it is zero, after a leading one.
+    let mut tallies = 1_u64;
+    let mut is_after_count = false;
     // The hash just after the last mask, while nothing but joining marks has followed it.
     let mut at_mask = None;
     let mut last_word: &[u8] = b"";
@@ -38,12 +42,20 @@ pub fn shape(text: &str, grain: Grain) -> Shape {
                 true
             }
             _ if token.is_hex && token.bytes.len() >= SHORTEST_HASH => true,
-            // One group of a UUID may have no digit.
-            _ if token.is_hex && token.bytes.len() == 4 && token.before == b'-' && at_mask.is_some() => true,
+            _ if token.before == b'-' && at_mask.is_some() && is_end_of_id(&token) => true,
+            // The JVM's `Object@1b6d35`.
+            Kind::Mixed if token.is_hex && token.before == b'@' => true,
             Kind::Letters => is_day_or_month(token.bytes) || at_mask.is_some() && is_unit(token.bytes),
             Kind::Digits => grain == Grain::Line || at_mask.is_some() || !is_code(&token, last_word),
             Kind::Mixed => grain == Grain::Line && !has_stem(token.bytes) || is_id(token.bytes),
         };
+        let is_count = token.kind == Kind::Digits && is_whole_number(&token, tokens.rest());
+        if is_count && is_tally_label(last_word) {
+            tallies = tallies << 1 | u64::from(token.bytes != b"0");
+        } else if is_after_count && last_mark == 0 && is_tally_noun(token.bytes) {
+            tallies = tallies << 1 | u64::from(last_word != b"0");
+        }
+        is_after_count = is_count;
         if varies {
             hash = at_mask.unwrap_or_else(|| {
                 hash.add(MASK);
@@ -63,7 +75,34 @@ pub fn shape(text: &str, grain: Grain) -> Shape {
         }
         (last_word, last_mark) = (token.bytes, 0);
     }
-    hash.finish()
+    hash.add(tallies);
+    (hash.finish(), tallies != 1 || grain == Grain::Problem)
+}
+
+/// Whether a word carries on an id: a UUID's group that has no digit, or the random end of a pod's name.
+fn is_end_of_id(word: &Token) -> bool {
+    match word.bytes.len() {
+        4 => word.is_hex,
+        5 => {
+            word.bytes.iter().all(|byte| byte.is_ascii_digit() || byte.is_ascii_lowercase() && !b"aeiou".contains(byte))
+        }
+        _ => false,
+    }
+}
+
+/// Whether digits stand alone, and are no part of a time, a fraction or a position.
+#[inline]
+fn is_whole_number(digits: &Token, rest: &[u8]) -> bool {
+    matches!(digits.before, b' ' | b'=' | b'(') && !matches!(rest, [b'.' | b':' | b'-' | b'/', b'0'..=b'9', ..])
+}
+
+/// `Failures: 0` and `exit code 0` say the opposite of the same words with any other number.
+fn is_tally_label(word: &[u8]) -> bool {
+    matches!(word, b"Failures" | b"failures" | b"Errors" | b"errors" | b"Failed" | b"failed" | b"code" | b"status")
+}
+
+fn is_tally_noun(word: &[u8]) -> bool {
+    matches!(word, b"failed" | b"failing" | b"failures" | b"errors" | b"Error")
 }
 
 /// If `token` starts a temporary name, how much of `rest` belongs to it.

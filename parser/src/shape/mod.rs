@@ -4,6 +4,7 @@
 mod coarse;
 mod mask;
 pub mod noise;
+pub mod quick;
 pub mod tokens;
 
 use mask::Grain;
@@ -15,13 +16,18 @@ pub struct Shape(pub u64);
 impl Shape {
     /// For baselines: masks numbers, times, ids, hashes, durations, sizes and temporary paths.
     pub fn of(text: &str) -> Self {
+        Self::with_digits(text).0
+    }
+
+    /// As [`Self::of`], and whether the values of digits counted, as they do in `Failures: 0`.
+    pub fn with_digits(text: &str) -> (Self, bool) {
         mask::shape(text, Grain::Line)
     }
 
     /// For grouping errors and warnings: as [`Self::of`], but keeps names and codes such as `py3`, `E0308`
     /// and `exit code 137`, which tell causes apart.
     pub fn of_problem(text: &str) -> Self {
-        mask::shape(text, Grain::Problem)
+        mask::shape(text, Grain::Problem).0
     }
 
     /// For runs of like lines: keeps a line's labels, its first word and the outcome that it reports.

@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 
-use super::Shape;
+use super::{Shape, quick};
 use crate::testing::seeded;
 
 #[track_caller]
@@ -27,6 +27,10 @@ fn what_varies_between_runs_is_masked() {
         ("/var/folders/ab/cdef/T/one/a", "/var/folders/zy/xw_v/T/two/a"),
         ("token aB3xK9pQz", "token Zq7Lm2RtY"),
         ("==== 9 passed ====", "=== 10 passed ==="),
+        ("pod web-7d9f8b6c5-xk2lp", "pod web-5c6b7f9d8-qwrtz"),
+        ("in Cart@ab12cd", "in Cart@1b6d3586"),
+        ("2 failed, Errors: 1", "31 failed, Errors: 12"),
+        ("failed 0:00:59", "failed 1:02:03"),
         ("a.c:3:1: bad", "a.c:120:14: bad"),
     ];
     check(Shape::of, true, &pairs);
@@ -42,6 +46,9 @@ fn different_messages_stay_apart() {
         ("no /tmp/x/a.h", "no /tmp/x/b.h"),
         ("ab c", "a bc"),
         ("", "7"),
+        ("Tests run: 5, Failures: 0", "Tests run: 5, Failures: 2"),
+        ("9 passed; 0 failed", "8 passed; 1 failed"),
+        ("exit code 0", "exit code 1"),
     ];
     check(Shape::of, false, &pairs);
     check(Shape::of_problem, false, &pairs);
@@ -68,6 +75,23 @@ fn the_coarse_grain_drops_names() {
 
 proptest! {
     #![proptest_config(seeded(500))]
+
+    #[test]
+    fn equal_quick_keys_mean_equal_shapes(text in "(tmp|failed|code|[0-9]{1,3}|[ .:@/a-cxé-]){0,30}", shift in 1..10_u8) {
+        let shifted = |digit: char| digit.to_digit(10).map_or(digit, |value| char::from(b'0' + (value as u8 + shift) % 10));
+        let other: String = text.chars().map(shifted).collect();
+        prop_assert_eq!(quick::without_digits(&text), quick::without_digits(&other));
+        prop_assert_eq!(quick::exact(&text) == quick::exact(&other), text == other);
+        let (shape, do_digits_count) = Shape::with_digits(&text);
+        prop_assert!(do_digits_count || shape == Shape::of(&other));
+    }
+
+    #[test]
+    fn quick_keys_see_every_byte_but_digits(text in "[ -~]{1,70}", at: prop::sample::Index, byte in "[ -/:-~]") {
+        let (mut other, at) = (text.clone(), at.index(text.len()));
+        other.replace_range(at..=at, &byte);
+        prop_assert_eq!(quick::without_digits(&text) == quick::without_digits(&other), text == other);
+    }
 
     #[test]
     fn numbers_and_indentation_never_matter(text in "(tmp|folders|[/\\\\.a-cé _-]){0,20}", left: u32, right: u64) {

@@ -1,0 +1,100 @@
+//! One comparison, in short steps: a pass over the baseline, then one over the log.
+
+use std::io;
+use std::ops::ControlFlow;
+
+use super::lines::Lines;
+use super::{Comparison, sections};
+use crate::log::Log;
+use crate::text::{Cursor, Line, Pause};
+use crate::units::LineNo;
+
+/// Compares in one go. Both logs must be read through.
+pub fn run(log: &mut Log, baseline: &Log) -> io::Result<()> {
+    let mut job = Job::new(log, baseline);
+    while !job.is_done() {
+        job.step(u64::MAX)?;
+    }
+    let comparison = job.comparison(log, baseline);
+    job.apply(comparison, log)
+}
+
+pub struct Job {
+    lines: Lines,
+    baseline: Pass,
+    log: Pass,
+}
+
+struct Pass {
+    cursor: Cursor,
+    /// The first pass may have stopped here at a limit or a fault.
+    last: LineNo,
+    is_done: bool,
+}
+
+impl Job {
+    pub fn new(log: &Log, baseline: &Log) -> Self {
+        Self {
+            lines: Lines::for_bytes(log.size().max(baseline.size())),
+            baseline: Pass::of(baseline),
+            log: Pass::of(log),
+        }
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.baseline.is_done && self.log.is_done
+    }
+
+    pub fn bytes_read(&self) -> u64 {
+        self.baseline.cursor.place().offset + self.log.cursor.place().offset
+    }
+
+    /// Reads about `budget` more bytes.
+    pub fn step(&mut self, budget: u64) -> io::Result<()> {
+        if self.baseline.is_done {
+            self.log.read(budget, |line| self.lines.check(line))
+        } else {
+            self.baseline.read(budget, |line| self.lines.learn(line))
+        }
+    }
+
+    pub fn comparison(&mut self, log: &Log, baseline: &Log) -> Comparison {
+        let outlines = log.analysis().zip(baseline.analysis()).map(|(log, other)| (&log.outline, &other.outline));
+        Comparison {
+            baseline: baseline.path.clone(),
+            baseline_duration: outlines.and_then(|(_, baseline)| baseline.duration),
+            new_lines: self.lines.take_new_lines(),
+            overlap: self.lines.overlap(),
+            versions: self.lines.changed_versions(),
+            sections: outlines.map(|(log, baseline)| sections::compare(log, baseline)).unwrap_or_default(),
+        }
+    }
+
+    /// Gives the log its comparison, and ranks its causes again.
+    pub fn apply(&self, comparison: Comparison, log: &mut Log) -> io::Result<()> {
+        log.set_comparison(Some(comparison), Some(&|text| self.lines.is_in_baseline(text)))
+    }
+}
+
+impl Pass {
+    fn of(log: &Log) -> Self {
+        let lines = log.text.lines();
+        Self { cursor: log.text.cursor_at(lines.first), last: lines.last, is_done: lines.is_empty() }
+    }
+
+    #[inline]
+    fn read(&mut self, budget: u64, mut visit: impl FnMut(&Line)) -> io::Result<()> {
+        if !self.is_done {
+            let pause = self.cursor.read(budget, |line| {
+                visit(line);
+                if line.number >= self.last && line.is_last_part {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(())
+                }
+            })?;
+            self.is_done = pause != Pause::BudgetSpent;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,107 @@
+//! A comparison in words, to follow the report in a terminal or in Markdown.
+
+use super::{Comparison, SectionMatch, Span, VersionChange};
+use crate::units::LineRange;
+use crate::words::{clip, count, duration, number};
+
+const MOST_ITEMS: usize = 5;
+const MOST_VERSIONS: usize = 15;
+const LONGEST_NAME: usize = 100;
+
+/// Makes text from a log safe to show.
+type Quote = fn(&str) -> String;
+
+pub fn text(comparison: &Comparison) -> String {
+    let mut out = format!("\n{}\n", summary_with(comparison, plain));
+    for (heading, items) in lists(comparison, plain) {
+        out += &format!("  {heading}\n");
+        items.iter().for_each(|item| out += &format!("    {item}\n"));
+    }
+    out
+}
+
+pub fn markdown(comparison: &Comparison) -> String {
+    let mut out = format!("\n{}\n", summary_with(comparison, code));
+    for (heading, items) in lists(comparison, code) {
+        out += &format!("\n**{heading}**\n\n");
+        items.iter().for_each(|item| out += &format!("- {item}\n"));
+    }
+    out
+}
+
+/// One or two sentences.
+pub fn summary(comparison: &Comparison) -> String {
+    summary_with(comparison, plain)
+}
+
+fn summary_with(comparison: &Comparison, quote: Quote) -> String {
+    let baseline = quote(&comparison.baseline);
+    match comparison.new_line_count() {
+        _ if comparison.has_little_in_common() => {
+            format!("This log and {baseline} have little in common. Choose a passing run of the same job.")
+        }
+        0 => format!("Compared with {baseline}: no new lines."),
+        lines => format!("Compared with {baseline}: {}.", count(lines, "new line")),
+    }
+}
+
+/// Those that are not empty, each under its heading.
+fn lists(comparison: &Comparison, quote: Quote) -> Vec<(&'static str, Vec<String>)> {
+    if comparison.has_little_in_common() {
+        return Vec::new();
+    }
+    let version = |change: &VersionChange| {
+        format!("{} {} → {}", quote(&change.name), quote(&change.from.join(", ")), quote(&change.to.join(", ")))
+    };
+    let title = |span: &Span| quote(&clip(&span.title, LONGEST_NAME));
+    let timing = |pair: &SectionMatch| {
+        let [before, now] = [&pair.baseline, &pair.log].map(|span| span.duration.unwrap_or(0));
+        let (sign, change) =
+            (if now > before { '+' } else { '-' }, duration(now.saturating_sub(before).saturating_abs()));
+        format!("{sign}{change} {} ({} → {})", title(&pair.log), duration(before), duration(now))
+    };
+    let timings = |is_slower: bool| {
+        let notable = comparison.sections.matched.iter().filter(|pair| pair.is_notable());
+        first(notable.filter(|pair| (pair.change() > Some(0)) == is_slower), MOST_ITEMS, timing)
+    };
+    let lists = [
+        ("Longest runs of new lines", longest_runs(&comparison.new_lines)),
+        ("Changed versions", first(comparison.versions.iter(), MOST_VERSIONS, version)),
+        ("Added sections", first(comparison.sections.added.iter(), MOST_ITEMS, title)),
+        ("Missing sections", first(comparison.sections.missing.iter(), MOST_ITEMS, title)),
+        ("Slower", timings(true)),
+        ("Faster", timings(false)),
+    ];
+    lists.into_iter().filter(|(_, items)| !items.is_empty()).collect()
+}
+
+fn longest_runs(runs: &[LineRange]) -> Vec<String> {
+    let mut longest: Vec<LineRange> = Vec::new();
+    for run in runs {
+        longest.insert(longest.partition_point(|other| other.len() >= run.len()), *run);
+        longest.truncate(MOST_ITEMS);
+    }
+    longest.sort_unstable();
+    let words = |run: &LineRange| match run.len() {
+        1 => format!("line {}", run.first.0),
+        _ => format!("lines {} to {}", run.first.0, run.last.0),
+    };
+    longest.iter().map(words).collect()
+}
+
+fn first<T>(mut items: impl Iterator<Item = T>, most: usize, words: impl Fn(T) -> String) -> Vec<String> {
+    let mut shown: Vec<String> = items.by_ref().take(most).map(words).collect();
+    shown.extend(Some(items.count()).filter(|&left| left > 0).map(|left| format!("and {} more", number(left as u64))));
+    shown
+}
+
+fn plain(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
+/// A code span, in which Markdown, HTML and mentions mean nothing.
+fn code(text: &str) -> String {
+    let longest = text.split(|mark| mark != '`').map(str::len).max().unwrap_or(0);
+    let (fence, space) = ("`".repeat(longest + 1), if longest > 0 || text.is_empty() { " " } else { "" });
+    format!("{fence}{space}{}{space}{fence}", plain(text))
+}
