@@ -179,7 +179,7 @@ impl Log {
         self.notices.extend(self.text.bytes.fault());
         tools.finish(&mut outline);
         envelope.finish(&mut outline);
-        let outline = outline.finish(cursor.place().clock.epoch());
+        let outline = outline.finish(&cursor.place().clock);
         let diagnosis = diagnose(&self.text, &outline, &evidence, None).unwrap_or_else(|error| {
             self.note_fault(&error);
             Diagnosis::default()

@@ -4,8 +4,15 @@
 //! [`Recognizer`] sees every line once, in order, and describes the structure to the outline.
 
 mod github;
+mod inline;
+mod jenkins;
+mod nest;
+mod origin;
 mod plain;
-mod timestamp;
+pub mod scan;
+pub mod timestamp;
+mod travis;
+mod workflow;
 
 use serde::{Deserialize, Serialize};
 
@@ -17,7 +24,7 @@ use crate::text::Line;
 pub const SAMPLE_BYTES: usize = 64 << 10;
 
 /// In order of precedence: the first that claims a log has it.
-pub static FORMATS: &[&Format] = &[&github::FORMAT, &plain::FORMAT];
+pub static FORMATS: &[&Format] = &[&github::FORMAT, &travis::FORMAT, &jenkins::FORMAT, &plain::FORMAT];
 
 pub struct Format {
     /// As in the JSON report and `--format`.
@@ -47,6 +54,15 @@ pub struct Parts<'a> {
 impl<'a> Parts<'a> {
     pub fn bare(body: &'a [u8]) -> Self {
         Self { body, stamp: None, written_time: b"", tag: Tag::None }
+    }
+
+    /// A line whose time is spelt `written_time`.
+    pub fn timed(stamp: Stamp, written_time: &'a [u8], body: &'a [u8]) -> Self {
+        Self { body, stamp: Some(stamp), written_time, tag: Tag::None }
+    }
+
+    pub fn tagged(self, tag: Tag) -> Self {
+        Self { tag, ..self }
     }
 }
 

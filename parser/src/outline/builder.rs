@@ -1,16 +1,26 @@
-//! Owns the section tree while the first pass runs. Recognisers may open and close in any order.
+//! Owns the section tree while the first pass runs.
+//!
+//! Recognisers may open and close in any order, and the tree keeps the guarantees of [`Outline::sections`].
+//! A section that turns out empty, or a slight one from a tool, is dropped, and its id is used again.
 
-use super::clock::Epoch;
-use super::{Ending, Gap, Origin, Outcome, Outline, Section, SectionId, SectionKind};
+use super::clock::Clock;
+use super::pace::Pace;
+use super::{Ending, Origin, Outcome, Outline, Section, SectionId, SectionKind, Span, TestTime};
 use crate::report::schema::Verdict;
 use crate::text::Line;
-use crate::units::{LineNo, LineRange, Micros};
-use crate::words::clip;
+use crate::units::{LineNo, LineRange, Micros, SECOND};
+use crate::words::{clip, number};
 
-const MOST_SECTIONS: usize = 200_000;
-const DEEPEST: usize = 64;
-const MOST_GAPS: usize = 100;
+pub const MOST_SECTIONS: usize = 200_000;
+/// Tools stop earlier, to leave room for the steps that carry the verdict.
+const MOST_WITH_TOOLS: usize = 150_000;
+pub const DEEPEST: usize = 64;
+const MOST_TESTS: usize = 100;
 const TITLE_BYTES: usize = 200;
+/// A tool's section with fewer lines is worth a fold only if it took a second or failed.
+const FEWEST_TOOL_LINES: u64 = 5;
+/// A log whose last stamp is this near its end, ends at that time.
+const TRAILING_LINES: u64 = 3;
 
 pub struct Opening<'a> {
     kind: SectionKind,
@@ -30,96 +40,281 @@ impl<'a> Opening<'a> {
     }
 }
 
+/// A line, and its time if it has one.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Point {
+    pub line: LineNo,
+    pub time: Option<Micros>,
+}
+
+impl Point {
+    /// Where a section ends if the next thing starts here.
+    pub fn before(self) -> Self {
+        Self { line: self.line - 1, ..self }
+    }
+}
+
+/// How tools' sections nest: each ends those of its own rank and below.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Rank {
+    /// A phase of a package build.
+    Phase,
+    /// A command that a shell traced.
+    Command,
+    /// One run of a tool.
+    Run,
+    /// An edge, a goal, a task.
+    Item,
+}
+
+struct Open {
+    id: SectionId,
+    rank: Option<Rank>,
+    /// Where it ends, unless more of it follows.
+    rest: Option<Point>,
+}
+
 #[derive(Default)]
 pub struct Builder {
     outline: Outline,
-    open: Vec<SectionId>,
-    line: LineNo,
-    latest: Option<(LineNo, Micros)>,
-    shortest_kept_gap: Micros,
+    pace: Pace,
+    open: Vec<Open>,
+    here: Point,
+    /// The first line that no closed section holds.
+    floor: LineNo,
+    /// Whether an open section has yet to see a timed line.
+    awaits_time: bool,
+    /// The title of the last dropped section, whose allocation the next one takes.
+    spare_title: String,
+    is_full: bool,
+    is_too_deep: bool,
 }
 
 impl Builder {
     /// Call this for each line before any recogniser sees it.
     #[inline]
     pub fn advance(&mut self, line: &Line) {
-        self.line = line.number;
-        let Some(time) = line.time else { return };
-        if let Some((timed, start)) = self.latest.replace((line.number, time))
-            && time - start > self.shortest_kept_gap
+        self.here = Point { line: line.number, time: line.time };
+        self.pace.line(line);
+        if self.awaits_time
+            && let Some(time) = line.time
         {
-            let last = line.number - 1;
-            self.keep_gap(Gap {
-                line: last,
-                start,
-                duration: time - start,
-                untimed_lines: last.0.saturating_sub(timed.0),
-            });
+            self.awaits_time = false;
+            for open in &self.open {
+                self.outline.sections[open.id.0 as usize].timed.get_or_insert(Span { start: time, end: time });
+            }
         }
     }
 
-    fn keep_gap(&mut self, gap: Gap) {
-        let gaps = &mut self.outline.gaps;
-        gaps.insert(gaps.partition_point(|kept| kept.duration >= gap.duration), gap);
-        gaps.truncate(MOST_GAPS);
-        self.shortest_kept_gap = gaps.get(MOST_GAPS - 1).map_or(0, |gap| gap.duration);
+    pub fn here(&self) -> Point {
+        self.here
     }
 
-    /// Opens a section at this line, inside the innermost open one. `None` past the limits.
+    /// Opens a section at this line, inside the innermost open one that is not a tool's. `None` past the limits.
     pub fn open(&mut self, opening: Opening) -> Option<SectionId> {
-        self.open_at(self.line, opening)
+        self.open_at(self.here, opening)
     }
 
     /// Opens a section at the next line.
     pub fn open_after(&mut self, opening: Opening) -> Option<SectionId> {
-        self.open_at(self.line + 1, opening)
+        self.open_at(Point { line: self.here.line + 1, ..self.here }, opening)
     }
 
-    fn open_at(&mut self, first: LineNo, opening: Opening) -> Option<SectionId> {
-        if self.outline.sections.len() >= MOST_SECTIONS || self.open.len() >= DEEPEST {
+    /// Opens a section at a line that proved to be a heading only later.
+    pub fn open_at(&mut self, start: Point, opening: Opening) -> Option<SectionId> {
+        self.end_tools(Rank::Phase, start.before());
+        self.push(start, opening, None)
+    }
+
+    /// Opens a tool's section at this line.
+    pub fn open_tool(&mut self, rank: Rank, title: &str, is_headed: bool) -> Option<SectionId> {
+        self.end_tools(rank, self.here.before());
+        self.push(self.here, Opening { kind: SectionKind::Tool, title, is_headed }, Some(rank))
+    }
+
+    fn push(&mut self, start: Point, opening: Opening, rank: Option<Rank>) -> Option<SectionId> {
+        let is_full = self.outline.sections.len() >= if rank.is_some() { MOST_WITH_TOOLS } else { MOST_SECTIONS };
+        let is_too_deep = self.open.len() >= DEEPEST;
+        self.is_full |= is_full;
+        self.is_too_deep |= is_too_deep;
+        if is_full || is_too_deep {
             return None;
         }
+        let parent = self.open.last_mut().map(|parent| {
+            parent.rest = None;
+            parent.id
+        });
+        let parent_first = parent.map_or(LineNo::FIRST, |id| self.outline.section(id).lines.first);
+        let first = start.line.max(self.floor).max(parent_first);
         let id = SectionId(self.outline.sections.len() as u32);
+        let mut title = std::mem::take(&mut self.spare_title);
+        set_title(&mut title, opening.title);
         self.outline.sections.push(Section {
-            title: clip(opening.title, TITLE_BYTES),
+            title,
             kind: opening.kind,
             lines: LineRange::new(first, LineNo::END),
-            is_headed: opening.is_headed,
-            parent: self.open.last().copied(),
+            is_headed: opening.is_headed && first == start.line,
+            parent,
             depth: self.open.len() as u8,
             status: Verdict::Unknown,
-            start: self.now(),
+            start: start.time,
             duration: None,
+            timed: start.time.map(|time| Span { start: time, end: time }),
         });
-        self.open.push(id);
+        self.awaits_time |= start.time.is_none();
+        self.open.push(Open { id, rank, rest: None });
         Some(id)
     }
 
     /// Ends a section with this line, and whatever is still open inside it.
     pub fn close(&mut self, id: Option<SectionId>, status: Verdict) {
-        self.close_at(self.line, id, status);
+        self.close_at(self.here, id, status);
     }
 
     /// Ends a section with the line before this one.
     pub fn close_before(&mut self, id: Option<SectionId>, status: Verdict) {
-        self.close_at(self.line - 1, id, status);
+        self.close_at(self.here.before(), id, status);
     }
 
-    fn close_at(&mut self, last: LineNo, id: Option<SectionId>, status: Verdict) {
-        let Some(depth) = self.open.iter().position(|open| Some(*open) == id) else { return };
-        let now = self.now();
-        self.outline.sections[self.open[depth].0 as usize].status = status;
-        for id in self.open.drain(depth..) {
-            let section = &mut self.outline.sections[id.0 as usize];
-            section.lines.last = last.max(section.lines.first);
-            section.duration = now.zip(section.start).map(|(end, start)| end - start);
+    /// A status of `Unknown` keeps one that was set earlier.
+    pub fn close_at(&mut self, end: Point, id: Option<SectionId>, status: Verdict) {
+        let Some(depth) = self.open.iter().rposition(|open| Some(open.id) == id) else { return };
+        if status != Verdict::Unknown {
+            self.set_status(id, status);
+        }
+        while self.open.len() > depth {
+            self.pop(end);
         }
     }
 
-    /// Records the CI system's verdict at this line. The first failure stands.
+    /// Ends the open tool sections of this rank and below.
+    pub fn end_tools(&mut self, rank: Rank, end: Point) {
+        while self.open.last().is_some_and(|open| open.rank >= Some(rank)) {
+            self.pop(end);
+        }
+    }
+
+    fn pop(&mut self, end: Point) {
+        let Some(open) = self.open.pop() else { return };
+        let end = open.rest.filter(|rest| rest.line <= end.line).unwrap_or(end);
+        let is_childless = open.id.0 as usize + 1 == self.outline.sections.len();
+        let section = &mut self.outline.sections[open.id.0 as usize];
+        section.lines.last = end.line.max(self.floor - 1);
+        if section.duration.is_none() {
+            section.duration = end.time.zip(section.start).map(|(end, start)| (end - start).max(0));
+            let seen = end.time.or(self.pace.latest.map(|latest| latest.time));
+            section.timed = section.timed.zip(seen).map(|(span, seen)| Span { end: seen.max(span.start), ..span });
+        }
+        let is_slight = open.rank > Some(Rank::Phase)
+            && section.lines.len() < FEWEST_TOOL_LINES
+            && section.duration.is_none_or(|duration| duration < SECOND)
+            && section.status != Verdict::Failed;
+        if is_childless && (is_slight || section.lines.is_empty()) {
+            self.spare_title = std::mem::take(&mut section.title);
+            self.outline.sections.pop();
+        } else {
+            self.floor = section.lines.last + 1;
+        }
+    }
+
+    /// The tool section of this rank that is open in the innermost step or group.
+    pub fn tool(&self, rank: Rank) -> Option<SectionId> {
+        let tools = self.open.iter().rev().take_while(|open| open.rank.is_some());
+        tools.filter(|open| open.rank == Some(rank)).map(|open| open.id).next()
+    }
+
+    /// Says that a section ends with this line unless another opens inside it, for tools that print no last line.
+    pub fn may_end(&mut self, id: Option<SectionId>) {
+        if let Some(open) = self.open.iter_mut().rfind(|open| Some(open.id) == id) {
+            open.rest = Some(self.here);
+        }
+    }
+
+    /// Takes back [`Self::may_end`].
+    pub fn goes_on(&mut self, id: Option<SectionId>) {
+        if let Some(open) = self.open.iter_mut().rfind(|open| Some(open.id) == id) {
+            open.rest = None;
+        }
+    }
+
+    pub fn section(&self, id: Option<SectionId>) -> Option<&Section> {
+        self.outline.sections.get(id?.0 as usize)
+    }
+
+    fn section_mut(&mut self, id: Option<SectionId>) -> Option<&mut Section> {
+        self.outline.sections.get_mut(id?.0 as usize)
+    }
+
+    pub fn set_status(&mut self, id: Option<SectionId>, status: Verdict) {
+        if let Some(section) = self.section_mut(id) {
+            section.status = status;
+        }
+    }
+
+    /// Marks a section as failed, with all that hold it.
+    pub fn fail(&mut self, mut id: Option<SectionId>) {
+        while let Some(section) = self.section_mut(id) {
+            section.status = Verdict::Failed;
+            id = section.parent;
+        }
+    }
+
+    /// For a build that failed without saying where: a section that merely ended may not have passed.
+    pub fn forget_passes(&mut self) {
+        if self.outline.outcome.is_none() {
+            let passed = self.outline.sections.iter_mut().filter(|section| section.status == Verdict::Passed);
+            passed.for_each(|section| section.status = Verdict::Unknown);
+        }
+    }
+
+    pub fn retitle(&mut self, id: Option<SectionId>, title: &str) {
+        if let Some(section) = self.section_mut(id) {
+            set_title(&mut section.title, title);
+        }
+    }
+
+    /// Records the duration that the log states for a section, which ended at this line's time if it has one.
+    pub fn took(&mut self, id: Option<SectionId>, duration: Micros) {
+        let end = self.here.time;
+        let Some(section) = self.section_mut(id) else { return };
+        let start = end.map(|end| (end - duration.max(0)).max(0));
+        (section.start, section.duration) = (start, Some(duration.max(0)));
+        section.timed = start.zip(end).map(|(start, end)| Span { start, end });
+        let (first, mut holder) = (section.lines.first, section.parent);
+        while let (Some(start), Some(parent)) = (start, self.section_mut(holder)) {
+            if parent.lines.first == first || parent.start > Some(start) {
+                parent.start = Some(start);
+            }
+            parent.timed = parent.timed.map(|span| Span { start: span.start.min(start), ..span });
+            holder = parent.parent;
+        }
+    }
+
+    /// Records the CI system's verdict at this line.
     pub fn conclude(&mut self, verdict: Verdict, ending: Ending) {
-        if self.outline.outcome.is_none_or(|outcome| outcome.verdict != Verdict::Failed) {
-            self.outline.outcome = Some(Outcome { verdict, ending, line: self.line, exit_code: None });
+        self.conclude_with(Outcome { verdict, ending, line: self.here.line, exit_code: None });
+    }
+
+    /// The first failure stands, except that a cancellation gives way to the time-out behind it.
+    pub fn conclude_with(&mut self, outcome: Outcome) {
+        let gives_way = |earlier: Outcome| {
+            earlier.verdict != Verdict::Failed
+                || (earlier.ending, outcome.ending) == (Ending::Cancelled, Ending::TimedOut)
+        };
+        if self.outline.outcome.is_none_or(gives_way) {
+            self.outline.outcome = Some(outcome);
+        }
+    }
+
+    /// Records a verdict that outranks any before it.
+    pub fn overrule(&mut self, outcome: Outcome) {
+        self.outline.outcome = Some(outcome);
+    }
+
+    /// For the end of a log whose CI system always writes an ending.
+    pub fn cut_off_unless_concluded(&mut self) {
+        if self.outline.outcome.is_none() {
+            self.conclude(Verdict::Unknown, Ending::CutOff);
         }
     }
 
@@ -131,17 +326,69 @@ impl Builder {
         &mut self.outline.origin
     }
 
+    /// Records the duration that a test runner printed on this line.
+    pub fn time_test(&mut self, name: &str, duration: Micros) {
+        let tests = &mut self.outline.slowest_tests;
+        if duration <= tests.get(MOST_TESTS - 1).map_or(0, |test| test.duration) {
+            return;
+        }
+        let test = TestTime { name: clip(name.trim(), TITLE_BYTES), line: self.here.line, duration };
+        if let Some(same) = tests.iter().position(|kept| kept.name == test.name) {
+            if tests[same].duration >= duration {
+                return;
+            }
+            tests.remove(same);
+        }
+        tests.insert(tests.partition_point(|kept| kept.duration >= duration), test);
+        tests.truncate(MOST_TESTS);
+    }
+
     /// The innermost open section of this kind.
     pub fn innermost(&self, kind: SectionKind) -> Option<SectionId> {
-        self.open.iter().rev().copied().find(|&id| self.outline.section(id).kind == kind)
+        self.open.iter().rev().map(|open| open.id).find(|&id| self.outline.section(id).kind == kind)
     }
 
-    fn now(&self) -> Option<Micros> {
-        self.latest.map(|(_, time)| time)
+    /// Whether this line is echoed script.
+    #[inline]
+    pub fn is_in_script(&self) -> bool {
+        self.open.last().is_some_and(|open| self.outline.section(open.id).kind == SectionKind::Script)
     }
 
-    pub fn finish(mut self, epoch: Option<Epoch>) -> Outline {
-        self.close(self.open.first().copied(), Verdict::Unknown);
-        Outline { duration: self.now(), epoch, ..self.outline }
+    pub fn finish(mut self, clock: &Clock) -> Outline {
+        self.pace.settle(clock);
+        let near_end = self.pace.latest.filter(|latest| latest.line + TRAILING_LINES >= self.here.line);
+        let end = Point { line: self.here.line, time: near_end.map(|latest| latest.time) };
+        while !self.open.is_empty() {
+            self.pop(end);
+        }
+        let mut outline = Outline { epoch: clock.epoch(), is_clock_broken: clock.is_broken(), ..self.outline };
+        self.pace.finish(end.line, &mut outline);
+        if self.is_full {
+            let kept = number(outline.sections.len() as u64);
+            let limit = number(MOST_SECTIONS as u64);
+            outline.notices.push(format!(
+                "The log has too many sections: the limit is {limit}, and {kept} are shown. The rest join their parent."
+            ));
+        }
+        if self.is_too_deep {
+            outline
+                .notices
+                .push(format!("Sections nest deeper than the limit of {DEEPEST}. The rest join their parent."));
+        }
+        if clock.is_broken() {
+            outline.notices.push(
+                "The clock steps back, or the log has more than one. The time across each break is not counted.".into(),
+            );
+        }
+        outline
+    }
+}
+
+fn set_title(title: &mut String, text: &str) {
+    let text = text.trim();
+    title.clear();
+    title.push_str(&text[..text.floor_char_boundary(TITLE_BYTES)]);
+    if text.len() > TITLE_BYTES {
+        title.push('…');
     }
 }

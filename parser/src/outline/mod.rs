@@ -2,10 +2,11 @@
 
 mod builder;
 pub mod clock;
+mod pace;
 
 use serde::{Deserialize, Serialize};
 
-pub use builder::{Builder, Opening};
+pub use builder::{Builder, DEEPEST, Opening, Point, Rank};
 
 use crate::report::schema::Verdict;
 use crate::units::{LineNo, LineRange, Micros};
@@ -17,9 +18,21 @@ pub struct Outline {
     pub sections: Vec<Section>,
     /// The longest jumps of the clock, longest first.
     pub gaps: Vec<Gap>,
+    /// From the first timestamp to the last. `None` for a log with no clock.
     pub duration: Option<Micros>,
+    /// The wall time of time zero, which places the log on an axis shared with others.
     pub epoch: Option<clock::Epoch>,
-    /// What the CI system itself says. `None` when it says nothing.
+    /// Whether the clock stepped back or another took over, so that `epoch` plus a time may be no wall time.
+    pub is_clock_broken: bool,
+    pub timed_lines: u64,
+    /// Samples of the clock in line order, with its first and last lines and both sides of each large jump.
+    pub ticks: Vec<Tick>,
+    /// The longest stretches of output with no clock, in line order. Empty when the log has no clock at all.
+    pub untimed: Vec<Untimed>,
+    /// Slowest first, as the test runners printed them.
+    pub slowest_tests: Vec<TestTime>,
+    /// What the CI system itself says. `None` when it says nothing, and `Unknown` with [`Ending::CutOff`] when
+    /// the ending that it always writes is missing.
     pub outcome: Option<Outcome>,
     pub origin: Origin,
     pub notices: Vec<String>,
@@ -39,8 +52,47 @@ pub struct Section {
     pub parent: Option<SectionId>,
     pub depth: u8,
     pub status: Verdict,
+    /// `None` when its first line has no time.
     pub start: Option<Micros>,
+    /// `None` unless both its ends have a time, or the log states it.
     pub duration: Option<Micros>,
+    /// The part of it that the clock saw: all of it when `start` and `duration` are known, and less otherwise.
+    pub timed: Option<Span>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Span {
+    pub start: Micros,
+    pub end: Micros,
+}
+
+impl Span {
+    pub fn duration(self) -> Micros {
+        self.end - self.start
+    }
+}
+
+/// A line and its time.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tick {
+    pub line: LineNo,
+    pub time: Micros,
+}
+
+/// Output with no clock, which is not silence.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Untimed {
+    pub lines: LineRange,
+    /// The stamps on either side. `None` before the first stamp and after the last.
+    pub between: Option<Span>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TestTime {
+    pub name: String,
+    /// The line that gives the duration.
+    pub line: LineNo,
+    pub duration: Micros,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -65,6 +117,13 @@ pub struct Gap {
     pub untimed_lines: u64,
 }
 
+impl Gap {
+    /// Whether nothing was printed during it, or only the few lines that end a message.
+    pub fn is_silence(&self) -> bool {
+        self.untimed_lines <= pace::FEW_LINES
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Outcome {
     pub verdict: Verdict,
@@ -72,6 +131,19 @@ pub struct Outcome {
     /// The line that says so.
     pub line: LineNo,
     pub exit_code: Option<i64>,
+}
+
+impl Outcome {
+    /// What an exit status means. Shells report SIGKILL as 137, and Python as -9.
+    pub fn of_exit(code: i64, line: LineNo) -> Self {
+        let verdict = if code == 0 { Verdict::Passed } else { Verdict::Failed };
+        let ending = if matches!(code, 137 | -9) { Ending::Killed } else { Ending::Exited };
+        Self { verdict, ending, line, exit_code: Some(code) }
+    }
+
+    pub fn failure(ending: Ending, line: LineNo) -> Self {
+        Self { verdict: Verdict::Failed, ending, line, exit_code: None }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

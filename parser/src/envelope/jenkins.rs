@@ -1,0 +1,186 @@
+//! Jenkins: pipelines and freestyle jobs.
+//!
+//! A pipeline does not say which stage failed. It is the last one that ran before stages were skipped, or
+//! before the post actions.
+
+use memchr::memmem;
+
+use super::nest::Nest;
+use super::scan::{self, between, integer_after};
+use super::{Format, Parts, Recognizer, Tag, timestamp};
+use crate::outline::clock::Scale;
+use crate::outline::{Builder, Ending, Opening, Outcome, Rank, SectionId, SectionKind};
+use crate::report::schema::Verdict;
+use crate::text::Line;
+
+pub static FORMAT: Format = Format {
+    name: "jenkins",
+    title: "Jenkins",
+    detect: |sample| {
+        let starts = |line: &[u8], starts: &[&str]| {
+            let mut scratch = Vec::new();
+            let body = split(line, &mut scratch).body;
+            starts.iter().any(|start| body.starts_with(start.as_bytes()))
+        };
+        let openers = ["Started by ", "Running as SYSTEM", "Building in workspace ", "Building remotely on "];
+        let anywhere =
+            ["[Pipeline] ", "Finished: SUCCESS", "Finished: FAILURE", "Finished: UNSTABLE", "Finished: ABORTED"];
+        scan::opens_with(sample, |line| starts(line, &openers))
+            || scan::lines(sample).any(|line| starts(line, &anywhere))
+    },
+    split,
+    recognizer: || Box::<Build>::default(),
+};
+
+/// Jenkins hides serialised links and annotations between these.
+const NOTE_START: &[u8] = b"\x1b[8mha:";
+const NOTE_END: &[u8] = b"\x1b[0m";
+
+fn split<'a>(line: &'a [u8], scratch: &'a mut Vec<u8>) -> Parts<'a> {
+    let stamped = timestamp::prefix(line, false).filter(|found| found.rest.len() < line.len());
+    let mut parts = match stamped {
+        Some(found) if line[0] == b'[' && found.stamp.scale == Scale::Utc => {
+            Parts::timed(found.stamp.styled(0), found.written, found.rest)
+        }
+        Some(found) if line[0] != b'[' && found.written.len() == "10:00:00".len() => {
+            Parts::timed(found.stamp, found.written, found.rest)
+        }
+        _ => Parts::bare(line),
+    };
+    if memchr::memchr(0x1b, parts.body).is_some() && memmem::find(parts.body, NOTE_START).is_some() {
+        scratch.clear();
+        let mut rest = parts.body;
+        while let Some(start) = memmem::find(rest, NOTE_START) {
+            scratch.extend_from_slice(&rest[..start]);
+            rest = memmem::find(&rest[start..], NOTE_END).map_or(&[], |end| &rest[start + end + NOTE_END.len()..]);
+        }
+        scratch.extend_from_slice(rest);
+        parts.body = scratch;
+    }
+    if parts.body.starts_with(b"[Pipeline] { (") { parts.tagged(Tag::Heading) } else { parts }
+}
+
+#[derive(Default)]
+struct Build {
+    blocks: Nest,
+    /// The step of a freestyle job.
+    step: Option<SectionId>,
+    /// The last stage or step that ran something, and so the one to blame.
+    suspect: Option<SectionId>,
+    is_suspect_certain: bool,
+    is_in_post_actions: bool,
+    is_skipping: bool,
+    has_seen_start: bool,
+    exit: Option<Outcome>,
+    time_out: Option<Outcome>,
+}
+
+impl Recognizer for Build {
+    fn line(&mut self, line: &Line, outline: &mut Builder) {
+        let text = line.text.trim_end();
+        if let Some(step) = text.strip_prefix("[Pipeline] ") {
+            self.pipeline(step, outline);
+        } else if let Some(command) = freestyle_command(text).filter(|_| self.blocks.is_empty()) {
+            outline.close_before(self.step, Verdict::Passed);
+            self.step = outline.open(Opening::headed(SectionKind::Step, command));
+            self.suspect(self.step);
+        } else if text.starts_with(|first: char| first.is_ascii_uppercase()) {
+            self.message(text, line, outline);
+        }
+    }
+
+    fn finish(&mut self, outline: &mut Builder) {
+        if self.has_seen_start {
+            outline.cut_off_unless_concluded();
+        }
+    }
+}
+
+/// Reads `[workspace] $ command`.
+fn freestyle_command(text: &str) -> Option<&str> {
+    let (folder, rest) = text.strip_prefix('[')?.split_once(']')?;
+    rest.strip_prefix(" $ ").filter(|_| folder.len() < 200)
+}
+
+impl Build {
+    fn suspect(&mut self, id: Option<SectionId>) {
+        if !self.is_suspect_certain && !self.is_in_post_actions && id.is_some() {
+            self.suspect = id;
+        }
+    }
+
+    fn pipeline(&mut self, step: &str, outline: &mut Builder) {
+        outline.end_tools(Rank::Phase, outline.here().before());
+        if let Some(name) = step.strip_prefix("{ (") {
+            let name = name.strip_suffix(')').unwrap_or(name);
+            self.is_in_post_actions |= name == "Declarative: Post Actions";
+            self.blocks.push("", outline.open(Opening::headed(SectionKind::Step, name)));
+            self.is_skipping = false;
+        } else if step == "{" {
+            self.blocks.push("", None);
+        } else if step == "}" {
+            let is_unknown = self.is_skipping || self.is_in_post_actions;
+            outline.close(self.blocks.pop(), if is_unknown { Verdict::Unknown } else { Verdict::Passed });
+        } else if !step.starts_with("//") && !["stage", "getContext", "parallel", "End of Pipeline"].contains(&step) {
+            self.suspect(self.blocks.top());
+        }
+    }
+
+    fn message(&mut self, text: &str, line: &Line, outline: &mut Builder) {
+        if let Some(result) = text.strip_prefix("Finished: ") {
+            self.conclude(result, line, outline);
+        } else if text.starts_with("Stage \"") && text.contains("\" skipped due to ") {
+            self.is_skipping = true;
+            self.is_suspect_certain |= text.contains("earlier failure");
+        } else if text.starts_with("Build step '") && (text.contains("as failure") || text.contains("build result to"))
+        {
+            if text.contains("as failure") && !self.is_suspect_certain {
+                self.is_suspect_certain = true;
+                outline.close(self.step.take(), Verdict::Failed);
+            }
+        } else if text.starts_with("ERROR: script returned exit code ") {
+            self.exit = integer_after(text, "code ").map(|code| Outcome::of_exit(code, line.number));
+        } else if ["Build timed out", "Timeout has been exceeded", "Cancelling nested steps due to timeout"]
+            .iter()
+            .any(|words| text.starts_with(words))
+        {
+            self.time_out.get_or_insert(Outcome::failure(Ending::TimedOut, line.number));
+            self.is_suspect_certain = true;
+        } else if text.starts_with("Started by ") {
+            self.has_seen_start = true;
+        } else if let Some(address) =
+            ["Cloning repository ", "Fetching upstream changes from "].iter().find_map(|s| text.strip_prefix(s))
+        {
+            outline.origin_mut().note_repository(address);
+        } else if let Some(commit) = text.strip_prefix("Checking out Revision ") {
+            outline.origin_mut().note_commit(commit);
+        } else if let Some((_, folder)) =
+            text.strip_prefix("Building ").and_then(|rest| rest.split_once("in workspace "))
+        {
+            outline.origin_mut().note_checkout(folder);
+        } else if let Some(node) = between(text, "Running on ", " in /").filter(|_| text.starts_with("Running on ")) {
+            outline.origin_mut().note_checkout(&text["Running on ".len() + node.len() + " in ".len()..]);
+        }
+    }
+
+    fn conclude(&mut self, result: &str, line: &Line, outline: &mut Builder) {
+        let failure = |ending| Outcome::failure(ending, line.number);
+        let outcome = match result {
+            "SUCCESS" => Outcome { verdict: Verdict::Passed, ..failure(Ending::Exited) },
+            "FAILURE" => self.time_out.or(self.exit).unwrap_or(failure(Ending::Exited)),
+            "UNSTABLE" => failure(Ending::Exited),
+            "ABORTED" => self.time_out.unwrap_or(failure(Ending::Cancelled)),
+            "NOT_BUILT" => Outcome { verdict: Verdict::Unknown, ..failure(Ending::Cancelled) },
+            _ => return,
+        };
+        let has_passed = outcome.verdict == Verdict::Passed;
+        outline.close_before(self.step.take(), if has_passed { Verdict::Passed } else { Verdict::Unknown });
+        // Tests that make a build unstable may have run in any stage.
+        if outcome.verdict == Verdict::Failed && result != "UNSTABLE" {
+            outline.fail(self.suspect);
+        } else if result == "UNSTABLE" {
+            outline.forget_passes();
+        }
+        outline.overrule(outcome);
+    }
+}
