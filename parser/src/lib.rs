@@ -37,6 +37,8 @@ pub mod outline;
 #[doc(hidden)]
 pub mod report;
 #[doc(hidden)]
+pub mod secrets;
+#[doc(hidden)]
 pub mod shape;
 #[doc(hidden)]
 pub mod store;
