@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 
 use super::memo::{Memo, State};
+use super::routine::is_routine;
 use super::versions::{VersionChange, Versions};
 use crate::shape::{Shape, quick};
 use crate::text::Line;
@@ -57,7 +58,7 @@ impl Lines {
                 *state = State::Old;
                 self.shared_shapes += 1;
             }
-            let state = if *state == State::New && is_meter(line, text) { State::Old } else { *state };
+            let state = if *state == State::New && is_routine(line, text) { State::Old } else { *state };
             self.memo.put(key, shape, state);
             state
         });
@@ -108,17 +109,4 @@ impl Lines {
 #[inline]
 pub fn content<'a>(line: &Line<'a>) -> Option<&'a str> {
     Some(line.text.trim_ascii()).filter(|text| !text.is_empty() && !line.is_continuation())
-}
-
-/// Whether a line only shows how far a transfer has come. How its frames fall into lines depends on timing.
-fn is_meter(line: &Line, text: &str) -> bool {
-    let is_size = |unit: &str| ["B", "kB", "KB", "MB", "GB", "KiB", "MiB", "GiB"].iter().any(|it| unit.starts_with(it));
-    let is_number = |character: char| character.is_ascii_digit() || character == '.';
-    let measures = |(at, _): (usize, &str)| {
-        let (before, after) = (&text[..at], &text[at + 1..]);
-        let is_rate = before.ends_with('B') && after.starts_with('s') && !after[1..].starts_with(char::is_alphabetic);
-        let is_part = before.ends_with(is_number) && after.starts_with(is_number);
-        is_rate || is_part && after.trim_start_matches(is_number).strip_prefix(' ').is_some_and(is_size)
-    };
-    !line.is_triggered && (text.match_indices('/').any(measures) || text.contains("--:--:--"))
 }

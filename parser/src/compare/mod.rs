@@ -5,6 +5,7 @@ mod lines;
 mod memo;
 mod pairing;
 mod queue;
+mod routine;
 pub mod schema;
 mod sections;
 mod versions;

@@ -80,6 +80,13 @@ fn transfer_meters_are_not_new_unless_they_tell_of_trouble() {
 }
 
 #[test]
+fn the_revision_and_a_cold_cache_are_not_news() {
+    let log = "start\nHEAD is now at 0a1b2c3 Prune the pear\nfetch origin refs/pull/7/merge\ngo: downloading a.b/c v1.0.0\n\
+               fatal: no remote ref refs/heads/pear\n";
+    check_new(log, "start\n", &[[5, 5]]);
+}
+
+#[test]
 fn changed_versions_are_listed() {
     let log = "Successfully installed fig-1.0 pear_tree-2.0.0 plum-1.0\nCompiling nut v0.1.0\nCompiling nut v0.3.0\n";
     let baseline = "Compiling nut v0.1.0\nCompiling nut v0.2.0\nSuccessfully installed fig-1.0 Pear-Tree-1.26.4\n";

@@ -43,6 +43,9 @@ pub fn shape(text: &str, grain: Grain) -> (Shape, bool) {
             }
             _ if token.is_hex && token.bytes.len() >= SHORTEST_HASH => true,
             _ if token.before == b'-' && at_mask.is_some() && is_end_of_id(&token) => true,
+            _ if token.before == b'-' && at_mask.is_some() && grain == Grain::Line && is_release_stage(token.bytes) => {
+                true
+            }
             // The JVM's `Object@1b6d35`.
             Kind::Mixed if token.is_hex && token.before == b'@' => true,
             Kind::Letters => is_day_or_month(token.bytes) || at_mask.is_some() && is_unit(token.bytes),
@@ -88,6 +91,13 @@ fn is_end_of_id(word: &Token) -> bool {
         }
         _ => false,
     }
+}
+
+/// Whether a word carries on a version, as in `1.2-rc1` and `git describe`'s `1.2-4-g0a1b2c3`.
+fn is_release_stage(word: &[u8]) -> bool {
+    let letters = word.iter().take_while(|byte| !byte.is_ascii_digit()).count();
+    matches!(&word[..letters], b"rc" | b"RC" | b"alpha" | b"beta" | b"dev" | b"pre" | b"SNAPSHOT")
+        || matches!(word, [b'g', hash @ ..] if hash.len() >= SHORTEST_HASH && hash.iter().all(u8::is_ascii_hexdigit))
 }
 
 /// Whether digits stand alone, and are no part of a time, a fraction or a position.

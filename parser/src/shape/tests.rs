@@ -63,6 +63,7 @@ fn only_problems_keep_codes() {
         ("exit code 1", "exit code 137"),
         ("no module part_1", "no module part_2"),
     ];
+    check(Shape::of, true, &[("shop-1.2.0-rc2-4-gbafbf7e.zip", "shop-1.3.0.zip")]);
     check(Shape::of, true, &pairs);
     check(Shape::of_problem, false, &pairs);
 }
