@@ -34,11 +34,7 @@ struct Pass {
 
 impl Job {
     pub fn new(log: &Log, baseline: &Log) -> Self {
-        Self {
-            lines: Lines::for_bytes(log.size().max(baseline.size())),
-            baseline: Pass::of(baseline),
-            log: Pass::of(log),
-        }
+        Self { lines: Lines::default(), baseline: Pass::of(baseline), log: Pass::of(log) }
     }
 
     pub fn is_done(&self) -> bool {

@@ -1,49 +1,71 @@
 //! Learns the baseline's shapes, then picks out the lines of the log that have another.
+//!
+//! Most lines of a big log differ from an earlier one only in their digits, and most lines of a log are in its
+//! baseline. So a line is first looked up by a quick hash, and only one that is missed has its shape worked out.
 
 use foldhash::HashMap;
 
-use super::memo::{Memo, State};
 use super::routine::is_routine;
 use super::versions::{VersionChange, Versions};
 use crate::shape::{Shape, quick};
 use crate::text::Line;
 use crate::units::{LineNo, LineRange};
 
-/// Keeps a side's exact keys apart from the other's, since each must note its own versions.
-const SALTS: [u64; 2] = [0x5851_f42d_4c95_7f2d, 0x1405_7b7e_f767_814f];
-const BASELINE: usize = 0;
-const LOG: usize = 1;
+/// They fill a table of 25 MB.
+const MOST_KEYS: usize = 900_000;
+/// A shape with more spellings holds an id, so that its keys would never come again.
+const MOST_KEYS_OF_A_SHAPE: u8 = 24;
 
+#[derive(Clone, Copy)]
+enum Side {
+    Baseline,
+    Log,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum State {
+    /// So far only the baseline has it.
+    Learnt,
+    Old,
+    New,
+}
+
+struct Known {
+    state: State,
+    keys: u8,
+}
+
+/// What a line's quick hash leads to.
+enum Found<'a> {
+    Before(Shape, &'a mut State),
+    Now { shape: Shape, key: u64 },
+}
+
+#[derive(Default)]
 pub struct Lines {
-    memo: Memo,
-    shapes: HashMap<Shape, State>,
-    versions: [Versions; 2],
+    shapes: HashMap<Shape, Known>,
+    recent: Recent,
     baseline_shapes: u64,
     shared_shapes: u64,
     new_lines: Vec<LineRange>,
-    /// The last line with text that was not new.
-    last_old: LineNo,
+    /// Whether only blank lines have come since the last new one.
+    is_in_run: bool,
+}
+
+#[derive(Default)]
+struct Recent {
+    by_key: HashMap<u64, (Shape, State)>,
+    versions: [Versions; 2],
 }
 
 impl Lines {
-    pub fn for_bytes(bytes: u64) -> Self {
-        Self {
-            memo: Memo::for_bytes(bytes),
-            shapes: HashMap::default(),
-            versions: Default::default(),
-            baseline_shapes: 0,
-            shared_shapes: 0,
-            new_lines: Vec::new(),
-            last_old: LineNo(0),
-        }
-    }
-
     #[inline]
     pub fn learn(&mut self, line: &Line) {
         let Some(text) = content(line) else { return };
-        if let (key, shape, None) = self.look_up(text, line.number, BASELINE) {
-            self.baseline_shapes += u64::from(self.shapes.insert(shape, State::Learnt).is_none());
-            self.memo.put(key, shape, State::Learnt);
+        if let Found::Now { shape, key } = self.recent.look_up(text, line.number, Side::Baseline) {
+            let known = self.shapes.entry(shape).or_insert(Known { state: State::Learnt, keys: 0 });
+            self.recent.keep(key, shape, State::Learnt, known);
+            self.baseline_shapes = self.shapes.len() as u64;
         }
     }
 
@@ -51,28 +73,39 @@ impl Lines {
     #[inline]
     pub fn check(&mut self, line: &Line) {
         let Some(text) = content(line) else { return };
-        let (key, shape, state) = self.look_up(text, line.number, LOG);
-        let state = state.filter(|&state| state != State::Learnt).unwrap_or_else(|| {
-            let state = self.shapes.entry(shape).or_insert(State::New);
-            if *state == State::Learnt {
-                *state = State::Old;
+        let mut meet = |known: &mut Known| {
+            if known.state == State::Learnt {
+                known.state = State::Old;
                 self.shared_shapes += 1;
             }
-            let state = if *state == State::New && is_routine(line, text) { State::Old } else { *state };
-            self.memo.put(key, shape, state);
-            state
-        });
-        match (state, self.new_lines.last_mut()) {
+        };
+        let is_new = match self.recent.look_up(text, line.number, Side::Log) {
+            Found::Before(shape, state @ State::Learnt) => {
+                self.shapes.entry(shape).and_modify(meet);
+                *state = State::Old;
+                false
+            }
+            Found::Before(_, state) => *state == State::New,
+            Found::Now { shape, key } => {
+                let known = self.shapes.entry(shape).or_insert(Known { state: State::New, keys: 0 });
+                meet(known);
+                let is_new = known.state == State::New && !is_routine(line, text);
+                self.recent.keep(key, shape, if is_new { State::New } else { State::Old }, known);
+                is_new
+            }
+        };
+        match self.new_lines.last_mut() {
+            _ if !is_new => {}
             // Blank lines between new ones belong to the same message.
-            (State::New, Some(run)) if run.last > self.last_old => run.last = line.number,
-            (State::New, _) => self.new_lines.push(LineRange::single(line.number)),
-            _ => self.last_old = line.number,
+            Some(run) if self.is_in_run => run.last = line.number,
+            _ => self.new_lines.push(LineRange::single(line.number)),
         }
+        self.is_in_run = is_new;
     }
 
     /// Whether the baseline printed a line like this one.
     pub fn is_in_baseline(&self, text: &str) -> bool {
-        self.shapes.get(&Shape::of(text.trim_ascii())).is_some_and(|&state| state != State::New)
+        self.shapes.get(&Shape::of(text.trim_ascii())).is_some_and(|known| known.state != State::New)
     }
 
     pub fn overlap(&self) -> f64 {
@@ -81,27 +114,37 @@ impl Lines {
     }
 
     pub fn changed_versions(&self) -> Vec<VersionChange> {
-        self.versions[LOG].changes_since(&self.versions[BASELINE])
+        let [baseline, log] = &self.recent.versions;
+        log.changes_since(baseline)
     }
 
     pub fn take_new_lines(&mut self) -> Vec<LineRange> {
         std::mem::take(&mut self.new_lines)
     }
+}
 
-    /// The line's key in the memo, its shape, and its state if the memo has it.
+impl Recent {
+    /// A line that was not seen before has its versions noted.
     #[inline]
-    fn look_up(&mut self, text: &str, number: LineNo, side: usize) -> (u64, Shape, Option<State>) {
+    fn look_up(&mut self, text: &str, number: LineNo, side: Side) -> Found<'_> {
         let loose = quick::without_digits(text);
-        if let Some((shape, state)) = self.memo.get(loose) {
-            return (loose, shape, Some(state));
-        }
-        let exact = quick::exact(text) ^ SALTS[side];
-        if let Some((shape, state)) = self.memo.get(exact) {
-            return (exact, shape, Some(state));
+        // Where digits matter the key is exact, and differs by side so that each notes its own versions.
+        let is_loose = self.by_key.contains_key(&loose);
+        let key = if is_loose { loose } else { quick::exact(text).wrapping_add(1 + side as u64) };
+        if let Some((shape, state)) = self.by_key.get_mut(&key) {
+            return Found::Before(*shape, state);
         }
         let (shape, do_digits_count) = Shape::with_digits(text);
-        let has_version = self.versions[side].note(text, number);
-        (if do_digits_count || has_version { exact } else { loose }, shape, None)
+        let has_version = self.versions[side as usize].note(text, number);
+        Found::Now { shape, key: if do_digits_count || has_version { key } else { loose } }
+    }
+
+    #[inline]
+    fn keep(&mut self, key: u64, shape: Shape, state: State, known: &mut Known) {
+        if known.keys < MOST_KEYS_OF_A_SHAPE && self.by_key.len() < MOST_KEYS {
+            known.keys += 1;
+            self.by_key.insert(key, (shape, state));
+        }
     }
 }
 

@@ -2,7 +2,6 @@
 
 mod job;
 mod lines;
-mod memo;
 mod pairing;
 mod queue;
 mod routine;

@@ -46,7 +46,7 @@ pub fn find(bytes: &[u8], found: &mut Vec<Secret>) {
         {
             seen = signature.range.end;
             found.push(signature);
-        } else if let Some(name) = classify(name) {
+        } else if let Some(name) = classify(name).filter(|_| !is_coordinate(name, &bytes[at..])) {
             let start = match bytes[at..] {
                 [b'=', b'>', ..] | [b':', b'=', ..] => at + 2,
                 [b'=', b'=', ..] | [b':', b':', ..] => continue,
@@ -77,6 +77,11 @@ fn name_before(bytes: &[u8]) -> &[u8] {
     &bytes[bytes.len() - bytes.iter().rev().take(LONGEST_NAME).take_while(|&&byte| is_in_name(byte)).count()..]
 }
 
+/// Maven's `org.example.auth:artifact`.
+fn is_coordinate(name: &[u8], rest: &[u8]) -> bool {
+    name.contains(&b'.') && matches!(rest, [b':', b'a'..=b'z', ..])
+}
+
 fn is_in_name(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.')
 }
@@ -89,7 +94,8 @@ fn classify(name: &[u8]) -> Option<Name> {
     if PASSWORDS.iter().any(ends_with) || name.ends_with(b"_PASS") || name.ends_with(b"_PWD") {
         Some(Name::Password)
     } else if KEYS.iter().any(ends_with) {
-        Some(Name::Key)
+        // .NET names an assembly by its public key.
+        (!ends_with(&"publickeytoken")).then_some(Name::Key)
     } else {
         ends_with(&"authorization").then_some(Name::Authorization)
     }
@@ -113,7 +119,8 @@ fn value(bytes: &[u8], start: usize, name: Name, is_tight: bool, found: &mut Vec
         Name::Password => text.len() >= SHORTEST_PASSWORD + 2 && (is_variable || !is_plain_word(text)),
         Name::Key | Name::Authorization => text.len() >= SHORTEST_KEY && is_made_up(text) && !text.contains(&b' '),
     };
-    if is_secret && !is_placeholder(text) && !is_path(text) && (is_quoted || !is_code(text)) {
+    if is_secret && !is_placeholder(text) && !is_path(text) && !is_variable_name(text) && (is_quoted || !is_code(text))
+    {
         let kind = if name == Name::Authorization { SecretKind::Authorization } else { SecretKind::Assignment };
         found.push(Secret { range: range.clone(), kind });
     }
@@ -137,6 +144,11 @@ fn extent(bytes: &[u8], start: usize) -> (Range<usize>, bool) {
         end -= 1;
     }
     (start..end, false)
+}
+
+/// A setting may name the variable that holds the secret, as in `password: DEPLOY_TOKEN`.
+fn is_variable_name(text: &[u8]) -> bool {
+    text.contains(&b'_') && text.iter().all(|byte| byte.is_ascii_uppercase() || *byte == b'_')
 }
 
 fn is_plain_word(text: &[u8]) -> bool {

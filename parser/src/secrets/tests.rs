@@ -98,6 +98,7 @@ fn ordinary_lines_hold_no_secret() {
         "connect(password=self.password, token=read_token(path2)) if password == other1",
         "auth::token::tests::parses_v2_header ok; PRIVATE_KEY=/home/ann/.ssh/id_ed25519",
         "ssh://git@example.com:22/a task-runner-for-the-whole-of-the-project-2 sk-learn-is-a-library-for-machine-learning-2",
+        "server-password: DEPLOY_TOKEN PublicKeyToken=0a1b2c3d4e5f6a7b org.fruit.auth:pear-oauth2-http:1.2",
         "npm_package_devDependencies_typescript=5 login --password-stdin host1",
     ] {
         assert_eq!(mask(text), text);

@@ -14,6 +14,7 @@ const LONGEST_VERSION: usize = 80;
 const ARCHIVES: &[&str] =
     &[".jar", ".pom", ".whl", ".whl.metadata", ".tar.gz", ".tar.xz", ".tar.bz2", ".tgz", ".zip", ".gem", ".crate"];
 const ARCHITECTURES: &[&str] = &["x86_64", "noarch", "aarch64", "i686", "ppc64le", "s390x", "riscv64"];
+const PLATFORMS: &[&str] = &["linux", "darwin", "macos", "win", "x86", "x64", "amd64", "arm", "aarch64", "bin", "src"];
 const INSTALLING: &[&str] = &["installing", "using", "fetching", "unpacking", "downloading", "locking", "up", "setup"];
 const BEFORE_IMAGE: &[&str] = &["pull", "image", "image:", "container:"];
 const LISTS: &[&str] = &["Successfully installed ", "plugins: ", "platform ", "Would install "];
@@ -72,9 +73,10 @@ fn named_before<'a>(before: &'a str, field: &str, version: &'a str, after: &str)
 fn joined<'a>(before: &'a str, field: &'a str) -> Option<Mention<'a>> {
     let file = field.rsplit('/').next()?;
     if let Some(stem) = ARCHIVES.iter().find_map(|ending| file.strip_suffix(ending)) {
-        // What follows a wheel's version names its platform.
         let (name, version) = dashed(stem)?;
-        return Some((Package, name, if file.contains(".whl") { version.split('-').next()? } else { version }));
+        let is_platform = |rest: &str| file.contains(".whl") || PLATFORMS.iter().any(|it| rest.starts_with(it));
+        let end = version.match_indices('-').map(|(at, _)| at).find(|at| is_platform(&version[at + 1..]));
+        return Some((Package, name, &version[..end.unwrap_or(version.len())]));
     }
     if let Some((stem, architecture)) = file.trim_end_matches(".rpm").rsplit_once('.')
         && ARCHITECTURES.contains(&architecture)
@@ -180,6 +182,7 @@ mod tests {
         for (text, expected) in [
             ("Successfully installed pear-2.0.0 plum-tree-1.1rc1", "package pear 2.0.0, package plum-tree 1.1rc1"),
             ("Downloading pear-2.0.0-cp312-none-any.whl (1.5 MB)", "package pear 2.0.0"),
+            ("got https://example.com/pear-1.17.2-linux-x64.tar.gz", "package pear 1.17.2"),
             ("+ pear==2.0.0", "package pear 2.0.0"),
             ("Requirement already satisfied: pear>=1.0 in /v/lib (from fig) (1.4.2)", "package pear 1.4.2"),
             ("Compiling pear v0.3.1", "package pear v0.3.1"),

@@ -96,6 +96,27 @@ impl Grid {
         self.column = columns.end;
     }
 
+    /// As [`Self::print`] for each character, all of which are one byte and one column. Progress bars are so.
+    pub fn print_narrow(&mut self, text: &str, pen: Pen) {
+        let row = self.current_row();
+        let length = self.rows[row].cells.len();
+        if self.column > length && !self.spend(self.column - length) {
+            self.column = length;
+        }
+        let columns = self.column..self.column + text.len();
+        let cells = &mut self.rows[row].cells;
+        if cells.len() < columns.end {
+            cells.resize(columns.end, BLANK);
+        }
+        split_at(cells, columns.start);
+        split_at(cells, columns.end);
+        self.column = columns.end;
+        for (cell, start) in cells[columns].iter_mut().zip(self.glyphs.len()..) {
+            *cell = Cell { glyph: start..start + 1, pen };
+        }
+        self.glyphs.push_str(text);
+    }
+
     /// Carries out a cursor move or an erasure.
     pub fn apply(&mut self, piece: Piece) {
         let first = if let Piece::Csi(params, _) = piece { number(params) } else { 0 };
@@ -136,7 +157,9 @@ impl Grid {
                 visit("  ", Pen::PLAIN);
                 cells = &cells[cells.iter().take_while(|cell| self.glyphs[cell.glyph.clone()] == *" ").count()..];
             }
-            cells.iter().for_each(|cell| visit(&self.glyphs[cell.glyph.clone()], cell.pen));
+            for run in cells.chunk_by(|left, right| left.glyph.end == right.glyph.start && left.pen == right.pen) {
+                visit(&self.glyphs[run[0].glyph.start..run[run.len() - 1].glyph.end], run[0].pen);
+            }
         }
     }
 

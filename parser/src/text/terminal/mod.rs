@@ -59,6 +59,7 @@ impl Pen {
 impl Screen {
     /// Draws `body` on a clean line, starting in `style`, and returns the style that it ends in.
     pub fn draw(&mut self, body: &[u8], style: Style) -> Style {
+        let body = without_covered_frames(body);
         if self.append(body, style).is_none() {
             self.draw_on_grid(body, style);
         }
@@ -139,6 +140,12 @@ impl Screen {
     }
 
     fn print(&mut self, text: &[u8], is_line_drawing: bool) {
+        if !is_line_drawing
+            && is_narrow(text)
+            && let Ok(text) = str::from_utf8(text)
+        {
+            return self.grid.print_narrow(text, self.pen);
+        }
         for chunk in text.utf8_chunks() {
             for character in chunk.valid().chars().filter(|&character| character == '\t' || !character.is_control()) {
                 let drawn = match character {
@@ -162,6 +169,27 @@ impl Screen {
             self.pen.link = self.links.len() as u32;
         }
     }
+}
+
+/// Whether each byte is a character of one column.
+fn is_narrow(text: &[u8]) -> bool {
+    text.iter().fold(true, |is_narrow, byte| is_narrow & (b' '..=b'~').contains(byte))
+}
+
+/// Drops the first frames of a progress bar, as far as they are plain and a later one covers them all.
+fn without_covered_frames(body: &[u8]) -> &[u8] {
+    let (mut shown, mut start, mut widest) = (0, 0, 0);
+    for end in memchr::memchr_iter(b'\r', body).chain([body.len()]) {
+        let frame = &body[start..end];
+        if end - start == body.len() || !is_narrow(frame) {
+            break;
+        }
+        if frame.len() >= widest {
+            (shown, widest) = (start, frame.len());
+        }
+        start = end + 1;
+    }
+    &body[shown..]
 }
 
 impl Shown {

@@ -166,6 +166,14 @@ proptest! {
     }
 
     #[test]
+    fn dropping_covered_frames_changes_nothing(body in bodies("([a-c ]{0,5}\r){0,6}([ab\r\t日]|\x1b\\[[13][mKD]){0,8}")) {
+        let (mut fast, mut slow) = (Screen::default(), Screen::default());
+        fast.draw(&body, Style::default());
+        slow.draw_on_grid(&body, Style::default());
+        prop_assert_eq!((fast.text(), fast.runs()), (slow.text(), slow.runs()));
+    }
+
+    #[test]
     fn any_bytes_give_bounded_text_without_controls(
         mut body in bodies("([a\t\r\x08日\u{301}\u{9b}]|\x1b[]78_(M]?|\x1b\\[[0-9;]{0,6}[A-KXmsu]){0,40}"),
         stray: u8,
