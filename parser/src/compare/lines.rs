@@ -127,9 +127,12 @@ impl Recent {
     /// A line that was not seen before has its versions noted.
     #[inline]
     fn look_up(&mut self, text: &str, number: LineNo, side: Side) -> Found<'_> {
-        let loose = quick::without_digits(text);
+        let mut loose = quick::without_digits(text);
+        let mut is_loose = self.by_key.contains_key(&loose);
+        if !is_loose && let Some(looser) = quick::without_ids(text) {
+            (loose, is_loose) = (looser, self.by_key.contains_key(&looser));
+        }
         // Where digits matter the key is exact, and differs by side so that each notes its own versions.
-        let is_loose = self.by_key.contains_key(&loose);
         let key = if is_loose { loose } else { quick::exact(text).wrapping_add(1 + side as u64) };
         if let Some((shape, state)) = self.by_key.get_mut(&key) {
             return Found::Before(*shape, state);

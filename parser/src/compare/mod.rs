@@ -21,7 +21,7 @@ pub use versions::{VersionChange, VersionKind};
 use crate::units::{LineRange, Micros, seconds};
 
 /// Logs that share a smaller part of their shapes have little in common.
-const LEAST_OVERLAP: f64 = 0.3;
+const LEAST_OVERLAP: f64 = 0.2;
 /// The report lists this many of each kind of change to sections.
 const MOST_REPORTED: usize = 100;
 

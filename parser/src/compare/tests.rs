@@ -110,7 +110,7 @@ fn sections_are_matched_and_ranked() {
 
 #[test]
 fn unrelated_logs_have_little_in_common() {
-    let comparison = compared("start\nash\nbirch\ncedar\nelm\n", "start\ncod\neel\nhake\npike\n");
+    let comparison = compared("start\nash\nbirch\ncedar\nelm\noak\n", "start\ncod\neel\nhake\npike\nray\n");
     assert!(comparison.report().little_in_common);
     assert!(words::text(&comparison).contains("have little in common"));
     assert!(!compared("start\nash\n", "start\nash\nbirch\ncedar\nelm\nfir\noak\npine\n").has_little_in_common());

@@ -12,7 +12,7 @@ pub enum Grain {
 /// Stands for any stretch of varying tokens, so that `59s` equals `1m 02.5s`.
 const MASK: u64 = 0;
 /// An abbreviated commit.
-const SHORTEST_HASH: usize = 7;
+pub const SHORTEST_HASH: usize = 7;
 
 /// The shape, and whether it would change if only the values of digits did.
 #[inline]
@@ -103,7 +103,9 @@ fn is_release_stage(word: &[u8]) -> bool {
 /// Whether digits stand alone, and are no part of a time, a fraction or a position.
 #[inline]
 fn is_whole_number(digits: &Token, rest: &[u8]) -> bool {
-    matches!(digits.before, b' ' | b'=' | b'(') && !matches!(rest, [b'.' | b':' | b'-' | b'/', b'0'..=b'9', ..])
+    digits.bytes.len() < SHORTEST_HASH
+        && matches!(digits.before, b' ' | b'=' | b'(')
+        && !matches!(rest, [b'.' | b':' | b'-' | b'/', b'0'..=b'9', ..])
 }
 
 /// `Failures: 0` and `exit code 0` say the opposite of the same words with any other number.

@@ -88,6 +88,18 @@ proptest! {
     }
 
     #[test]
+    fn ids_change_neither_the_key_nor_the_shape(
+        template in "(code|failed|[ .:@/a-cx1é-]){0,12}[ /:-]§([ /:-](failed|[ .a-cx1é-]){0,12})?",
+        ids in prop::array::uniform2("[0-9]{7}|[0-9a-f]{7,12}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"),
+    ) {
+        let [one, other] = ids.map(|id| template.replace('§', &id));
+        prop_assert!(quick::without_ids(&one).is_some());
+        prop_assert_eq!(quick::without_ids(&one), quick::without_ids(&other));
+        prop_assert_ne!(quick::without_ids(&one), quick::without_ids(&format!("z {one}")));
+        prop_assert_eq!(Shape::of(&one), Shape::of(&other));
+    }
+
+    #[test]
     fn quick_keys_see_every_byte_but_digits(text in "[ -~]{1,70}", at: prop::sample::Index, byte in "[ -/:-~]") {
         let (mut other, at) = (text.clone(), at.index(text.len()));
         other.replace_range(at..=at, &byte);

@@ -46,6 +46,16 @@ static CLASSES: [u8; 256] = {
     classes
 };
 
+#[inline(always)]
+pub(super) fn is_hex(byte: u8) -> bool {
+    CLASSES[usize::from(byte)] & (DIGIT | HEX_LETTER) != 0
+}
+
+#[inline(always)]
+pub(super) fn is_in_word(byte: u8) -> bool {
+    CLASSES[usize::from(byte)] != 0
+}
+
 impl<'a> Tokens<'a> {
     pub fn new(text: &'a str) -> Self {
         Self { bytes: text.as_bytes(), at: 0 }
