@@ -1,12 +1,32 @@
 //! The verdict, and the causes ranked.
+//!
+//! Structure comes first and wording second: `scope` picks the steps that failed, `excerpt` reads them again
+//! within a budget, `extract` turns their lines into findings, and `rank` orders those.
 
-mod findings;
+mod blocks;
+mod excerpt;
+mod extract;
+mod finding;
+mod guess;
+mod headline;
+mod location;
+pub mod prefix;
+mod problems;
+mod rank;
+mod reason;
+mod result;
+mod scope;
+mod test_results;
+mod verdict;
 
 use std::io;
 
-pub use findings::*;
+use excerpt::Reader;
+use extract::Reading;
+pub use result::*;
 
 use crate::evidence::Evidence;
+use crate::evidence::rules::Role;
 use crate::outline::Outline;
 use crate::report::schema::Verdict;
 use crate::text::Text;
@@ -17,40 +37,57 @@ pub type Baseline<'a> = &'a dyn Fn(&str) -> bool;
 
 /// Runs once the first pass has ended, and again when a baseline is added.
 pub fn diagnose(
-    _text: &Text,
+    text: &Text,
     outline: &Outline,
     evidence: &Evidence,
     baseline: Option<Baseline>,
 ) -> io::Result<Diagnosis> {
-    let verdict = outline.outcome.map_or(Verdict::Unknown, |outcome| outcome.verdict);
-    let problem = |(mark, text): &(Mark, String)| Problem {
-        severity: mark.severity,
-        line: mark.line,
-        text: text.clone(),
-        count: 1,
-        is_harmless: !outline.enclosing(mark.line).any(|id| outline.section(id).status == Verdict::Failed),
-        is_in_baseline: baseline.is_some_and(|printed| printed(text)),
-    };
-    let problems: Vec<Problem> = evidence.findings.iter().map(problem).collect();
-    let errors =
-        problems.iter().zip(0..).filter(|(problem, _)| problem.severity == Severity::Error && !problem.is_harmless);
-    let causes = errors.take(10).map(|(problem, index)| Cause {
-        line: problem.line,
-        block: LineRange::single(problem.line),
-        text: problem.text.clone(),
-        count: problem.count,
-        kind: "error".into(),
-        why: "It is an error in the step that failed.".into(),
-        is_guess: true,
-        location: None,
-        problem: index,
+    let reader = Reader { text, outline, evidence };
+    let verdict = verdict::of(&reader)?;
+    let steps = if verdict == Verdict::Failed { read_what_failed(&reader)? } else { Vec::new() };
+    let ranked = rank::rank(&steps, baseline);
+    let is_implicated = |line| verdict != Verdict::Passed && !scope::is_cleared(outline, line);
+    let listing = problems::list(evidence, &steps, &ranked, &is_implicated, baseline);
+    let causes = ranked.iter().zip(listing.of_causes).enumerate().map(|(place, (ranked, problem))| Cause {
+        line: ranked.finding.at.line,
+        block: ranked.finding.block,
+        text: ranked.finding.text.clone(),
+        count: listing.problems.get(problem as usize).map_or(ranked.count, |problem| problem.count),
+        kind: ranked.finding.kind.into(),
+        why: reason::of(ranked, place == 0),
+        is_guess: ranked.finding.is_guess(),
+        location: ranked.finding.location.clone(),
+        problem,
+        is_wrapper: ranked.finding.role() == Role::Wrapper,
+        test: ranked.finding.test.clone(),
+        reproduce: ranked.finding.reproduce.clone(),
     });
     Ok(Diagnosis {
         verdict,
-        ending: outline.outcome.map(|outcome| outcome.ending),
+        ending: verdict::ending(&reader, verdict, &ranked),
         causes: causes.collect(),
-        marks: evidence.findings.iter().map(|(mark, _)| *mark).collect(),
-        problems,
-        ..Diagnosis::default()
+        tests: test_results::of(&steps, evidence),
+        problems: listing.problems,
+        marks: listing.marks,
+        notices: listing.notices,
     })
+}
+
+fn read_what_failed<'a>(reader: &Reader<'a>) -> io::Result<Vec<Reading<'a>>> {
+    let read = |ranges: &[LineRange]| -> io::Result<Vec<Reading<'a>>> {
+        let read = |&lines| Ok(extract::read(&reader.excerpts(lines, ranges.len())?, &reader.evidence.rules));
+        ranges.iter().map(read).collect()
+    };
+    let mut steps = read(&scope::failed_steps(reader.outline))?;
+    // A step that only passes on another's failure, or no step at all: look at whatever did not pass.
+    if steps.iter().flat_map(|step| &step.findings).all(|finding| finding.role() == Role::Wrapper) {
+        let run = read(&[scope::whole_run(reader.outline, reader.text.lines())])?;
+        if steps.is_empty()
+            || run[0].findings.iter().any(|finding| finding.role() != Role::Wrapper && !finding.is_guess())
+        {
+            steps = run;
+        }
+    }
+    verdict::add_ending(reader, &mut steps)?;
+    Ok(steps)
 }

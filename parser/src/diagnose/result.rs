@@ -36,6 +36,12 @@ pub struct Cause {
     pub location: Option<String>,
     /// Its index in [`Diagnosis::problems`].
     pub problem: u32,
+    /// Whether it says only that something failed. The answer is then not in this log.
+    pub is_wrapper: bool,
+    /// The test that failed with it; the first, if several did.
+    pub test: Option<String>,
+    /// The command that repeats the failure, where the log prints one.
+    pub reproduce: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -63,6 +69,8 @@ pub struct Mark {
     pub severity: Severity,
     /// An index into [`Diagnosis::problems`].
     pub problem: u32,
+    /// Whether this occurrence had no part in a failure. Red is for the others.
+    pub is_harmless: bool,
 }
 
 /// The test runner's totals, and the tests that failed.

@@ -1,0 +1,139 @@
+//! Where a diagnostic ends.
+
+use super::excerpt::Excerpt;
+use crate::evidence::rules::{Block, Hit, Role, Rule};
+
+/// No block is longer, so finding one is bounded work.
+const LONGEST: usize = 400;
+const FARTHEST_BACK: usize = 80;
+
+const CHAIN_LINKS: [&str; 2] = ["During handling of the above exception", "The above exception was the direct cause"];
+
+pub struct Blocks<'a> {
+    pub excerpt: &'a Excerpt,
+    pub hits: &'a [Option<Hit<'a>>],
+}
+
+impl Blocks<'_> {
+    /// The last row of the block that starts at `first`.
+    pub fn end(&self, first: usize, rule: &Rule) -> usize {
+        let limit = (first + LONGEST).min(self.excerpt.rows.len() - 1);
+        let bare = |row| self.excerpt.bare(row);
+        let run = |belongs: &dyn Fn(usize) -> bool| {
+            let rows = (first + 1..=limit).take_while(|&row| belongs(row) && !self.is_boundary(row, rule));
+            rows.filter(|&row| !bare(row).is_empty()).last().unwrap_or(first)
+        };
+        if let Some(until) = &rule.until {
+            return run(&|row| !until.is_match(bare(row)));
+        }
+        match rule.block {
+            Block::Line => first,
+            Block::Paragraph => run(&|row| !bare(row).is_empty()),
+            Block::Indented => run(&|row| self.carries_on(first, row)),
+            Block::Traceback => self.traceback(first, limit).1,
+            Block::Diff => (first + 1..=limit).take_while(|&row| self.is_diff(row)).last().unwrap_or(first),
+        }
+    }
+
+    /// The row at which a test's output starts, for runners that name a failure after it.
+    pub fn start(&self, heading: usize, rule: &Rule) -> Option<usize> {
+        let since = rule.since.as_ref()?;
+        let earlier = (heading.saturating_sub(FARTHEST_BACK)..heading).rev();
+        earlier.take_while(|&row| !self.is_boundary(row, rule)).find(|&row| since.is_match(self.excerpt.bare(row)))
+    }
+
+    /// The next of its kind, or a runner's totals, end any block.
+    fn is_boundary(&self, row: usize, rule: &Rule) -> bool {
+        self.hits[row].is_some_and(|hit| {
+            std::ptr::eq(hit.rule, rule)
+                || hit.rule.role == Role::Totals && rule.until.is_none() && rule.role == Role::Test
+        }) || self.excerpt.rows[row].is_tagged && self.hits[row].is_some_and(|hit| hit.rule.role == Role::Wrapper)
+    }
+
+    fn carries_on(&self, first: usize, row: usize) -> bool {
+        let belongs = |row: usize| {
+            let bare = self.excerpt.bare(row);
+            !bare.is_empty()
+                && (self.excerpt.rows[row].indent > self.excerpt.rows[first].indent || is_continuation(bare))
+        };
+        let is_gap = self.excerpt.bare(row).is_empty();
+        // Older compilers quote the source at its own depth, with a caret under it.
+        belongs(row) || is_gap && belongs(row + 1) || !is_gap && is_caret(self.excerpt.bare(row + 1))
+    }
+
+    /// The rows that name a traceback's first and last exceptions.
+    pub fn traceback(&self, first: usize, limit: usize) -> (usize, usize) {
+        let bare = |row| self.excerpt.bare(row);
+        let next = |row: usize| (row + 1..=limit.min(row + 12)).filter(|&row| !bare(row).is_empty());
+        let exception = |heading: usize| {
+            // Where indentation was lost, a frame is known by its `File` line and the exception by its name.
+            let is_flat =
+                self.excerpt.rows.get(heading + 1).is_some_and(|row| row.indent <= self.excerpt.rows[heading].indent);
+            let is_end = |&row: &usize| match is_flat {
+                true => is_exception_name(bare(row)),
+                false => !bare(row).is_empty() && self.excerpt.rows[row].indent <= self.excerpt.rows[heading].indent,
+            };
+            let rows = (heading + 1..=limit).take_while(|&row| !bare(row).starts_with("Traceback (most"));
+            rows.clone().find(is_end).or(rows.last()).unwrap_or(heading)
+        };
+        let root = exception(first);
+        let mut end = root;
+        while let Some(link) = next(end)
+            .take_while(|&row| !bare(row).starts_with("Traceback (most"))
+            .find(|&row| CHAIN_LINKS.iter().any(|link| bare(row).starts_with(link)))
+            && let Some(heading) = next(link).next()
+        {
+            end = exception(heading);
+        }
+        (root, end)
+    }
+
+    fn is_diff(&self, row: usize) -> bool {
+        const HEADS: [&str; 7] = ["+", "-", "@@", "diff ", "index ", "\\ No newline", "new file mode"];
+        let continues = |row: usize| {
+            let bare = self.excerpt.bare(row);
+            !bare.is_empty() && (self.excerpt.rows[row].indent > 0 || HEADS.iter().any(|head| bare.starts_with(head)))
+        };
+        continues(row) || self.excerpt.bare(row).is_empty() && (continues(row + 1) || continues(row + 2))
+    }
+}
+
+/// A frame, a note or a piece of quoted source, at any depth.
+pub fn is_continuation(bare: &str) -> bool {
+    const STARTS: [&str; 14] = [
+        "at ",
+        "Caused by",
+        "... ",
+        "note: ",
+        "help: ",
+        "= note",
+        "= help",
+        "--> ",
+        "|",
+        "from /",
+        "File \"",
+        "stack backtrace:",
+        "goroutine ",
+        "Did you mean",
+    ];
+    let after_number = bare.trim_start_matches(|digit: char| digit.is_ascii_digit());
+    STARTS.iter().any(|start| bare.starts_with(start))
+        || after_number.len() < bare.len() && after_number.trim_start().starts_with('|')
+        || bare == "..."
+        || is_caret(bare)
+        || bare.contains(": note: ")
+        || bare.contains(":in `")
+        || bare.contains(":in '")
+}
+
+fn is_caret(bare: &str) -> bool {
+    bare.contains('^') && bare.bytes().all(|byte| b"^~ ".contains(&byte))
+}
+
+fn is_exception_name(bare: &str) -> bool {
+    let name = bare.split_once(": ").map_or(bare, |(name, _)| name);
+    let class = name.rsplit('.').next().unwrap_or(name);
+    class.starts_with(|first: char| first.is_ascii_uppercase())
+        && class.bytes().any(|byte| byte.is_ascii_lowercase())
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._".contains(&byte))
+}

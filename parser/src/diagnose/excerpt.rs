@@ -1,0 +1,152 @@
+//! The lines that the second pass reads: all of a step, or of a long one its end and its first errors.
+
+use std::borrow::Cow;
+use std::io;
+use std::ops::{ControlFlow, Range};
+
+use super::prefix::{self, Level};
+use super::{Severity, scope};
+use crate::envelope::Tag;
+use crate::evidence::{self, Evidence};
+use crate::outline::Outline;
+use crate::shape::Shape;
+use crate::text::terminal::{Colour, Screen};
+use crate::text::{Line, Text};
+use crate::units::{LineNo, LineRange};
+
+/// Shared by the steps that are read.
+const MOST_LINES: u64 = 60_000;
+const MOST_BYTES: u64 = 5 << 20;
+const MOST_LEADS: usize = 48;
+const LINES_BEFORE_LEAD: u64 = 60;
+const LINES_AFTER_LEAD: u64 = 120;
+
+/// Lines that follow one another.
+#[derive(Default)]
+pub struct Excerpt {
+    text: String,
+    pub rows: Vec<Row>,
+}
+
+pub struct Row {
+    pub line: LineNo,
+    shown: Range<usize>,
+    bare: Range<usize>,
+    pub indent: usize,
+    pub level: Level,
+    /// Whether the CI system itself flagged it as an error.
+    pub is_tagged: bool,
+    pub is_red: bool,
+    /// The group that the first pass counted it in.
+    pub counted: Option<(Severity, Shape)>,
+}
+
+pub struct Reader<'a> {
+    pub text: &'a Text,
+    pub outline: &'a Outline,
+    pub evidence: &'a Evidence,
+}
+
+impl Reader<'_> {
+    /// In order. `lines` gets one of `shares` equal parts of the budget.
+    pub fn excerpts(&self, lines: LineRange, shares: usize) -> io::Result<Vec<Excerpt>> {
+        let lines = lines.intersection(self.text.lines());
+        let (most_lines, most_bytes) = (MOST_LINES / shares as u64, MOST_BYTES / shares as u64);
+        let checkpoints = self.text.index.checkpoints();
+        let earliest = self.text.index.place_before(lines.last).offset.saturating_sub(most_bytes);
+        let by_bytes = checkpoints.get(checkpoints.partition_point(|place| place.offset < earliest));
+        let tail = lines.first.max(lines.last - most_lines).max(by_bytes.map_or(lines.first, |place| place.line));
+
+        let leads = &self.evidence.leads[self.evidence.leads.partition_point(|&lead| lead < lines.first)..];
+        let leads =
+            leads.iter().take_while(|&&lead| lead < tail).filter(|&&lead| !scope::is_cleared(self.outline, lead));
+        let around = |&lead: &LineNo| LineRange::new(lead - LINES_BEFORE_LEAD, lead + LINES_AFTER_LEAD);
+        let mut ranges: Vec<LineRange> = Vec::new();
+        for range in leads.take(MOST_LEADS / shares).map(around).chain([LineRange::new(tail, lines.last)]) {
+            match ranges.last_mut() {
+                Some(last) if range.first <= last.last + 1 => last.last = last.last.max(range.last),
+                _ => ranges.push(range),
+            }
+        }
+        ranges.into_iter().map(|range| self.read(range.intersection(lines))).collect()
+    }
+
+    fn read(&self, lines: LineRange) -> io::Result<Excerpt> {
+        let mut excerpt = Excerpt::default();
+        let mut screen = Screen::default();
+        self.text.read(lines, |line| {
+            if !line.is_continuation() {
+                excerpt.rows.pop_if(|overdrawn| overdrawn.line == line.number);
+                self.push(line, &mut screen, &mut excerpt);
+            }
+            ControlFlow::Continue(())
+        })?;
+        // A colour that was never reset says nothing.
+        if excerpt.rows.iter().filter(|row| row.is_red).count() > 100.max(excerpt.rows.len() / 2) {
+            excerpt.rows.iter_mut().for_each(|row| row.is_red = false);
+        }
+        Ok(excerpt)
+    }
+
+    /// What cannot be a cause is kept as a blank row.
+    fn push(&self, line: &Line, screen: &mut Screen, excerpt: &mut Excerpt) {
+        let is_mute = matches!(line.tag, Tag::Heading | Tag::Command | Tag::Debug | Tag::Marker)
+            || scope::is_cleared(self.outline, line.number);
+        let seen = if is_mute { "" } else { evidence::seen(line.text) };
+        let shown = without_spelled_colours(seen);
+        let split = prefix::split(&shown);
+        let start = excerpt.text.len();
+        excerpt.text.push_str(&shown);
+        let label = self.evidence.is_worth_a_look(line).then(|| self.evidence.label(seen, line.tag));
+        excerpt.rows.push(Row {
+            line: line.number,
+            shown: start..excerpt.text.len(),
+            bare: start + split.start..start + split.start + split.bare.len(),
+            indent: split.indent,
+            level: match line.tag {
+                Tag::Warning if split.level == Level::None => Level::Warning,
+                _ => split.level,
+            },
+            is_tagged: line.tag == Tag::Error,
+            is_red: !is_mute && is_red(line, screen),
+            counted: label.flatten().map(|label| (label.severity, label.shape(seen))),
+        });
+    }
+}
+
+impl Excerpt {
+    pub fn shown(&self, row: usize) -> &str {
+        &self.text[self.rows[row].shown.clone()]
+    }
+
+    /// Empty past the end.
+    pub fn bare(&self, row: usize) -> &str {
+        self.rows.get(row).map_or("", |row| &self.text[row.bare.clone()])
+    }
+}
+
+/// Some downloads spell the escape character as `^[`.
+fn without_spelled_colours(text: &str) -> Cow<'_, str> {
+    if !text.contains("^[[") {
+        return text.into();
+    }
+    let mut pieces = text.split("^[[");
+    let first = pieces.next().unwrap_or_default().to_owned();
+    let plain = pieces.map(|piece| piece.trim_start_matches(|code: char| code.is_ascii_digit() || code == ';'));
+    plain.fold(first, |text, piece| text + piece.strip_prefix(['m', 'K']).unwrap_or(piece)).into()
+}
+
+/// Whether the line starts in red, or is mostly red.
+fn is_red(line: &Line, screen: &mut Screen) -> bool {
+    let is_red = |colour| matches!(colour, Colour::Indexed(1 | 9 | 160 | 196));
+    let body = &line.body[..line.body.len().min(evidence::SEEN_BYTES)];
+    if memchr::memchr(0x1b, body).is_none() {
+        return is_red(line.style.foreground);
+    }
+    screen.draw(body, line.style);
+    let runs = screen.runs();
+    let inked = runs.iter().filter(|run| !screen.text()[run.range.clone()].trim().is_empty());
+    let mut red = inked.clone().filter(|run| is_red(run.style.foreground) || is_red(run.style.background)).peekable();
+    red.peek().is_some_and(|&first| Some(first) == inked.clone().next())
+        || red.map(|run| run.range.len()).sum::<usize>() * 2 > screen.text().len()
+}

@@ -1,0 +1,178 @@
+//! The second pass: runs every rule over an excerpt, and gathers its lines into whole diagnostics.
+
+use std::cmp::Reverse;
+
+use super::blocks::Blocks;
+use super::excerpt::Excerpt;
+use super::finding::{Finding, Sighting};
+use super::prefix::Level;
+use super::{guess, headline};
+use crate::evidence::counts::{self, Counts};
+use crate::evidence::rules::{Hit, Role, Rules};
+
+/// How many rows may lie between a failure and the line that says it is tried again.
+const RETRY_ROWS: usize = 4;
+
+/// What one failed step says.
+#[derive(Default)]
+pub struct Reading<'a> {
+    /// In line order.
+    pub findings: Vec<Finding<'a>>,
+    pub totals: Vec<(Hit<'a>, Counts)>,
+    /// Warnings that only a rule knows.
+    pub warnings: Vec<Sighting>,
+    /// Lines that the first pass counted and a rule says to ignore.
+    pub ignored: Vec<Sighting>,
+    /// Lines of ordinary output: those that no rule fits and no block holds.
+    pub ordinary_lines: u64,
+}
+
+pub fn read<'a>(excerpts: &[Excerpt], rules: &'a Rules) -> Reading<'a> {
+    let mut reading = Reading::default();
+    let mut last_line = None;
+    for (index, excerpt) in excerpts.iter().enumerate() {
+        let (Some(first), Some(last)) = (excerpt.rows.first(), excerpt.rows.last()) else { continue };
+        reading.ordinary_lines += last_line.replace(last.line).map_or(0, |last| first.line.0 - last.0);
+        let hits: Vec<Option<Hit>> = (0..excerpt.rows.len()).map(|row| hit(excerpt, row, rules)).collect();
+        let mut pass = Pass {
+            excerpt,
+            hits: &hits,
+            rules,
+            own: reading.findings.len(),
+            reading: &mut reading,
+            ordinary: Vec::new(),
+        };
+        pass.run();
+        if index + 1 == excerpts.len() {
+            let last_words = guess::last_words(excerpt, &pass.ordinary, pass.reading.ordinary_lines);
+            reading.findings.extend(last_words);
+        }
+    }
+    reading.findings.sort_by_key(|finding| finding.at.line);
+    reading
+}
+
+fn hit<'a>(excerpt: &Excerpt, row: usize, rules: &'a Rules) -> Option<Hit<'a>> {
+    let bare = excerpt.bare(row);
+    let hit = (!bare.is_empty()).then(|| rules.find(excerpt.shown(row), bare))??;
+    // What its own tool calls a warning, or mere information, is no error for looking like one.
+    let is_played_down = match excerpt.rows[row].level {
+        Level::Warning => hit.rule.role == Role::Cause && hit.rule.weight < 100,
+        Level::Info => hit.rule.is_guess,
+        _ => false,
+    };
+    (!is_played_down).then_some(hit)
+}
+
+struct Pass<'p, 'a> {
+    excerpt: &'p Excerpt,
+    hits: &'p [Option<Hit<'a>>],
+    rules: &'a Rules,
+    reading: &'p mut Reading<'a>,
+    /// Where this excerpt's findings start.
+    own: usize,
+    ordinary: Vec<usize>,
+}
+
+impl<'a> Pass<'_, 'a> {
+    fn run(&mut self) {
+        let mut row = 0;
+        while row < self.hits.len() {
+            let last = self.take(row);
+            (row..=last).for_each(|row| self.note(row));
+            row = last + 1;
+        }
+    }
+
+    /// Makes what it can of `row`, and returns the last row that it used.
+    fn take(&mut self, row: usize) -> usize {
+        let blocks = Blocks { excerpt: self.excerpt, hits: self.hits };
+        let Some(hit) = self.hits[row] else {
+            match guess::marked(self.excerpt, row) {
+                Some(finding) => self.push(finding),
+                None if self.excerpt.bare(row).is_empty() => {}
+                None => {
+                    self.reading.ordinary_lines += 1;
+                    self.ordinary.push(row);
+                }
+            }
+            return row;
+        };
+        let mut last = blocks.end(row, hit.rule);
+        // A loose line must not swallow a better one that merely stands deeper.
+        if hit.rule.is_guess || hit.rule.role == Role::Wrapper || hit.rule.role == Role::Warning {
+            let is_better = |other: Hit| matches!(other.rule.role, Role::Cause | Role::Test) && !other.rule.is_guess;
+            last =
+                (row + 1..=last).find(|&row| self.hits[row].is_some_and(is_better)).map_or(last, |better| better - 1);
+        } else if hit.rule.role == Role::Cause && hit.rule.until.is_none() {
+            let is_test = |&row: &usize| self.hits[row].is_some_and(|other| other.rule.role == Role::Test);
+            last = (row + 1..=last).find(is_test).map_or(last, |test| test - 1);
+        }
+        let is_failing_total = || counts::of(self.excerpt.bare(row)).failures().is_some_and(|failed| failed > 0);
+        match hit.rule.role {
+            Role::Cause | Role::Test | Role::Wrapper => {
+                let first = if last == row { blocks.start(row, hit.rule).unwrap_or(row) } else { row };
+                let start = self.excerpt.rows[first].line;
+                while self.reading.findings.pop_if(|inner| inner.block.first >= start).is_some() {}
+                self.ordinary.truncate(self.ordinary.partition_point(|&row| row < first));
+                self.push(headline::finding(&blocks, hit, row, first..=last, self.rules));
+            }
+            Role::Totals if is_failing_total() => {
+                self.push(headline::finding(&blocks, hit, row, row..=row, self.rules))
+            }
+            Role::Warning => self.reading.warnings.push(Sighting::of(self.excerpt, row)),
+            Role::Ignore => self.reading.ignored.extend(
+                (row..=last)
+                    .filter(|&row| self.excerpt.rows[row].counted.is_some())
+                    .map(|row| Sighting::of(self.excerpt, row)),
+            ),
+            _ => {}
+        }
+        last
+    }
+
+    fn push(&mut self, finding: Finding<'a>) {
+        self.reading.findings.push(Finding { position: self.reading.ordinary_lines, ..finding });
+    }
+
+    /// Facts count wherever they stand, in a block or outside one.
+    fn note(&mut self, row: usize) {
+        let Some(hit) = self.hits[row] else { return };
+        let (bare, line) = (self.excerpt.bare(row), self.excerpt.rows[row].line);
+        let test = || hit.pattern.capture("test", bare);
+        let recent = self.reading.findings[self.own..].iter_mut().rev();
+        let is_within = |finding: &Finding, rows: usize| finding.block.last + rows as u64 >= line;
+        match hit.rule.role {
+            Role::Totals => self.reading.totals.push((hit, counts::of(bare))),
+            Role::Success => {
+                recent.take_while(|finding| !finding.is_outlived).for_each(|finding| finding.is_outlived = true);
+            }
+            Role::Retry => match test() {
+                Some(test) => {
+                    let same = recent.take(1000).filter(|finding| finding.test.as_deref() == Some(test));
+                    same.for_each(|finding| finding.is_retried = true);
+                }
+                None => {
+                    let attempt = recent.take_while(|finding| is_within(finding, RETRY_ROWS));
+                    attempt.for_each(|finding| finding.is_retried = true);
+                }
+            },
+            Role::Reproduce => {
+                let below = || (row + 1..row + 3).map(|row| self.excerpt.bare(row)).find(|bare| !bare.is_empty());
+                let command = hit.pattern.capture("command", bare).or_else(below);
+                let lacking =
+                    recent.take(1000).take_while(|finding| finding.reproduce.is_none() || finding.test.is_some());
+                let lacking = lacking.filter(|finding| finding.reproduce.is_none() && finding.role() != Role::Wrapper);
+                // A list of commands at the end follows the order of the failures.
+                let owner = lacking.min_by_key(|finding| {
+                    let is_near = is_within(finding, 0);
+                    (Reverse(is_near), finding.test.is_none(), finding.at.line)
+                });
+                if let Some(owner) = owner {
+                    owner.reproduce = command.map(str::to_owned);
+                }
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! One diagnostic that the second pass found.
+
+use super::Severity;
+use super::excerpt::Excerpt;
+use crate::evidence::rules::{Role, Rule};
+use crate::shape::Shape;
+use crate::units::{LineNo, LineRange};
+
+/// A line, with what the first pass made of it.
+#[derive(Debug, Clone)]
+pub struct Sighting {
+    pub line: LineNo,
+    pub shown: String,
+    pub counted: Option<(Severity, Shape)>,
+}
+
+impl Sighting {
+    pub fn of(excerpt: &Excerpt, row: usize) -> Self {
+        Self { line: excerpt.rows[row].line, shown: excerpt.shown(row).to_owned(), counted: excerpt.rows[row].counted }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Finding<'a> {
+    /// The line that says what went wrong.
+    pub at: Sighting,
+    pub block: LineRange,
+    pub text: String,
+    /// What like findings share.
+    pub shape: Shape,
+    pub basis: Basis<'a>,
+    pub weight: u8,
+    pub kind: &'a str,
+    pub location: Option<String>,
+    /// The test's name, and the line that gives it.
+    pub test: Option<String>,
+    pub heading: LineNo,
+    /// Whether more than the test's name is known.
+    pub is_detailed: bool,
+    pub reproduce: Option<String>,
+    /// Whether it is red, or labelled as an error by its tool or the CI system.
+    pub is_stressed: bool,
+    /// How many lines of ordinary output its step printed before it.
+    pub position: u64,
+    pub is_retried: bool,
+    /// Whether a tool reported success after it.
+    pub is_outlived: bool,
+}
+
+/// What a finding rests on.
+#[derive(Debug, Clone, Copy)]
+pub enum Basis<'a> {
+    Rule(&'a Rule),
+    /// The CI system's own word on how the run ended.
+    Ending,
+    Label,
+    Red,
+    LastWords,
+}
+
+impl<'a> Finding<'a> {
+    /// A single line that stands for itself.
+    pub fn plain(at: Sighting, text: &str, basis: Basis<'a>, weight: u8) -> Self {
+        Self {
+            block: LineRange::single(at.line),
+            heading: at.line,
+            at,
+            text: super::headline::shorten(text),
+            shape: crate::evidence::severity::shape(text),
+            basis,
+            weight,
+            kind: "error",
+            location: super::location::of(text),
+            test: None,
+            is_detailed: false,
+            reproduce: None,
+            is_stressed: false,
+            position: 0,
+            is_retried: false,
+            is_outlived: false,
+        }
+    }
+
+    pub fn rule(&self) -> Option<&'a Rule> {
+        if let Basis::Rule(rule) = self.basis { Some(rule) } else { None }
+    }
+
+    /// Failing totals are a wrapper too: they say that tests failed, and not why.
+    pub fn role(&self) -> Role {
+        match self.rule().map_or(Role::Cause, |rule| rule.role) {
+            Role::Totals => Role::Wrapper,
+            role => role,
+        }
+    }
+
+    pub fn is_guess(&self) -> bool {
+        match self.basis {
+            Basis::Rule(rule) => rule.is_guess,
+            Basis::Ending => false,
+            Basis::Label | Basis::Red | Basis::LastWords => true,
+        }
+    }
+
+    /// Equal for findings of one rule, or of one kind of general evidence.
+    pub fn family(&self) -> &'a str {
+        match self.basis {
+            Basis::Rule(rule) => &rule.name,
+            Basis::Ending => "ending",
+            Basis::Label => "label",
+            Basis::Red => "red",
+            Basis::LastWords => "last words",
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! Finds the `path:line` that a diagnostic is about.
+
+/// Frames in these belong to a library or a runtime, not to the project.
+const FOREIGN: [&str; 16] = [
+    "site-packages",
+    "dist-packages",
+    "/lib/python",
+    "/lib64/python",
+    "node_modules",
+    "node:",
+    "/gems/",
+    "/rustc/",
+    ".cargo/registry",
+    "at java.",
+    "at jdk.",
+    "at sun.",
+    "junit.",
+    "at org.assertj",
+    "(internal/",
+    "/vendor/",
+];
+
+/// The first place in the project's own code, or else the first of any.
+pub fn best<'a>(lines: impl Iterator<Item = &'a str> + Clone) -> Option<String> {
+    let mut own = lines.clone().filter(|line| !FOREIGN.iter().any(|foreign| line.contains(foreign)));
+    own.find_map(of).or_else(|| lines.clone().find_map(of))
+}
+
+/// Reads `a.c:3`, `a.cs(3,1)`, `A.java:[3,1]`, `File "a.py", line 3` and `at a.pl line 3`.
+pub fn of(text: &str) -> Option<String> {
+    let is_path = |letter: char| letter.is_alphanumeric() || "/\\._-+@~".contains(letter);
+    let mut rest = text;
+    while let Some(start) = rest.find(is_path) {
+        let from = &rest[start..];
+        let drive = if matches!(from.as_bytes(), [b'A'..=b'Z', b':', b'\\' | b'/', ..]) { 2 } else { 0 };
+        let (path, after) =
+            from.split_at(from[drive..].find(|letter| !is_path(letter)).map_or(from.len(), |end| drive + end));
+        rest = after;
+        let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
+        let is_host = path.starts_with("//") && !path.starts_with("///")
+            || ["com", "org", "net", "io", "local"].contains(&extension);
+        if is_host || extension.len() > 8 || !extension.starts_with(|first: char| first.is_ascii_alphabetic()) {
+            continue;
+        }
+        let joints = [":[", ":line ", ": line ", ":", "(", "\", line ", " line ", " on line "];
+        let Some(number) = joints.iter().find_map(|joint| after.strip_prefix(joint)) else { continue };
+        let digits = number.bytes().take_while(u8::is_ascii_digit).count();
+        // `print(3)` and `a.b(3)` are calls.
+        let is_call =
+            after.starts_with('(') && !number[digits..].starts_with(',') && !number[digits..].starts_with("):");
+        if (1..8).contains(&digits) && !is_call {
+            return Some(format!("{}:{}", path.strip_prefix("//").unwrap_or(path), &number[..digits]));
+        }
+    }
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_tool_s_spelling_is_read() {
+        for (line, wanted) in [
+            ("src/a.c:3:9: error: no", Some("src/a.c:3")),
+            (r"C:\w\a.cs(3,1): error CS1: no", Some(r"C:\w\a.cs:3")),
+            ("/w/A.java:[3,1] cannot find symbol", Some("/w/A.java:3")),
+            ("File \"a.py\", line 3, in f", Some("a.py:3")),
+            ("at f (file:///w/a.js:3:1)", Some("/w/a.js:3")),
+            ("died at t/a.pl line 3.", Some("t/a.pl:3")),
+            ("GET http://cache.example.dev:8080/x", None),
+            ("connect to 10.0.0.1:443 at 12:00", None),
+            ("items.get(3)", None),
+        ] {
+            assert_eq!(of(line).as_deref(), wanted, "{line}");
+        }
+    }
+}

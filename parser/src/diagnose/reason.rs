@@ -1,0 +1,36 @@
+//! One sentence on why a cause ranks where it does.
+
+use super::finding::Basis;
+use super::rank::Ranked;
+use crate::evidence::rules::Role;
+use crate::words::{clip, number};
+
+pub fn of(ranked: &Ranked, is_first: bool) -> String {
+    let finding = ranked.finding;
+    let stated = finding.rule().and_then(|rule| rule.why.as_deref()).map(|why| why.trim_end_matches('.'));
+    let test = finding.test.as_deref().map(|name| clip(name, 100));
+    let mut reason = match (finding.basis, test) {
+        (Basis::Ending, _) => "The CI system stopped the run here".into(),
+        (Basis::Label, _) => "A guess: no rule fits, but this line is marked as an error".into(),
+        (Basis::Red, _) => "A guess: no rule fits, but this line is printed in red".into(),
+        (Basis::LastWords, _) => "A guess: this is the last thing that the failing command said".into(),
+        _ if finding.role() == Role::Wrapper && is_first => {
+            "The log holds only this wrapper, which says that something failed but not why".into()
+        }
+        _ if finding.role() == Role::Wrapper => "This wrapper says what failed, but not why".into(),
+        _ if ranked.tests > 1 => format!("{} failed tests share this error", number(ranked.tests)),
+        (_, Some(test)) if finding.is_detailed => format!("The test {test} failed with this error"),
+        (_, Some(_)) => "This test failed".into(),
+        _ if finding.is_guess() => format!("A guess: {}", stated.unwrap_or("this line looks like an error")),
+        _ => stated.unwrap_or("A rule of your own names this as a cause").to_owned(),
+    };
+    if ranked.count > 1 && ranked.tests <= 1 && finding.test.is_none() && !finding.is_guess() && ranked.count >= 5 {
+        reason += &format!(", and it occurs {} times in what failed", number(ranked.count));
+    } else if ranked.is_last && !finding.is_guess() && finding.role() == Role::Cause && finding.rule().is_some() {
+        reason += ", just before the failure";
+    }
+    if ranked.is_in_baseline {
+        reason += ", though the passing run printed it too";
+    }
+    reason + "."
+}

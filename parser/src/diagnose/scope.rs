@@ -1,0 +1,35 @@
+//! Which lines can hold the cause.
+
+use crate::outline::{Outline, Section, SectionKind};
+use crate::report::schema::Verdict;
+use crate::units::{LineNo, LineRange};
+
+/// Of more failed steps than this, the first and the last are read again.
+const MOST_STEPS: usize = 6;
+
+/// The innermost steps that failed, in order.
+pub fn failed_steps(outline: &Outline) -> Vec<LineRange> {
+    let mut steps: Vec<LineRange> = Vec::new();
+    let is_failed_step = |section: &&Section| section.kind == SectionKind::Step && section.status == Verdict::Failed;
+    for step in outline.sections.iter().filter(is_failed_step) {
+        steps.pop_if(|outer| outer.contains(step.lines.first));
+        steps.push(step.lines);
+    }
+    if steps.len() > MOST_STEPS {
+        steps.drain(MOST_STEPS / 2..steps.len() - MOST_STEPS / 2);
+    }
+    steps
+}
+
+/// The log up to where its CI system gave up on it.
+pub fn whole_run(outline: &Outline, lines: LineRange) -> LineRange {
+    let end = outline.outcome.filter(|outcome| outcome.verdict == Verdict::Failed).map(|outcome| outcome.line);
+    LineRange::new(lines.first, end.unwrap_or(lines.last))
+}
+
+/// Whether the line is echoed script, or lies in something that passed.
+pub fn is_cleared(outline: &Outline, line: LineNo) -> bool {
+    let mut sections = outline.enclosing(line).map(|id| outline.section(id));
+    let telling = sections.find(|section| section.kind == SectionKind::Script || section.status != Verdict::Unknown);
+    telling.is_some_and(|section| section.kind == SectionKind::Script || section.status == Verdict::Passed)
+}

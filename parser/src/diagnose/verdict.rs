@@ -1,0 +1,71 @@
+//! Whether the run failed, and how it ended.
+
+use std::io;
+use std::ops::ControlFlow;
+
+use super::excerpt::Reader;
+use super::extract::{self, Reading};
+use super::finding::{Basis, Finding, Sighting};
+use super::rank::Ranked;
+use crate::evidence::rules::Role;
+use crate::evidence::seen;
+use crate::outline::Ending;
+use crate::report::schema::Verdict;
+use crate::units::LineRange;
+
+/// With no word from a CI system, this much of the end of a log decides.
+const LAST_LINES: u64 = 500;
+/// A tool may say a little more after its error, such as where its log is.
+const PARTING_LINES: u64 = 4;
+const FIRM_WEIGHT: u8 = 55;
+/// 128 and SIGKILL, which is what the kernel sends when memory runs out.
+const KILLED: i64 = 137;
+
+pub fn of(reader: &Reader) -> io::Result<Verdict> {
+    if let Some(outcome) = reader.outline.outcome.filter(|outcome| outcome.verdict != Verdict::Unknown) {
+        return Ok(outcome.verdict);
+    }
+    let last = reader.text.lines().last;
+    let end = extract::read(&reader.excerpts(LineRange::new(last - LAST_LINES, last), 1)?, &reader.evidence.rules);
+    let is_final = |finding: &Finding| {
+        let is_firm = finding.role() == Role::Wrapper || finding.weight >= FIRM_WEIGHT && !finding.is_guess();
+        is_firm && !finding.is_retried && !finding.is_outlived && end.ordinary_lines - finding.position <= PARTING_LINES
+    };
+    Ok(if end.findings.iter().any(is_final) { Verdict::Failed } else { Verdict::Unknown })
+}
+
+/// A run that was stopped from outside has that for its first cause.
+pub fn add_ending(reader: &Reader, steps: &mut [Reading]) -> io::Result<()> {
+    let (Some(outcome), Some(step)) = (reader.outline.outcome, steps.first_mut()) else { return Ok(()) };
+    let kind = match outcome.ending {
+        Ending::TimedOut => "time-out",
+        Ending::Cancelled => "cancelled",
+        Ending::Killed if outcome.exit_code != Some(KILLED) => "infrastructure",
+        _ => return Ok(()),
+    };
+    let mut ending = None;
+    reader.text.read(LineRange::single(outcome.line), |line| {
+        let shown = seen(line.text);
+        let counted = reader.evidence.label(shown, line.tag).map(|label| (label.severity, label.shape(shown)));
+        let at = Sighting { line: line.number, shown: shown.to_owned(), counted };
+        ending = Some(Finding { kind, position: step.ordinary_lines, ..Finding::plain(at, shown, Basis::Ending, 100) });
+        ControlFlow::Break(())
+    })?;
+    if let Some(ending) = ending.filter(|ending| !ending.text.is_empty()) {
+        steps.iter_mut().for_each(|step| step.findings.retain(|finding| finding.at.line != outcome.line));
+        steps[0].findings.push(ending);
+    }
+    Ok(())
+}
+
+/// The CI system sees only an exit code where a tool ran out of memory or time.
+pub fn ending(reader: &Reader, verdict: Verdict, causes: &[Ranked]) -> Option<Ending> {
+    let outcome = reader.outline.outcome;
+    let stated = outcome.map(|outcome| outcome.ending);
+    if verdict != Verdict::Failed || stated.is_some_and(|ending| ending != Ending::Exited) {
+        return stated;
+    }
+    let is_killed = outcome.is_some_and(|outcome| outcome.exit_code == Some(KILLED))
+        || causes.first().is_some_and(|cause| cause.finding.family() == "system/killed");
+    if is_killed { Some(Ending::Killed) } else { stated }
+}

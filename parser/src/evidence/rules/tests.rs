@@ -1,0 +1,92 @@
+use super::*;
+use crate::diagnose::prefix;
+
+/// Every built-in sample line, for other tests to build logs from.
+pub fn samples() -> Vec<&'static str> {
+    built_in().rules.iter().flat_map(|rule| rule.matches.iter().chain(&rule.misses)).map(String::as_str).collect()
+}
+
+#[test]
+fn built_in_files_are_valid() {
+    for (name, toml) in BUILT_IN {
+        let rules = file::read(toml, file::Author::BuiltIn).unwrap_or_else(|error| panic!("{name}.toml: {error}"));
+        for rule in rules {
+            for pattern in rule.patterns.iter().chain(&rule.until).chain(&rule.since) {
+                pattern.compiled().unwrap_or_else(|error| panic!("{}: {error}", rule.name));
+            }
+        }
+    }
+}
+
+#[test]
+fn each_sample_goes_to_its_rule_and_no_near_miss_does() {
+    let mut faults = Vec::new();
+    for rule in &built_in().rules {
+        let fits = |pattern: &Pattern, sample: &String| pattern.is_match(prefix::split(sample).bare);
+        for sample in &rule.matches {
+            let found = built_in().find(prefix::split(sample).bare).map(|hit| &hit.rule.name);
+            if found != Some(&rule.name) {
+                faults.push(format!("{}: {sample:?} went to {found:?}", rule.name));
+            }
+        }
+        for sample in rule.misses.iter().filter(|sample| rule.patterns.iter().any(|pattern| fits(pattern, sample))) {
+            faults.push(format!("{}: {sample:?} should miss", rule.name));
+        }
+        for (index, pattern) in rule.patterns.iter().enumerate() {
+            if !rule.matches.iter().any(|sample| fits(pattern, sample)) {
+                faults.push(format!("{}: pattern {} has no sample", rule.name, index + 1));
+            }
+        }
+        if rule.misses.is_empty() || built_in().rules.iter().filter(|other| other.name == rule.name).count() > 1 {
+            faults.push(format!("{}: needs a near miss and a name of its own", rule.name));
+        }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn the_gate_hides_no_match() {
+    let set = built_in();
+    for sample in samples().into_iter().map(|sample| prefix::split(sample).bare) {
+        let candidates = set.gate.candidates(sample);
+        for place in (0..set.patterns.len()).filter(|&place| set.hit(place).pattern.is_match(sample)) {
+            assert!(candidates.contains(&place), "{} on {sample:?}", set.hit(place).rule.name);
+        }
+    }
+}
+
+#[test]
+fn a_bad_file_is_refused_with_its_line() {
+    for (toml, wanted) in [
+        ("[[rule]]\npattern = 'x'", "line 1: Start the file with `version = 1`"),
+        ("\nversion = 2", "line 2: This whyred reads `version = 1`"),
+        ("version = 1\n[[rules]]\npattern = 'x'", "line 2: \"rules\" is not known"),
+        ("version = 1\n[rule]\npattern = 'x'", "line 2: Start each rule with [[rule]]"),
+        ("version = 1\n[[rule]]\nname = 'x'", "line 2: This rule needs a pattern"),
+        ("version = 1\n[[rule]]\npatern = 'x'", "line 3: A rule has no key \"patern\""),
+        ("version = 1\n[[rule]]\npattern = [\n'x',\n'(']", "line 5: This is not a valid pattern: unclosed group."),
+        ("version = 1\n[[rule]]\npattern = \"\\d\"", "line 3: This is not valid TOML"),
+        ("version = 1\n[[rule]]\npattern = \"\\bx\"", "line 3: In double quotes"),
+        ("version = 1\n[[rule]]\npattern = ''", "line 3: Write some text"),
+        (
+            "version = 1\n[[rule]]\npattern = 'x'\nrole = 'skip'",
+            "line 4: \"skip\" is not known here. Choose from: cause",
+        ),
+        ("version = 1\n[[rule]]\npattern = 'x'\nweight = 101", "line 4: A weight is"),
+        ("version = 1\n[[rule]]\npattern = 'x'\nmatches = ['y']", "line 4: The pattern does not match \"y\""),
+        ("version = 1\n[[rule]]\npattern = 'x'\nmisses = ['xy']", "line 4: The pattern matches \"xy\""),
+    ] {
+        let message = Rules::with_file(toml).err().unwrap_or_default();
+        assert!(message.starts_with(wanted), "{toml:?} gave {message:?}");
+    }
+}
+
+#[test]
+fn a_file_saved_on_windows_is_read() {
+    let toml = "\u{feff}version = 1\r\n[[rule]]\r\npattern = '(?i)échec \\w+'\r\n";
+    let wide: Vec<u8> = toml.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [toml.as_bytes(), &wide] {
+        assert_eq!(Rules::with_bytes(bytes).unwrap().own_role("ÉCHEC total"), Some(Role::Cause));
+    }
+    assert!(Rules::with_bytes(b"version = 1\n# \xe9").err().unwrap().starts_with("line 2: This is not UTF-8"));
+}
