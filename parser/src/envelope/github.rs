@@ -13,21 +13,25 @@ use crate::text::Line;
 pub static FORMAT: Format = Format {
     name: "github-actions",
     title: "GitHub Actions",
+    is_clocked: true,
     detect: |sample| {
-        const STAMP_BYTES: usize = "2026-03-01T10:00:00.0000000Z".len();
-        let is_stamped =
-            |line: &[u8]| timestamp::iso(line).is_some_and(|(_, n)| n == STAMP_BYTES && line[n - 1] == b'Z');
         let is_tagged = |line: &[u8]| {
             let body = timestamp::iso(line).map_or(line, |(_, length)| line[length..].trim_ascii_start());
             ["##[group]", "##[error]", "::group::", "Current runner version: "]
                 .iter()
                 .any(|s| body.starts_with(s.as_bytes()))
         };
-        scan::share(sample, is_stamped) >= 30 || scan::lines(sample).any(is_tagged)
+        is_stamped(sample) || scan::lines(sample).any(is_tagged)
     },
     split: workflow::split,
     recognizer: || Box::<Job>::default(),
 };
+
+/// Whether the lines start with the runner's stamp, which has seven places.
+pub fn is_stamped(sample: &[u8]) -> bool {
+    const LENGTH: usize = "2026-03-01T10:00:00.0000000Z".len();
+    scan::share(sample, |line| timestamp::iso(line).is_some_and(|(_, n)| n == LENGTH && line[n - 1] == b'Z')) >= 30
+}
 
 /// What the runner says when it ends a step, apart from an exit code.
 const ENDINGS: [(&str, Ending); 9] = [

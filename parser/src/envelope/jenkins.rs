@@ -16,6 +16,7 @@ use crate::text::Line;
 pub static FORMAT: Format = Format {
     name: "jenkins",
     title: "Jenkins",
+    is_clocked: false,
     detect: |sample| {
         let starts = |line: &[u8], starts: &[&str]| {
             let mut scratch = Vec::new();

@@ -3,13 +3,27 @@
 //! A format has two halves. `split` keeps no state, so any row can be decoded again by itself. Its
 //! [`Recognizer`] sees every line once, in order, and describes the structure to the outline.
 
+mod azure;
+mod buildkite;
+mod docker;
+mod fields;
 mod github;
+mod gitlab;
 mod inline;
 mod jenkins;
+mod level;
+mod mock;
 mod nest;
+mod obs;
 mod origin;
 mod plain;
+mod records;
+mod rpm;
+mod sbuild;
 pub mod scan;
+mod taskcluster;
+mod teamcity;
+mod teatime;
 pub mod timestamp;
 mod travis;
 mod workflow;
@@ -24,12 +38,35 @@ use crate::text::Line;
 pub const SAMPLE_BYTES: usize = 64 << 10;
 
 /// In order of precedence: the first that claims a log has it.
-pub static FORMATS: &[&Format] = &[&github::FORMAT, &travis::FORMAT, &jenkins::FORMAT, &plain::FORMAT];
+pub static FORMATS: &[&Format] = &[
+    &azure::FORMAT,
+    &gitlab::FORMAT,
+    &travis::FORMAT,
+    &buildkite::FORMAT,
+    &taskcluster::FORMAT,
+    &jenkins::FORMAT,
+    &teamcity::FORMAT,
+    &github::FORMAT,
+    &obs::FORMAT,
+    &teatime::FORMAT,
+    &mock::COPR,
+    &mock::MOCK,
+    &mock::RPMBUILD,
+    &sbuild::FORMAT,
+    &docker::FORMAT,
+    &records::JSON_LINES,
+    &records::LOGFMT,
+    &plain::GLOG,
+    &plain::TIMESTAMPED,
+    &plain::FORMAT,
+];
 
 pub struct Format {
     /// As in the JSON report and `--format`.
     pub name: &'static str,
     pub title: &'static str,
+    /// Whether the format itself stamps the start and the end, so that the clock covers the run.
+    pub is_clocked: bool,
     pub detect: fn(sample: &[u8]) -> bool,
     /// Takes a line apart. A body that is no slice of the line is built in the scratch buffer.
     pub split: for<'a> fn(line: &'a [u8], scratch: &'a mut Vec<u8>) -> Parts<'a>,
@@ -40,7 +77,7 @@ pub trait Recognizer {
     fn line(&mut self, line: &Line, outline: &mut Builder);
 
     /// The log has ended.
-    fn finish(&mut self, outline: &mut Builder);
+    fn finish(&mut self, _outline: &mut Builder) {}
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -84,7 +121,10 @@ pub enum Tag {
 }
 
 pub fn detect(sample: &[u8]) -> &'static Format {
-    FORMATS.iter().find(|format| (format.detect)(sample)).unwrap_or(&&plain::FORMAT)
+    // A log may quote another system's markers, but a stamp on every line is the outermost format's.
+    let is_github = github::is_stamped(sample) && !(azure::FORMAT.detect)(sample);
+    let mut claims = FORMATS.iter().copied().filter(|format| (format.detect)(sample));
+    if is_github { &github::FORMAT } else { claims.next().unwrap_or(&plain::FORMAT) }
 }
 
 /// The error is a message that lists the names.

@@ -18,6 +18,7 @@ use crate::units::{Micros, SECOND};
 pub static FORMAT: Format = Format {
     name: "travis",
     title: "Travis CI",
+    is_clocked: true,
     detect: |sample| {
         let is_marked = |line: &[u8]| {
             [b"travis_fold:start:", b"travis_time:start:"].iter().any(|m| after_escapes(line).starts_with(*m))
@@ -50,8 +51,8 @@ fn split<'a>(line: &'a [u8], scratch: &'a mut Vec<u8>) -> Parts<'a> {
         is_marked = true;
         is_heading |= marker.kind == FOLD_START;
         if let Some((finish, duration)) = times(marker) {
-            let lead_s = u32::try_from((duration + SECOND - 1) / SECOND).unwrap_or(0);
-            stamp = Some(Stamp { lead_s, ..Stamp::utc(finish) });
+            let lead_ms = u32::try_from((duration + 999) / 1000).unwrap_or(0);
+            stamp = Some(Stamp { lead_ms, ..Stamp::utc(finish) });
         }
     });
     let tag = match after_escapes(body) {

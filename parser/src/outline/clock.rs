@@ -22,8 +22,8 @@ pub struct Stamp {
     pub scale: Scale,
     /// How it was spelt, which tells one program's clock from another's. Zero for the CI system's own.
     pub style: u8,
-    /// The whole seconds that the log is known to have run before it, rounded up.
-    pub lead_s: u32,
+    /// How long the log is known to have run before it.
+    pub lead_ms: u32,
 }
 
 /// What a stamp counts from.
@@ -48,7 +48,7 @@ impl Stamp {
     /// A stamp from the CI system, which is believed however far it leaps.
     pub fn new(scale: Scale, micros: Micros) -> Self {
         // Any year that four digits can spell fits, and sums of such stamps cannot overflow.
-        Self { micros: micros.clamp(-1 << 58, 1 << 58), scale, style: 0, lead_s: 0 }
+        Self { micros: micros.clamp(-1 << 58, 1 << 58), scale, style: 0, lead_ms: 0 }
     }
 
     pub fn utc(micros: Micros) -> Self {
@@ -117,7 +117,7 @@ impl Clock {
             return self.follow(stamp.micros);
         }
         if self.followed == 0 {
-            return self.start(stamp, Micros::from(stamp.lead_s) * SECOND);
+            return self.start(stamp, Micros::from(stamp.lead_ms) * 1000);
         }
         let is_confirmed = self.strays > 0
             && (stamp.scale, stamp.style) == (self.stray_scale, self.stray_style)

@@ -1,11 +1,14 @@
 //! The shape of a log: its sections, its clock and silences, and how it ended.
 
+mod axis;
 mod builder;
 pub mod clock;
 mod pace;
+pub mod timing;
 
 use serde::{Deserialize, Serialize};
 
+pub use axis::Density;
 pub use builder::{Builder, DEEPEST, Opening, Point, Rank};
 
 use crate::report::schema::Verdict;

@@ -1,21 +1,167 @@
 //! Structure that build tools print, inside any envelope.
+//!
+//! Every line of a log passes through here, so one look at its first letter picks the few readers that may
+//! want it. Sections nest by [`Rank`], and the outline drops those too slight to fold.
 
-use crate::envelope::Recognizer;
-use crate::outline::Builder;
+mod buildkit;
+mod java;
+mod native;
+mod packages;
+mod shell;
+mod suites;
+mod test_times;
+
+use crate::envelope::Tag;
+use crate::outline::{Builder, Rank, SectionId, SectionKind};
+use crate::report::schema::Verdict;
 use crate::text::Line;
 
 #[derive(Default)]
 pub struct Tools {
-    recognizers: Vec<Box<dyn Recognizer>>,
+    shell: shell::Shell,
+    progress: native::Progress,
+    buildkit: buildkit::Steps,
+    /// Whose run was opened last.
+    program: Option<Program>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Program {
+    Ninja,
+    Make,
+    CMake,
+    Configure,
+    Pip,
+    Cargo,
+    Maven,
+    Gradle,
+    Tests,
+    BuildKit,
+}
+
+/// The outline, as a tool sees it.
+struct Runs<'a> {
+    outline: &'a mut Builder,
+    program: &'a mut Option<Program>,
 }
 
 impl Tools {
     #[inline]
     pub fn line(&mut self, line: &Line, outline: &mut Builder) {
-        self.recognizers.iter_mut().for_each(|tool| tool.line(line, outline));
+        let text = line.text.trim_ascii();
+        let Some(&first) = text.as_bytes().first() else { return };
+        let is_wanted = IS_WANTED[usize::from(first)] || line.tag == Tag::Command || self.shell.is_in_diff;
+        let may_be_timed = matches!(text.as_bytes().last(), Some(b')' | b']' | b's'));
+        if (is_wanted || may_be_timed) && !matches!(line.tag, Tag::Heading | Tag::Marker) && !outline.is_in_script() {
+            self.look(first, text, line, outline);
+        }
     }
 
-    pub fn finish(&mut self, outline: &mut Builder) {
-        self.recognizers.iter_mut().for_each(|tool| tool.finish(outline));
+    fn look(&mut self, first: u8, text: &str, line: &Line, outline: &mut Builder) {
+        if self.shell.line(line, outline) {
+            return;
+        }
+        test_times::line(text, outline);
+        let runs = &mut Runs { outline, program: &mut self.program };
+        let is_indented = line.text.starts_with(' ');
+        match first {
+            b'[' => match text.as_bytes().get(1) {
+                Some(b'I') => java::maven(text, runs),
+                Some(b'=') => suites::line(text, runs),
+                _ => self.progress.line(text, runs),
+            },
+            b'#' => self.buildkit.line(text, line.number, runs),
+            b'>' => java::gradle(text, runs),
+            b'-' => {
+                native::cmake(text, runs);
+                suites::line(text, runs);
+            }
+            b'=' | b'T' | b't' => suites::line(text, runs),
+            b'c' | b'm' | b'n' => native::message(text, runs),
+            b'B' | b'C' | b'D' | b'F' | b'I' | b'O' | b'R' | b'S' => {
+                packages::pip(text, runs);
+                if is_indented {
+                    packages::cargo(text, runs);
+                } else {
+                    native::message(text, runs);
+                    java::gradle(text, runs);
+                }
+            }
+            _ => {}
+        }
+        if matches!(first, b'E' | b'e') {
+            rpm_phase(text, runs.outline);
+        }
+    }
+
+    pub fn finish(&mut self, _: &mut Builder) {}
+}
+
+/// The first letters that some reader wants.
+static IS_WANTED: [bool; 256] = {
+    let (letters, mut table, mut index) = (b"+@[#>-=TtcmnBCDFIOPRSEe0123456789", [false; 256], 0);
+    while index < letters.len() {
+        table[letters[index] as usize] = true;
+        index += 1;
+    }
+    table
+};
+
+/// rpmbuild inside some CI system's step. Where it is the format itself, its phases are steps already.
+fn rpm_phase(text: &str, outline: &mut Builder) {
+    if let Some((phase, _)) = text.strip_prefix("Executing(").and_then(|rest| rest.split_once("): ")) {
+        if !starts_step(outline) {
+            outline.set_status(outline.tool(Rank::Phase), Verdict::Passed);
+            outline.open_tool(Rank::Phase, phase, false);
+        }
+    } else if text.starts_with("error: Bad exit status from ") {
+        outline.close(outline.tool(Rank::Phase), Verdict::Failed);
     }
 }
+
+/// Whether the envelope has opened a step at this line.
+fn starts_step(outline: &Builder) -> bool {
+    outline.section(outline.innermost(SectionKind::Step)).is_some_and(|step| step.lines.first >= outline.here().line)
+}
+
+impl Runs<'_> {
+    /// The open run, if it is this program's.
+    fn of(&self, program: Program) -> Option<SectionId> {
+        if *self.program == Some(program) { self.outline.tool(Rank::Run) } else { None }
+    }
+
+    fn start(&mut self, program: Program, title: &str, is_headed: bool) -> Option<SectionId> {
+        *self.program = Some(program);
+        self.outline.open_tool(Rank::Run, title, is_headed)
+    }
+
+    /// The program's open run, or a new one.
+    fn join(&mut self, program: Program, title: &str) -> Option<SectionId> {
+        self.of(program).or_else(|| self.start(program, title, false))
+    }
+
+    /// Starts a piece of work that this line names.
+    fn item(&mut self, title: &str) -> Option<SectionId> {
+        self.outline.open_tool(Rank::Item, title, false)
+    }
+
+    /// Ends the piece of work with the line before this one.
+    fn end_item(&mut self) {
+        self.outline.end_tools(Rank::Item, self.outline.here().before());
+    }
+
+    /// Ends the program's run with this line.
+    fn end(&mut self, program: Program, status: Verdict) {
+        if let run @ Some(_) = self.of(program) {
+            self.end_item();
+            self.outline.close(run, status);
+        }
+    }
+}
+
+fn starts_with_any(text: &str, starts: &[&str]) -> bool {
+    starts.iter().any(|start| text.starts_with(start))
+}
+
+#[cfg(test)]
+mod tests;
