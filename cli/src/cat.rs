@@ -15,7 +15,10 @@ pub fn run(args: &args::Cat) -> io::Result<bool> {
     let mut is_all_read = true;
     for entry in workspace.entries() {
         match entry {
-            Entry::Log(log) => print(log, &mut out)?,
+            Entry::Log(log) => {
+                print(log, &mut out)?;
+                log.intake_notices().iter().for_each(|notice| complain(&format!("{}: {notice}", log.path)));
+            }
             Entry::Skipped { path, message } => complain(&format!("{path}: Skipped. {message}")),
             Entry::Unreadable { path, message } => {
                 is_all_read = false;

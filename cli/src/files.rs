@@ -1,6 +1,7 @@
 //! The file system as the parser's source of bytes and its scratch space.
 
 use std::cell::{Cell, OnceCell};
+use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
@@ -9,7 +10,7 @@ use std::rc::Rc;
 use whyred_parser::store::{Bytes, Source, Spool, Store};
 use whyred_parser::workspace::{Options, Workspace};
 
-/// Reads one file, or standard input for `-`, to the end. A failure to open it becomes an unreadable entry.
+/// Reads one file or folder, or standard input for `-`, to the end. A failure to open it becomes an unreadable entry.
 pub fn analyse(path: &Path, options: &Options) -> Workspace {
     let mut workspace = Workspace::new(Rc::new(Scratch::default()), options.clone());
     add(&mut workspace, path);
@@ -21,6 +22,12 @@ pub fn add(workspace: &mut Workspace, path: &Path) {
     let spool = workspace.spool();
     if path == Path::new("-") {
         return workspace.add("stdin", drain(io::stdin().lock(), spool));
+    }
+    if path.is_dir() {
+        return match list(path) {
+            Ok(files) => workspace.add_folder(&path.to_string_lossy(), files),
+            Err(error) => workspace.add(&path.to_string_lossy(), failed(spool, &error)),
+        };
     }
     let bytes = match File::open(path).and_then(|file| Ok((file.metadata()?, file))) {
         Ok((metadata, file)) if metadata.is_file() => Bytes::whole(Rc::new(Seekable { file, size: metadata.len() })),
@@ -38,15 +45,30 @@ pub fn expand(paths: &[PathBuf]) -> io::Result<Vec<PathBuf>> {
             files.push(path.clone());
             continue;
         }
-        let is_shown =
-            |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
         let before = files.len();
-        for entry in walkdir::WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_shown) {
-            files.extend(Some(entry?).filter(|entry| entry.file_type().is_file()).map(walkdir::DirEntry::into_path));
-        }
+        files.extend(walk(path)?);
         if files.len() == before {
             return Err(io::Error::other(format!("{}: The folder holds no files.", path.display())));
         }
+    }
+    Ok(files)
+}
+
+/// The files of a folder, each with its path inside it.
+fn list(folder: &Path) -> io::Result<Vec<(String, Bytes)>> {
+    let member = |path: PathBuf| {
+        let parts: Vec<_> = path.strip_prefix(folder).unwrap_or(&path).iter().map(OsStr::to_string_lossy).collect();
+        Ok((parts.join("/"), Bytes::whole(Rc::new(Unopened { size: path.metadata()?.len(), path }))))
+    };
+    walk(folder)?.into_iter().map(member).collect()
+}
+
+fn walk(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let is_shown =
+        |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
+    let mut files = Vec::new();
+    for entry in walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_shown) {
+        files.extend(Some(entry?.into_path()).filter(|path| path.is_file()));
     }
     Ok(files)
 }
@@ -88,6 +110,22 @@ impl Source for Seekable {
             io::ErrorKind::UnexpectedEof => io::Error::other("the file became shorter while it was being read."),
             _ => error,
         })
+    }
+}
+
+/// Opened for each read, because a folder may hold more files than a process may keep open.
+struct Unopened {
+    path: PathBuf,
+    size: u64,
+}
+
+impl Source for Unopened {
+    fn size(&self) -> u64 {
+        self.size
+    }
+
+    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+        Seekable { file: File::open(&self.path)?, size: self.size }.read_at(offset, buffer)
     }
 }
 

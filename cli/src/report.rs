@@ -25,8 +25,8 @@ pub fn run(args: &args::Report) -> io::Result<bool> {
     let mut out = BufWriter::new(io::stdout().lock());
     let mut is_all_read = true;
     let mut separator = "";
-    for path in files::expand(&args.files)? {
-        let mut workspace = files::analyse(&path, &options);
+    for path in &args.files {
+        let mut workspace = files::analyse(path, &options);
         is_all_read &= compare_all(&mut workspace, &baselines);
         for entry in workspace.entries() {
             match entry {

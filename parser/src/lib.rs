@@ -15,6 +15,7 @@
 //! the command line, and may change in any release.
 
 mod analyze;
+mod unpack;
 
 pub use analyze::{Error, analyze};
 pub use compare::schema::*;

@@ -9,11 +9,13 @@ use crate::diagnose::{Baseline, Diagnosis, diagnose};
 use crate::envelope::{self, Format, Recognizer};
 use crate::evidence::Evidence;
 use crate::evidence::rules::Rules;
+use crate::intake::steps::StepNames;
 use crate::intake::{Limits, Repair, Source, limits};
 use crate::outline::{Builder, Outline};
 use crate::text::{Cursor, Pause, Place, Text};
 use crate::tools::Tools;
-use crate::triage::Table;
+use crate::triage::{self, Table};
+use crate::units::LineNo;
 
 pub struct Log {
     pub name: String,
@@ -36,7 +38,7 @@ pub struct Analysis {
     pub diagnosis: Diagnosis,
     pub comparison: Option<Comparison>,
     /// The jobs of a failure report such as Dr. CI's.
-    pub jobs: Option<Table>,
+    pub jobs: Option<Rc<Table>>,
 }
 
 struct Scan {
@@ -45,12 +47,14 @@ struct Scan {
     tools: Tools,
     outline: Builder,
     evidence: Evidence,
+    step_names: StepNames,
 }
 
 impl Log {
     /// Without `format`, it is detected.
     pub fn new(source: Source, format: Option<&'static Format>, rules: Rc<Rules>, limits: Limits) -> Self {
         let bytes = source.bytes.clone();
+        let format = source.jobs.as_ref().map(|_| &triage::diagnosis::FORMAT).or(format);
         // A fault in this read comes again in the first pass, which reports it.
         let format =
             format.unwrap_or_else(|| envelope::detect(&bytes.head(envelope::SAMPLE_BYTES).unwrap_or_default()));
@@ -60,16 +64,17 @@ impl Log {
             tools: Tools::default(),
             outline: Builder::default(),
             evidence: Evidence::new(rules),
+            step_names: StepNames::new(source.steps.clone()),
         };
         Self {
-            name: source.path.rsplit(['/', '\\']).next().unwrap_or_default().to_owned(),
+            name: source.name().to_owned(),
             path: source.path.clone(),
             member: source.member.clone(),
             text: Text::new(bytes, format),
             repairs: source.repairs.clone(),
+            notices: source.notices.clone(),
             source,
             most_bytes: limits.log_bytes,
-            notices: Vec::new(),
             scan: Some(Box::new(scan)),
             analysis: None,
         }
@@ -77,12 +82,24 @@ impl Log {
 
     /// What it takes to read this log again.
     pub fn source(&self, is_repaired: bool) -> Source {
-        let mut source = self.source.clone();
-        if let Some(original) = source.original.take_if(|_| !is_repaired) {
-            source.bytes = original;
-            source.repairs.retain(|repair| *repair == Repair::Encoding);
-        }
-        source
+        if is_repaired { self.source.clone() } else { self.source.clone().unrepaired() }
+    }
+
+    /// The job's name, where a run's archive or a file of many jobs gives it.
+    pub fn job(&self) -> Option<&str> {
+        self.source.job.as_deref()
+    }
+
+    /// Where a restored line starts in the original text. Unlike its number, that outlives changes to the repair.
+    /// `None` when no line breaks were restored, or the line is not there.
+    pub fn original_offset(&self, line: LineNo) -> Option<u64> {
+        self.source.breaks.as_ref()?.offset_of(line).ok()?
+    }
+
+    /// The restored line that holds an offset of the original text. `None` when no line breaks were restored,
+    /// or the offset has not been reached.
+    pub fn line_at_original(&self, offset: u64) -> Option<LineNo> {
+        self.source.breaks.as_ref()?.line_at(offset).ok()?
     }
 
     /// Whether reopening it without repairs shows another text.
@@ -97,7 +114,7 @@ impl Log {
 
     /// The jobs of a failure report such as Dr. CI's, once it has been read through.
     pub fn jobs(&self) -> Option<&Table> {
-        self.analysis()?.jobs.as_ref()
+        self.analysis()?.jobs.as_deref()
     }
 
     /// `None` until the log has been read through.
@@ -112,7 +129,9 @@ impl Log {
     /// Keeps a comparison, or drops it, and ranks the causes again in its light.
     pub fn set_comparison(&mut self, comparison: Option<Comparison>, baseline: Option<Baseline>) -> io::Result<()> {
         let Some(analysis) = self.analysis.as_deref_mut() else { return Ok(()) };
-        analysis.diagnosis = diagnose(&self.text, &analysis.outline, &analysis.evidence, baseline)?;
+        if analysis.jobs.is_none() {
+            analysis.diagnosis = diagnose(&self.text, &analysis.outline, &analysis.evidence, baseline)?;
+        }
         analysis.comparison = comparison;
         Ok(())
     }
@@ -122,6 +141,11 @@ impl Log {
         let later =
             self.analysis().into_iter().flat_map(|found| found.outline.notices.iter().chain(&found.diagnosis.notices));
         self.notices.iter().chain(later).cloned().collect()
+    }
+
+    /// The notices that say why its text may be incomplete.
+    pub fn intake_notices(&self) -> &[String] {
+        &self.notices
     }
 
     pub fn bytes_read(&self) -> u64 {
@@ -140,6 +164,7 @@ impl Log {
             self.text.index.record(line);
             is_recoded |= line.is_recoded;
             if !line.is_continuation() {
+                scan.step_names.line(line);
                 scan.outline.advance(line);
                 scan.envelope.line(line, &mut scan.outline);
                 scan.tools.line(line, &mut scan.outline);
@@ -175,16 +200,23 @@ impl Log {
 
     fn finish(&mut self) {
         let Some(scan) = self.scan.take() else { return };
-        let Scan { cursor, mut envelope, mut tools, mut outline, evidence } = *scan;
-        self.notices.extend(self.text.bytes.fault());
+        let Scan { cursor, mut envelope, mut tools, mut outline, evidence, step_names } = *scan;
+        let fault = self.text.bytes.fault().filter(|fault| !self.notices.contains(fault));
+        self.notices.extend(fault);
         tools.finish(&mut outline);
         envelope.finish(&mut outline);
-        let outline = outline.finish(&cursor.place().clock);
-        let diagnosis = diagnose(&self.text, &outline, &evidence, None).unwrap_or_else(|error| {
+        let mut outline = outline.finish(&cursor.place().clock);
+        step_names.apply(&mut outline);
+        let jobs = self.source.jobs.clone();
+        let diagnosis = match &jobs {
+            Some(table) => Ok(triage::diagnosis::of(table)),
+            None => diagnose(&self.text, &outline, &evidence, None),
+        };
+        let diagnosis = diagnosis.unwrap_or_else(|error| {
             self.note_fault(&error);
             Diagnosis::default()
         });
-        self.analysis = Some(Box::new(Analysis { outline, evidence, diagnosis, comparison: None, jobs: None }));
+        self.analysis = Some(Box::new(Analysis { outline, evidence, diagnosis, comparison: None, jobs }));
     }
 
     fn note_fault(&mut self, error: &io::Error) {

@@ -84,9 +84,26 @@ impl Bytes {
 
     /// Up to `limit` bytes from the start.
     pub fn head(&self, limit: usize) -> io::Result<Vec<u8>> {
-        let mut head = vec![0; self.size().min(limit as u64) as usize];
-        self.read_at(0, &mut head)?;
-        Ok(head)
+        self.read(0, limit)
+    }
+
+    /// Up to `limit` bytes from `offset`: as many as there are.
+    pub fn read(&self, offset: u64, limit: usize) -> io::Result<Vec<u8>> {
+        let mut bytes = vec![0; self.size().saturating_sub(offset).min(limit as u64) as usize];
+        self.read_at(offset.min(self.size()), &mut bytes)?;
+        Ok(bytes)
+    }
+
+    /// Up to `size` bytes from `offset`, out of those that are there now. Nothing is copied.
+    pub fn slice(&self, offset: u64, size: u64) -> Self {
+        let size = self.size().saturating_sub(offset).min(size);
+        Self::whole(Rc::new(Slice { bytes: self.clone(), offset, size }))
+    }
+
+    /// Says why these bytes, which are complete, ended early.
+    pub fn with_fault(self, fault: Option<String>) -> Self {
+        self.contents.borrow_mut().fault = fault;
+        self
     }
 
     /// Fills all of `buffer`.
@@ -105,6 +122,22 @@ impl Bytes {
             buffer = rest;
         }
         Ok(())
+    }
+}
+
+struct Slice {
+    bytes: Bytes,
+    offset: u64,
+    size: u64,
+}
+
+impl Source for Slice {
+    fn size(&self) -> u64 {
+        self.size
+    }
+
+    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+        self.bytes.read_at(self.offset + offset, buffer)
     }
 }
 

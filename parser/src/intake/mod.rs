@@ -1,122 +1,159 @@
 //! From whatever the user brought to plain text: containers, encodings and repairs.
+//!
+//! The work is a queue of tasks. Each does a short piece of work at a time, and may replace itself with others:
+//! an archive with its members, a file of many jobs with those jobs.
 
+mod archive;
+mod examine;
+mod jobs;
 pub mod limits;
+mod refusal;
+mod run;
+mod source;
+pub mod steps;
+pub mod stream;
 
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use serde::{Deserialize, Serialize};
-
+use examine::Examine;
 pub use limits::Limits;
+pub use source::{Repair, Source};
+use stream::Stream;
 
-use crate::envelope::SAMPLE_BYTES;
 use crate::store::{Bytes, Store};
+use crate::unpack::Member;
 use crate::workspace::{Activity, Entry, InputId, Progress};
 
 /// About how much one piece of the intake's work reads.
 pub const UNIT_BYTES: usize = 64 << 10;
-
-/// A log that is ready for its first pass.
-#[derive(Clone)]
-pub struct Source {
-    pub path: String,
-    pub member: Option<String>,
-    pub bytes: Bytes,
-    /// The text before it was repaired.
-    pub original: Option<Bytes>,
-    pub repairs: Vec<Repair>,
-}
 
 pub enum Found {
     Log(Source),
     Other(Entry),
 }
 
+trait Task {
+    fn step(&mut self, site: &Site) -> Next;
+
+    /// In packed bytes.
+    fn progress(&self) -> Progress;
+}
+
+enum Next {
+    Again,
+    Waiting,
+    Tasks(Vec<Box<dyn Task>>),
+    Log(Source, Stream),
+    Other(Entry),
+}
+
+impl Next {
+    fn after_feeding(has_worked: bool) -> Self {
+        if has_worked { Self::Again } else { Self::Waiting }
+    }
+}
+
+/// What every task works with.
+struct Site {
+    store: Rc<dyn Store>,
+    limits: Limits,
+}
+
+struct Input {
+    id: InputId,
+    path: String,
+    tasks: VecDeque<Box<dyn Task>>,
+    /// Whether it has given a log, or the reason why not.
+    is_answered: bool,
+}
+
 pub struct Intake {
-    queue: VecDeque<(InputId, Source)>,
+    site: Site,
+    inputs: VecDeque<Input>,
+    /// The text of the log that was found last, until it is closed.
+    open: Option<Stream>,
     done: u64,
 }
 
 impl Intake {
-    pub fn new(_: Rc<dyn Store>, _: Limits) -> Self {
-        Self { queue: VecDeque::new(), done: 0 }
+    pub fn new(store: Rc<dyn Store>, limits: Limits) -> Self {
+        Self { site: Site { store, limits }, inputs: VecDeque::new(), open: None, done: 0 }
     }
 
-    pub fn add(&mut self, input: InputId, path: &str, bytes: Bytes) {
-        let source = Source { path: path.into(), member: None, bytes, original: None, repairs: Vec::new() };
-        self.queue.push_back((input, source));
+    pub fn add(&mut self, id: InputId, path: &str, bytes: Bytes) {
+        let task = Examine::new(Source::new(path, bytes.clone()), bytes.into(), None);
+        self.push(id, path, vec![Box::new(task)]);
     }
 
-    pub fn add_folder(&mut self, input: InputId, path: &str, files: Vec<(String, Bytes)>) {
-        for (member, bytes) in files {
-            let path = format!("{path}/{member}");
-            self.queue
-                .push_back((input, Source { path, member: Some(member), bytes, original: None, repairs: Vec::new() }));
-        }
+    pub fn add_folder(&mut self, id: InputId, path: &str, files: Vec<(String, Bytes)>) {
+        let members = files.into_iter().map(|(name, bytes)| Member::plain(name, bytes)).collect();
+        self.push(id, path, archive::tasks(&Source::new(path, Vec::new().into()), members, None));
+    }
+
+    fn push(&mut self, id: InputId, path: &str, tasks: Vec<Box<dyn Task>>) {
+        self.inputs.push_back(Input { id, path: path.into(), tasks: tasks.into(), is_answered: false });
     }
 
     pub fn unfinished_input(&self) -> Option<InputId> {
-        self.queue.front().map(|(input, _)| *input)
+        self.inputs.front().map(|input| input.id)
     }
 
+    /// `read` is how far the open log has been read.
     pub fn progress(&self, read: u64) -> Progress {
-        let queued: u64 = self.queue.iter().map(|(_, source)| source.bytes.size()).sum();
-        Progress { done: self.done + read, total: self.done + queued }
+        let open = self.open.iter().map(|open| Progress { done: open.packed_offset(read), total: open.packed_size() });
+        let tasks = self.inputs.iter().flat_map(|input| &input.tasks).map(|task| task.progress());
+        open.chain(tasks).fold(Progress { done: self.done, total: self.done }, |sum, part| Progress {
+            done: sum.done + part.done,
+            total: sum.total + part.total,
+        })
     }
 
+    /// Does one piece of work. Once it has found a log, call [`Self::feed`] until that is read, then [`Self::close`].
     pub fn step(&mut self) -> Result<Option<(InputId, Found)>, Activity> {
-        let (input, source) = self.queue.front().cloned().ok_or(Activity::Idle)?;
-        if !source.bytes.is_complete() && source.bytes.size() < SAMPLE_BYTES as u64 {
-            return Err(Activity::Waiting);
-        }
-        let refused =
-            source.bytes.head(SAMPLE_BYTES).map_or_else(|error| Some(error.to_string()), |head| refusal(&head));
-        let Some(message) = refused else { return Ok(Some((input, Found::Log(source)))) };
-        self.close();
-        let (path, message) = (source.path, source.bytes.fault().unwrap_or(message));
-        let entry = match source.member {
-            Some(_) => Entry::Skipped { path, message },
-            None => Entry::Unreadable { path, message },
+        let input = self.inputs.front_mut().ok_or(Activity::Idle)?;
+        let id = input.id;
+        let Some(task) = input.tasks.front_mut() else {
+            let message =
+                "There is no log in it. Choose an archive or a folder that holds the jobs' text output.".into();
+            let entry = self.inputs.pop_front().map(|input| Entry::Unreadable { path: input.path, message });
+            return Ok(entry.map(|entry| (id, Found::Other(entry))));
         };
-        Ok(Some((input, Found::Other(entry))))
+        let before = task.progress();
+        let (found, tasks) = match task.step(&self.site) {
+            Next::Again => return Ok(None),
+            Next::Waiting => return Err(Activity::Waiting),
+            Next::Tasks(tasks) => {
+                self.done += before.done;
+                (None, tasks)
+            }
+            Next::Log(source, stream) => {
+                self.open = Some(stream);
+                (Some(Found::Log(source)), Vec::new())
+            }
+            Next::Other(entry) => {
+                self.done += before.total;
+                (Some(Found::Other(entry)), Vec::new())
+            }
+        };
+        input.tasks.pop_front();
+        tasks.into_iter().rev().for_each(|task| input.tasks.push_front(task));
+        input.is_answered |= matches!(found, Some(Found::Log(_) | Found::Other(Entry::Unreadable { .. })));
+        self.retire_input();
+        Ok(found.map(|found| (id, found)))
     }
 
+    /// Does a piece of work towards more of the open log. False when there is none to do for now.
     pub fn feed(&mut self) -> bool {
-        false
+        self.open.as_mut().is_some_and(Stream::feed)
     }
 
     pub fn close(&mut self) {
-        self.done += self.queue.pop_front().map_or(0, |(_, source)| source.bytes.size());
-    }
-}
-
-/// Something that was mended to make a log readable.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Repair {
-    Encoding,
-}
-
-impl Repair {
-    /// As in the JSON report.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Encoding => "encoding",
-        }
+        self.done += self.open.take().map_or(0, |open| open.packed_size());
+        self.retire_input();
     }
 
-    /// A sentence for the reader.
-    pub fn explanation(self) -> &'static str {
-        match self {
-            Self::Encoding => "The file is not all UTF-8, so its text was converted.",
-        }
+    fn retire_input(&mut self) {
+        self.inputs.pop_front_if(|input| input.tasks.is_empty() && input.is_answered && self.open.is_none());
     }
-}
-
-/// Why an input that starts with `head` is no log, as a message for the user.
-pub fn refusal(head: &[u8]) -> Option<String> {
-    if head.is_empty() {
-        return Some("The file is empty. Check that the job wrote to it and that the download finished.".into());
-    }
-    let nuls = head.iter().filter(|&&byte| byte == 0).count();
-    (nuls * 20 > head.len()).then(|| "This is a binary file, not a log. Choose the job's text output.".into())
 }

@@ -6,13 +6,14 @@ pub mod text;
 
 use std::iter::Peekable;
 
-use schema::{Cause, FailedTest, Gap, Problem, Report, Section, Tests};
+use schema::{Cause, FailedTest, Gap, Job, Problem, Report, Section, Tests};
 
 use crate::compare::Comparison;
 use crate::diagnose::{self, Severity};
 use crate::log::Log;
 use crate::outline::clock::Epoch;
 use crate::outline::{self, Outline};
+use crate::triage;
 use crate::units::{SECOND, seconds};
 
 pub const VERSION: u32 = 1;
@@ -42,6 +43,7 @@ pub fn of(log: &Log) -> Option<Report> {
         tests: diagnosis.tests.as_ref().map(tests),
         sections: nest(&mut outline.sections.iter().peekable(), 0),
         gaps: outline.gaps.iter().map(gap).collect(),
+        jobs: log.jobs().map(|table| table.jobs().map(job).collect()),
         comparison: log.comparison().map(Comparison::report),
     })
 }
@@ -66,6 +68,11 @@ fn problem(problem: &diagnose::Problem) -> Problem {
         Severity::Warning => "warning",
     };
     Problem { severity: severity.into(), line: problem.line.0, text: problem.text.clone(), count: problem.count }
+}
+
+fn job(job: &triage::Job) -> Job {
+    let triage::Job { name, category, url, log_url, failure, .. } = job.clone();
+    Job { name, category, url, log_url, failure }
 }
 
 fn tests(tests: &diagnose::Tests) -> Tests {

@@ -22,7 +22,7 @@ pub struct Report {
     /// RFC 3339, without the `Z` when the log names no zone.
     pub started_at: Option<String>,
     pub duration_s: Option<f64>,
-    /// What was mended to read the log: `line-breaks`, `json`, `encoding`. An open set.
+    /// What was mended to read the log: `line-breaks`, `json`, `encoding`, `escapes`, `layout`. An open set.
     pub repairs: Vec<String>,
     /// Sentences for the reader, such as that a limit was reached.
     pub notices: Vec<String>,
@@ -34,6 +34,9 @@ pub struct Report {
     pub sections: Vec<Section>,
     /// The 100 longest jumps of the clock, longest first.
     pub gaps: Vec<Gap>,
+    /// Only for a failure report such as Dr. CI's. Jobs that failed in the same way are next to each other.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub jobs: Option<Vec<Job>>,
     /// Only with a baseline.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub comparison: Option<crate::Comparison>,
@@ -123,6 +126,21 @@ pub struct Section {
     pub start_s: Option<f64>,
     pub duration_s: Option<f64>,
     pub children: Vec<Section>,
+}
+
+/// A job that a failure report lists.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Job {
+    pub name: String,
+    /// As the report has it, such as `FAILED` or `FLAKY`. An open set.
+    pub category: Option<String>,
+    /// The job's page.
+    pub url: Option<String>,
+    /// The job's raw log.
+    pub log_url: Option<String>,
+    /// The line that the report gives as its failure.
+    pub failure: Option<String>,
 }
 
 /// A jump of the clock.

@@ -6,13 +6,13 @@ use crate::units::LineNo;
 /// One random read of this size takes about a millisecond in a browser.
 const SPACING_BYTES: u64 = 64 << 10;
 
-#[derive(Default)]
 pub struct Index {
     /// Always at the start of a line.
     checkpoints: Vec<Place>,
     /// The visible parts of every line that has more than one.
     parts: Vec<Part>,
     next_checkpoint: u64,
+    spacing: u64,
     line_count: u64,
 }
 
@@ -22,13 +22,23 @@ pub struct Part {
     pub text_bytes: u32,
 }
 
+impl Default for Index {
+    fn default() -> Self {
+        Self::with_spacing(SPACING_BYTES)
+    }
+}
+
 impl Index {
+    pub(super) fn with_spacing(spacing: u64) -> Self {
+        Self { checkpoints: Vec::new(), parts: Vec::new(), next_checkpoint: 0, spacing, line_count: 0 }
+    }
+
     #[inline]
     pub fn record(&mut self, line: &Line) {
         self.line_count = line.number.0;
         if line.place.offset >= self.next_checkpoint && !line.place.is_mid_line {
             self.checkpoints.push(*line.place);
-            self.next_checkpoint = line.place.offset + SPACING_BYTES;
+            self.next_checkpoint = line.place.offset + self.spacing;
         }
         if (line.place.is_mid_line || !line.is_last_part) && !line.text.is_empty() {
             self.parts.push(Part { place: *line.place, text_bytes: line.text.len() as u32 });

@@ -1,8 +1,12 @@
 //! From bytes to lines. Everything that reads a log's text does it through a [`Cursor`].
 
 mod cursor;
+pub mod encoding;
+pub mod flattened;
 mod index;
+pub mod json;
 mod line;
+pub mod spelled;
 pub mod terminal;
 
 use std::io;
@@ -59,3 +63,6 @@ impl Text {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests;

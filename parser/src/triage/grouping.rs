@@ -14,7 +14,7 @@ pub fn table(title: Option<String>, jobs: Vec<Job>) -> Table {
     let mut groups: Vec<Group> = Vec::new();
     let mut places = HashMap::default();
     for job in jobs {
-        let place = *places.entry((job.verdict, job.failure.as_deref().map(Shape::of))).or_insert(groups.len());
+        let place = *places.entry((job.verdict, job.failure.as_deref().map(Shape::of_problem))).or_insert(groups.len());
         if place == groups.len() {
             let is_wrapper = job.failure.as_deref().is_some_and(is_wrapper);
             groups.push(Group { verdict: job.verdict, failure: job.failure.clone(), is_wrapper, ..Group::default() });

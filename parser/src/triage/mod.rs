@@ -1,6 +1,9 @@
 //! Many jobs at once: which failed, and which failed in the same way.
 
+pub(crate) mod diagnosis;
+pub(crate) mod drci;
 mod grouping;
+mod mend;
 
 use serde::{Deserialize, Serialize};
 
@@ -14,7 +17,7 @@ pub fn files(workspace: &Workspace) -> Table {
         let analysis = log.analysis();
         let cause = analysis.and_then(|analysis| analysis.diagnosis.causes.first());
         Job {
-            name: log.member.clone().unwrap_or_else(|| log.path.clone()),
+            name: log.job().or(log.member.as_deref()).unwrap_or(&log.path).to_owned(),
             verdict: analysis.map_or(Verdict::Unknown, |analysis| analysis.diagnosis.verdict),
             failure: cause.map(|cause| cause.text.clone()),
             line: cause.map(|cause| cause.line),

@@ -1,0 +1,71 @@
+//! Names for a job's steps. GitHub's log has only their commands, but its step files and `gh` have the names.
+
+use crate::outline::Outline;
+use crate::text::Line;
+use crate::units::LineNo;
+
+/// `2026-03-01T10:00:00.1234567Z`
+const STAMP_BYTES: usize = 28;
+const BOM: &[u8] = b"\xef\xbb\xbf";
+
+#[derive(Clone)]
+pub struct Step {
+    name: String,
+    start: Start,
+}
+
+#[derive(Clone, Copy)]
+enum Start {
+    Line(LineNo),
+    /// The runner writes a line to the step's file first, so the job's copy is stamped at this time or just after.
+    Stamp([u8; STAMP_BYTES]),
+}
+
+impl Step {
+    pub(super) fn at_line(name: String, line: LineNo) -> Self {
+        Self { name, start: Start::Line(line) }
+    }
+
+    pub(super) fn of_file(name: String, head: &[u8]) -> Option<Self> {
+        Some(Self { name, start: Start::Stamp(*stamp(head)?) })
+    }
+}
+
+/// These sort as the times do.
+fn stamp(line: &[u8]) -> Option<&[u8; STAMP_BYTES]> {
+    line.strip_prefix(BOM).unwrap_or(line).first_chunk().filter(|stamp| stamp[10] == b'T' && stamp.ends_with(b"Z"))
+}
+
+/// Finds the line where each step starts, as the first pass goes by.
+pub struct StepNames {
+    steps: Vec<Step>,
+    lines: Vec<LineNo>,
+}
+
+impl StepNames {
+    pub fn new(steps: Vec<Step>) -> Self {
+        Self { steps, lines: Vec::new() }
+    }
+
+    #[inline]
+    pub fn line(&mut self, line: &Line) {
+        let Some(step) = self.steps.get(self.lines.len()) else { return };
+        match step.start {
+            Start::Line(start) => self.lines.push(start),
+            Start::Stamp(start) if stamp(line.raw).is_some_and(|stamp| *stamp >= start) => self.lines.push(line.number),
+            Start::Stamp(_) => {}
+        }
+    }
+
+    /// Renames the steps that start on those lines. The command stays on show as the step's first line.
+    pub fn apply(self, outline: &mut Outline) {
+        for section in outline.sections.iter_mut().filter(|section| section.depth == 0) {
+            let Ok(index) = self.lines.binary_search(&section.lines.first) else { continue };
+            // A file's name cannot hold `/` or `:`, so a title that differs only in those is the better name.
+            let letters = |name: &str| name.replace(|character: char| !character.is_alphanumeric(), "");
+            if letters(&section.title) != letters(&self.steps[index].name) {
+                (section.title, section.is_headed) = (self.steps[index].name.clone(), false);
+            }
+        }
+    }
+}

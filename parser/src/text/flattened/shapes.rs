@@ -1,0 +1,158 @@
+//! The shapes that start and end lines in build output.
+
+use std::sync::LazyLock;
+
+use regex::bytes::{Regex, RegexBuilder};
+
+const COLOURS: &str = r"(?:\x1b\[[0-9;]*[mK])*";
+
+/// What a CI system puts before every line.
+const ENVELOPE_STAMPS: &[&str] = &[
+    r"(?:\xef\xbb\xbf)?\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d+Z",
+    r"\[\d{4}-\d\d-\d\dT[\d:.]+Z\]",
+    r"\[task(?:cluster)?[: ][^\]]{10,40}\]",
+    r"\[ *\d+s\]",
+    r"\[\d\d:\d\d:\d\d\]",
+    r"\x1b_bk;t=\d+",
+];
+
+const STAMPS: &[&str] = &[
+    r"\[?\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[-+]\d\d:?\d\d)?[\]:]?",
+    r"[IWEF]\d{4}(?:\d{4})? \d\d:\d\d:[\d.]+ +\d+ \S+\]",
+    r"[A-Z][a-z]{2} +\d\d? \d\d:\d\d:\d\d [a-z][\w.-]* \S+:",
+    r"\d\d:\d\d:\d\d[.,]\d{3,}",
+];
+
+const LEVELS: &[&str] = &[
+    r"\[(?:TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|ERROR|FATAL|CRITICAL|debug|info|warn|error) ?\]",
+    r"(?:DEBUG|INFO|NOTICE|WARN|WARNING|ERROR|FATAL|CRITICAL)(?::| \S+:\d+:)",
+    r"npm (?:ERR!|WARN|error|warn|notice)",
+];
+
+const COUNTERS: &[&str] = &[r"\[ *\d+/\d+\] ", r"\[ *\d+%\] (?:Built|Building|Linking|Generating)", r"Step \d+/\d+ :"];
+
+/// A line starts here whatever came before, short of a prefix or a word that leads on.
+const FIRM_STARTS: &[&str] = &[
+    // Section markers.
+    r"##\[[a-z]",
+    r"##teamcity\[",
+    r"::(?:group|endgroup|error|warning)\b",
+    r"section_(?:start|end):\d",
+    r"travis_(?:fold|time):",
+    r"\[Pipeline\] ",
+    r"Finished: [A-Z_]{6,}",
+    r"(?:Start|Finish)(?:\(bootstrap\))?: ",
+    r"Executing\(%?\w+\): ",
+    r"RPM build (?:errors|warnings):",
+    r#"The command ".*" (?:exited with|failed)"#,
+    r"Done\. Your build exited",
+    r"Child return code was",
+    r"> Task :",
+    r"#\d+ (?:\d+\.\d+ |DONE |CACHED|ERROR|\[)",
+    // Compilers and build tools.
+    r"[^\s:(\[\x22'`]*[\w+]\.\w+:\d+(?::\d+)?: ",
+    r"[^\s:(\x22'`]*\w\.\w+(?::\d+)*: (?:In|At) ",
+    r"\S+\.\w+\(\d+(?:,\d+)?\): (?:fatal )?(?:error|warning)",
+    r"In file included from ",
+    r"(?:error|warning)\[\w+\]: ",
+    r"g?make(?:\[\d+\])?: ",
+    r"(?:ninja|collect2|cc1\w*|/usr/bin/ld|configure): ",
+    r"FAILED: ",
+    r"CMake (?:Error|Warning|Deprecation)",
+    r"(?:Compiling|Checking|Downloaded) [\w-]+ v\d",
+    r"BUILD (?:FAILED|SUCCESSFUL) in ",
+    r"\* (?:What went wrong|Try|Where):",
+    // Tracebacks and test runners.
+    r"Traceback \(most recent call last\):",
+    r#"File "[^"]*", line \d"#,
+    r"During handling of the above exception",
+    r"The above exception was the direct cause",
+    r"at [\w$.<>/]+\([\w$ .]+(?::\d+)?\)",
+    r"at (?:\S+ ){1,2}\(\S+:\d+:\d+\)",
+    r"Caused by: ",
+    r"thread '[^']*' (?:\(\d+\) )?panicked",
+    r"test \S+ \.\.\. ",
+    r"test result: ",
+    r"(?:=== (?:RUN|PAUSE|CONT)|--- (?:PASS|FAIL|SKIP):) ",
+    r"(?:FAILED|ERROR) \S+\.py(?:::| - )",
+    r"\S+\.py::\S+ (?:PASSED|FAILED|SKIPPED|ERROR)",
+    r"(?:={3,}|_{3,}) [^=_ ][^=]{0,120} (?:={3,}|_{3,})",
+];
+
+/// These also start a line inside source code, but not after a colon.
+const EXCEPTIONS: &[&str] =
+    &[r"(?:[a-z_][\w]*\.)*(?:[A-Z]\w*)?(?:Error|Exception|Interrupt|Exit): ", r"E +[A-Za-z]\w+[ :.]"];
+
+/// A compiler's or a traceback's picture of the source.
+const EXCERPTS: &[&str] = &[r"\d+ \|(?: |$)", r"\| +[~^][~^]", r"\| +\^", r"[~^]*\^[~^]{2,} ", r"--> \S+:\d+"];
+
+/// A line starts here unless the text before it leads on, as after a colon, or is source code.
+const SOFT_STARTS: &[&str] = &[
+    r"\++ [A-Za-z_/.'\[]",
+    r"\$ [a-z./]",
+    r"-- [A-Z]",
+    r"(?:fatal error|error|warning|fatal|panic|note|hint|remote|E|W): ",
+    r"(?:/bin/|/usr/bin/)?(?:ba)?sh: ",
+    r"\S+: line \d+: ",
+    r"[A-Z][a-z]+(?: [a-z]+){0,2}: ",
+    r"(?:Downloading|Downloaded|Collecting|Installing|Building|Running|Cloning|Fetching|Unpacking|Processing) ",
+    r"(?:Requirement already|Successfully \w|Setting up \w|Preparing to \w|Selecting previously|Get:\d)",
+    r"checking (?:for|whether|if|how) ",
+    r"(?:copying|creating|removed|adding|export) \S",
+    r"(?:ok|FAIL|PASS) +[\w.-]+/",
+    r"Bad exit status from ",
+];
+
+/// Whole lines whose end is plain to see.
+const WHOLE_LINES: &[&str] = &[
+    r"Traceback \(most recent call last\):",
+    r".*(?:another exception occurred|the following exception):",
+    r"Executing\(%?\w+\): \S+ -e \S+",
+    r"(?:error: )?Bad exit status from \S+ \(\S+\)",
+    r"RPM build (?:errors|warnings):",
+    r"\+ exit \d+",
+    r".*: (?:warning|error): .* \[-W[^\] ]+\]",
+    r".*No module named '\S+'",
+    r"g?make(?:\[\d+\])?: \*\*\* .*Error \d+",
+    r"(?:={3,} .* ={3,}|_{3,} .* _{3,})",
+    r"test \S+ \.\.\. (?:ok|FAILED)",
+    r"Finished: [A-Z_]+",
+    r#"The command ".*" exited with \d+\."#,
+    r"\| +[~^]+",
+    r"[~^]*\^[~^]*",
+];
+
+pub struct Shapes {
+    pub envelope_stamp: Regex,
+    pub any_envelope_stamp: Regex,
+    /// Any start at all. Nearly every word fails this one test.
+    pub start: Regex,
+    pub firm: Regex,
+    pub exception: Regex,
+    pub excerpt: Regex,
+    /// A whole line so far that is only a prefix, which the message must follow.
+    pub prefix: Regex,
+    pub whole_line: Regex,
+    /// A traceback's frame, which source code may follow.
+    pub frame: Regex,
+}
+
+/// Built when first needed, which is only for a file that is all one line.
+pub static SHAPES: LazyLock<Option<Shapes>> = LazyLock::new(|| {
+    let any = |lists: &[&[&str]]| format!("(?:{})", lists.concat().join("|"));
+    let build = |pattern: &str| RegexBuilder::new(pattern).unicode(false).build().ok();
+    let starting = |lists: &[&[&str]]| build(&format!("^{COLOURS}{}", any(lists)));
+    let firm = [ENVELOPE_STAMPS, STAMPS, LEVELS, COUNTERS, FIRM_STARTS].concat();
+    let prefixes = any(&[ENVELOPE_STAMPS, STAMPS, LEVELS, &[r"\[ *\d+(?:/\d+|%)\]|[IWEF]|#\d+ [\d.]+|\S+:\d+\]"]]);
+    Some(Shapes {
+        envelope_stamp: build(&format!("^{}", any(&[ENVELOPE_STAMPS])))?,
+        any_envelope_stamp: build(&any(&[ENVELOPE_STAMPS]))?,
+        start: starting(&[&firm, EXCEPTIONS, EXCERPTS, SOFT_STARTS])?,
+        firm: starting(&[&firm])?,
+        exception: starting(&[EXCEPTIONS])?,
+        excerpt: starting(&[EXCERPTS])?,
+        prefix: build(&format!("^(?:{COLOURS}{prefixes}{COLOURS}[ -]*)+$"))?,
+        whole_line: build(&format!("^{}$", any(&[WHOLE_LINES])))?,
+        frame: build(r#"^File "[^"]*", line \d+, in(?: \S+)?$"#)?,
+    })
+});

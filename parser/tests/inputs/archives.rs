@@ -1,0 +1,89 @@
+use whyred_parser::intake::Limits;
+
+use crate::harness::*;
+use crate::packing::{File, gzip, tar, zip, zip_as};
+
+const PNG: &[u8] = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR";
+
+#[test]
+fn logs_are_read_and_other_members_are_skipped_with_a_note() {
+    let packed = gzip(MOCK.as_bytes());
+    let files: [File; 6] = [
+        ("./logs/", b""),
+        ("./logs/a.log", GITHUB.as_bytes()),
+        ("shot.png", PNG),
+        ("__MACOSX/._shot.png", PNG),
+        ("empty.log", b""),
+        ("logs\\b.gz", &packed),
+    ];
+    for archive in [zip(&files), zip_as(&files, false, false), tar(&files), gzip(&tar(&files))] {
+        let workspace = open(archive);
+        let skipped = ["skipped input/shot.png: This is an image", "skipped input/empty.log: The file is empty"];
+        assert_entries(&workspace, &["input/logs/a.log", skipped[0], skipped[1], "input/logs/b.gz"]);
+        assert_eq!(workspace.logs().map(|(_, log)| content(log)).collect::<Vec<_>>(), [GITHUB, MOCK]);
+        let progress = workspace.progress();
+        assert_eq!(progress.done, progress.total);
+    }
+}
+
+#[test]
+fn archives_from_real_tools_keep_long_names() {
+    let path = format!("input/{}/{}.log", "d".repeat(90), "é".repeat(30));
+    let archives: [&[u8]; 5] = [
+        include_bytes!("fixtures/gnu.tar.gz"),
+        include_bytes!("fixtures/pax.tar.gz"),
+        include_bytes!("fixtures/ustar.tar.gz"),
+        include_bytes!("fixtures/zip64.zip"),
+        include_bytes!("fixtures/bzip2.zip"),
+    ];
+    for archive in archives {
+        let workspace = open(archive);
+        assert_entries(&workspace, &[&path]);
+        assert_eq!(content(only_log(&workspace)), varied(20));
+    }
+}
+
+#[test]
+fn an_archive_with_no_log_says_so() {
+    assert_entries(&open(zip(&[])), &["unreadable input: There is no log in it"]);
+    assert_entries(&open(tar(&[("a.png", PNG)])), &["skipped input/a.png: This", "unreadable input: There is no log"]);
+}
+
+#[test]
+fn an_archive_that_is_cut_off_gives_all_that_is_there() {
+    let (text, inner) = (varied(9000), zip(&[("c.log", b"inner\n")]));
+    let files: [File; 3] = [("a.log", GITHUB.as_bytes()), ("in.zip", &inner), ("b.log", text.as_bytes())];
+    let zips = [(true, true), (true, false), (false, true), (false, false)].map(|how| zip_as(&files, how.0, how.1));
+    for archive in zips.into_iter().chain([tar(&files), gzip(&tar(&files))]) {
+        let workspace = open(&archive[..archive.len() * 3 / 4]);
+        assert_entries(&workspace, &["input/a.log: The", "input/in.zip/c.log: The", "input/b.log: The"]);
+        assert!(entries(&workspace).iter().all(|entry| entry.contains("is cut off")));
+        let read: Vec<String> = workspace.logs().map(|(_, log)| content(log)).collect();
+        assert_eq!(read[..2], [GITHUB, "inner\n"]);
+        assert!(read[2].len() > text.len() / 2 && text.starts_with(&read[2]));
+    }
+}
+
+#[test]
+fn damage_to_one_member_leaves_the_others() {
+    let files: [File; 3] = [("a.log", b"first\n"), ("b.log", b"second\n"), ("c.log", b"third\n")];
+    let mut zip = zip_as(&files, false, false);
+    zip[35] = b'F';
+    assert_entries(&open(&zip), &["input/a.log: The zip file is damaged", "input/b.log", "input/c.log"]);
+    zip[6] = 1;
+    assert_entries(&open(&zip), &["unreadable input/a.log: The file is encrypted", "input/b.log", "input/c.log"]);
+    let mut tar = tar(&files);
+    tar[1024] = b'X';
+    assert_entries(&open(tar), &["input/a.log: The tar file is damaged", "input/c.log: The tar file is damaged"]);
+}
+
+#[test]
+fn a_folder_is_read_like_an_archive() {
+    let mut workspace = workspace(Limits::default());
+    let files = [("a.png", PNG.to_vec()), ("x/b.zip", zip(&[("c.log", b"text\n")]))];
+    workspace.add_folder("logs/", files.map(|(name, bytes)| (name.into(), bytes.into())).into());
+    workspace.add_folder("none", Vec::new());
+    workspace.run();
+    assert_entries(&workspace, &["skipped logs/a.png: This", "logs/x/b.zip/c.log", "unreadable none: There is no log"]);
+    assert_eq!(only_log(&workspace).member.as_deref(), Some("x/b.zip/c.log"));
+}
