@@ -52,6 +52,8 @@ pub mod triage;
 #[doc(hidden)]
 pub mod units;
 #[doc(hidden)]
+pub mod view;
+#[doc(hidden)]
 pub mod words;
 #[doc(hidden)]
 pub mod workspace;

@@ -22,7 +22,7 @@ pub struct Noise {
     pub kind: NoiseKind,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum NoiseKind {
     /// Like the lines just above.
     Similar,

@@ -1,0 +1,84 @@
+//! What the reader chose, kept between visits.
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::gutter::TimeMode;
+
+const VERSION: u64 = 1;
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Preferences {
+    pub theme: Theme,
+    pub wrap: bool,
+    pub time: TimeMode,
+    pub panel: bool,
+    pub panel_px: u32,
+    pub timeline: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Theme {
+    System,
+    Light,
+    Dark,
+}
+
+impl Preferences {
+    /// Each field that is missing, damaged or from a later version takes its default, and the rest are kept.
+    pub fn read(stored: &str) -> Self {
+        let stored = fields(stored);
+        Self {
+            theme: field(&stored, "theme").unwrap_or(Theme::System),
+            wrap: field(&stored, "wrap").unwrap_or(false),
+            time: field(&stored, "time").unwrap_or(TimeMode::Elapsed),
+            panel: field(&stored, "panel").unwrap_or(true),
+            panel_px: field(&stored, "panel_px").unwrap_or(340),
+            timeline: field(&stored, "timeline").unwrap_or(true),
+        }
+    }
+
+    /// Keeps the fields of `stored` that this version does not know: viewers of several ages share an origin.
+    pub fn written_over(&self, stored: &str) -> String {
+        let mut stored = fields(stored);
+        stored.entry("version").or_insert(VERSION.into());
+        stored.extend(fields(&serde_json::to_string(self).unwrap_or_default()));
+        Value::Object(stored).to_string()
+    }
+}
+
+fn fields(json: &str) -> Map<String, Value> {
+    match serde_json::from_str(json) {
+        Ok(Value::Object(fields)) => fields,
+        _ => Map::new(),
+    }
+}
+
+fn field<T: DeserializeOwned>(stored: &Map<String, Value>, name: &str) -> Option<T> {
+    T::deserialize(stored.get(name)?).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn version_1_is_read_whole() {
+        let stored = r#"{"version":1,"theme":"dark","wrap":true,"time":"utc","panel":false,"panel_px":410,"timeline":false}"#;
+        let read = Preferences::read(stored);
+        assert_eq!((read.theme, read.wrap, read.time), (Theme::Dark, true, TimeMode::Utc));
+        assert_eq!((read.panel, read.panel_px, read.timeline), (false, 410, false));
+        assert_eq!(Preferences::read(&read.written_over("")), read);
+    }
+
+    #[test]
+    fn one_bad_field_loses_no_other() {
+        let stored = r#"{"version":7,"theme":"sepia","wrap":true,"later":[1]}"#;
+        let read = Preferences::read(stored);
+        assert_eq!((read.theme, read.wrap), (Theme::System, true));
+        assert!(read.written_over(stored).contains(r#""later":[1]"#));
+        assert_eq!(Preferences::read("{not json"), Preferences::read(""));
+    }
+}

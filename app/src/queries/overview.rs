@@ -1,0 +1,75 @@
+//! What the top of the page says about one log.
+
+use serde::{Deserialize, Serialize};
+use whyred_parser::Verdict;
+use whyred_parser::log::{Analysis, Log};
+use whyred_parser::outline::clock::Epoch;
+use whyred_parser::outline::{Ending, Outcome};
+use whyred_parser::units::Micros;
+use whyred_parser::workspace::LogId;
+
+use super::findings::PlacedCause;
+use super::{Handler, Query, handler};
+use crate::worker::Engine;
+
+pub const HANDLERS: &[Handler] = &[handler::<ReadOverview>()];
+
+#[derive(Serialize, Deserialize)]
+pub struct ReadOverview(pub LogId);
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Overview {
+    pub id: LogId,
+    pub name: String,
+    pub path: String,
+    pub member: Option<String>,
+    pub format_title: String,
+    /// Sentences for the reader.
+    pub repairs: Vec<String>,
+    pub notices: Vec<String>,
+    /// `None` until the log has been read through.
+    pub summary: Option<Summary>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Summary {
+    pub verdict: Verdict,
+    pub ending: Option<Ending>,
+    pub outcome: Option<Outcome>,
+    pub duration: Option<Micros>,
+    pub epoch: Option<Epoch>,
+    /// Where the time went, in a sentence or two.
+    pub headline: String,
+    pub causes: Vec<PlacedCause>,
+}
+
+impl Query for ReadOverview {
+    type Answer = Overview;
+
+    fn answer(self, engine: &mut Engine) -> Result<Overview, String> {
+        let log = engine.log(self.0)?;
+        Ok(Overview {
+            id: self.0,
+            name: log.name.clone(),
+            path: log.path.clone(),
+            member: log.member.clone(),
+            format_title: log.text.format.title.into(),
+            repairs: log.repairs.iter().map(|repair| repair.sentence().into()).collect(),
+            notices: log.notices(),
+            summary: log.analysis().map(|analysis| summary(log, analysis)),
+        })
+    }
+}
+
+fn summary(_log: &Log, analysis: &Analysis) -> Summary {
+    let Analysis { outline, diagnosis, .. } = analysis;
+    Summary {
+        verdict: diagnosis.verdict,
+        ending: diagnosis.ending,
+        outcome: outline.outcome,
+        duration: outline.duration,
+        epoch: outline.epoch,
+        headline: String::new(),
+        causes: diagnosis.causes.iter().map(|cause| PlacedCause::new(cause, analysis)).collect(),
+    }
+}

@@ -1,0 +1,65 @@
+//! What the worker tells the page unasked, whenever it changes.
+
+use serde::{Deserialize, Serialize};
+use whyred_parser::workspace::{Entry, LogId, Progress};
+use whyred_parser::{Verdict, triage};
+
+use crate::worker::Engine;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Status {
+    pub progress: Progress,
+    /// Whether every input has been read through.
+    pub is_idle: bool,
+    /// By [`LogId`]. `None` for an entry that is no log.
+    pub entries: Vec<Option<LogState>>,
+    /// The log to show until the reader chooses one. `None` while none has a line to show.
+    pub suggested: Option<LogId>,
+    /// One message for each input that could not be read.
+    pub failures: Vec<String>,
+    pub search_steps: u64,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LogState {
+    pub lines: u64,
+    pub is_analysed: bool,
+    pub is_compared: bool,
+}
+
+impl Status {
+    pub fn of(engine: &Engine) -> Self {
+        let workspace = &engine.workspace;
+        let (mut entries, mut failures) = (Vec::new(), Vec::new());
+        for entry in workspace.entries() {
+            entries.push(match entry {
+                Entry::Log(log) => Some(LogState {
+                    lines: log.text.line_count(),
+                    is_analysed: log.analysis().is_some(),
+                    is_compared: log.comparison().is_some(),
+                }),
+                Entry::Unreadable { path, message } => {
+                    failures.push(format!("{path}: {message}"));
+                    None
+                }
+                Entry::Skipped { .. } => None,
+            });
+        }
+        let mut shown = workspace.logs().filter(|(_, log)| log.text.line_count() > 0 || log.analysis().is_some());
+        let first = shown.next().map(|(id, _)| id);
+        let failed = if engine.is_idle {
+            triage::files(workspace).first_failed()
+        } else {
+            let mut analysed = workspace.logs().filter_map(|(id, log)| Some((id, log.analysis()?)));
+            analysed.find(|(_, analysis)| analysis.diagnosis.verdict == Verdict::Failed).map(|(id, _)| id)
+        };
+        let mut progress = workspace.progress();
+        progress.total += engine.downloads.awaited_bytes();
+        let suggested = failed.or(first);
+        Self { progress, is_idle: engine.is_idle, entries, suggested, failures, search_steps: engine.search_steps }
+    }
+
+    pub fn log(&self, id: LogId) -> Option<LogState> {
+        *self.entries.get(id.0 as usize)?
+    }
+}

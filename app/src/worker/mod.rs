@@ -1,0 +1,116 @@
+//! The worker: it answers the page's queries, and reads in short slices between them.
+
+mod blob;
+mod download;
+mod engine;
+mod read_ahead;
+mod store;
+
+use std::cell::{Cell, RefCell};
+
+use js_sys::{Array, Date, Promise, Uint8Array};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
+use web_sys::{DedicatedWorkerGlobalScope, MessageChannel, MessageEvent};
+
+pub use blob::BlobSource;
+pub use download::Downloads;
+pub use engine::Engine;
+
+use crate::queries::{self, STATUS_ID, status::Status};
+
+/// How long a query may have to wait.
+const SLICE_MS: f64 = 12.0;
+const STATUS_INTERVAL_MS: i32 = 100;
+
+thread_local! {
+    static ENGINE: RefCell<Engine> = RefCell::default();
+    static IS_WORKING: Cell<bool> = const { Cell::new(false) };
+    static IS_STATUS_DUE: Cell<bool> = const { Cell::new(false) };
+    static LAST_STATUS: RefCell<Status> = RefCell::default();
+    static TURNS: MessageChannel = MessageChannel::new().unwrap_throw();
+}
+
+#[wasm_bindgen]
+pub fn start_worker() {
+    crate::host::report_panics();
+    let listener = Closure::<dyn Fn(MessageEvent)>::new(|event: MessageEvent| receive(&event.data().unchecked_into()));
+    scope().set_onmessage(Some(listener.into_js_value().unchecked_ref()));
+}
+
+/// A message is an id, the query's name, the query, and the blobs that go with it.
+fn receive(message: &Array) {
+    let name = message.get(1).as_string().unwrap_or_default();
+    let query = message.get(2).unchecked_into::<Uint8Array>().to_vec();
+    let answer = ENGINE.with_borrow_mut(|engine| {
+        engine.blobs = message.get(3).unchecked_into::<Array>().iter().map(JsCast::unchecked_into).collect();
+        queries::answer(engine, &name, &query)
+    });
+    post(&message.get(0), &answer);
+    wake();
+}
+
+/// Call this whenever there may be new work.
+fn wake() {
+    if !IS_WORKING.replace(true) {
+        spawn_local(work());
+    }
+}
+
+async fn work() {
+    let mut slice_end = Date::now() + SLICE_MS;
+    let mut has_news = !ENGINE.with_borrow(|engine| engine.is_idle);
+    while ENGINE.with_borrow_mut(Engine::step) {
+        has_news = true;
+        report_status(LAST_STATUS.with_borrow(|last| last.suggested.is_none()));
+        read_ahead::fill().await;
+        if Date::now() >= slice_end {
+            give_way().await;
+            slice_end = Date::now() + SLICE_MS;
+        }
+    }
+    IS_WORKING.set(false);
+    if has_news {
+        report_status(ENGINE.with_borrow(|engine| engine.is_idle));
+    }
+}
+
+/// Lets waiting messages in. A timer would be held back by 4 ms, and by far more in a hidden tab.
+async fn give_way() {
+    let turn = Promise::new(&mut |resolve, _| {
+        TURNS.with(|turns| {
+            turns.port1().set_onmessage(Some(resolve.unchecked_ref()));
+            _ = turns.port2().post_message(&JsValue::NULL);
+        });
+    });
+    _ = JsFuture::from(turn).await;
+}
+
+fn report_status(is_urgent: bool) {
+    if is_urgent {
+        send_status();
+    } else if !IS_STATUS_DUE.replace(true) {
+        let later = Closure::once_into_js(|| {
+            IS_STATUS_DUE.set(false);
+            send_status();
+        });
+        _ = scope().set_timeout_with_callback_and_timeout_and_arguments_0(later.unchecked_ref(), STATUS_INTERVAL_MS);
+    }
+}
+
+fn send_status() {
+    let status = ENGINE.with_borrow(Status::of);
+    if LAST_STATUS.with_borrow(|last| *last != status) {
+        post(&STATUS_ID.into(), &queries::encode(&status));
+        LAST_STATUS.set(status);
+    }
+}
+
+fn post(id: &JsValue, bytes: &[u8]) {
+    let bytes = Uint8Array::from(bytes);
+    _ = scope().post_message_with_transfer(&Array::of2(id, &bytes), &Array::of1(&bytes.buffer()));
+}
+
+fn scope() -> DedicatedWorkerGlobalScope {
+    js_sys::global().unchecked_into()
+}

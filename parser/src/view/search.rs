@@ -1,0 +1,139 @@
+//! Searches the text as it is shown, in slices, folded or not.
+
+use std::ops::{ControlFlow, Range};
+
+use regex::{Regex, RegexBuilder};
+use serde::{Deserialize, Serialize};
+
+use super::line_set::LineSet;
+use crate::text::{Cursor, Line, Pause, Text};
+use crate::units::LineNo;
+
+/// A match that spans two parts of a very long line is found when it is no longer than this.
+const SEAM_BYTES: usize = 1024;
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Pattern {
+    pub text: String,
+    pub is_regex: bool,
+    pub is_case_sensitive: bool,
+}
+
+/// How many lines have matched so far.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Matches {
+    pub lines: u64,
+    pub is_complete: bool,
+}
+
+pub struct Search {
+    include: Option<Regex>,
+    exclude: Option<Regex>,
+    /// `None` once the search has ended.
+    cursor: Option<Cursor>,
+    current: LineState,
+    pub found: LineSet,
+    /// Why the search ended early.
+    pub fault: Option<String>,
+}
+
+#[derive(Default)]
+struct LineState {
+    is_included: bool,
+    is_excluded: bool,
+    seam: String,
+}
+
+impl Search {
+    /// `None` for an empty pattern.
+    pub fn for_pattern(pattern: &Pattern, text: &Text) -> Result<Option<Self>, String> {
+        let source = if pattern.is_regex { pattern.text.clone() } else { regex::escape(&pattern.text) };
+        Ok(Self::new(compile(&source, pattern.is_case_sensitive)?, None, text))
+    }
+
+    /// Lines with any term of `include` and none of `exclude`, in any case. `None` when there are no terms.
+    pub fn for_terms(include: &[String], exclude: &[String], text: &Text) -> Result<Option<Self>, String> {
+        let any_of = |terms: &[String]| {
+            let terms: Vec<String> = terms.iter().filter(|term| !term.is_empty()).map(|term| regex::escape(term)).collect();
+            compile(&terms.join("|"), false)
+        };
+        Ok(Self::new(any_of(include)?, any_of(exclude)?, text))
+    }
+
+    fn new(include: Option<Regex>, exclude: Option<Regex>, text: &Text) -> Option<Self> {
+        (include.is_some() || exclude.is_some()).then(|| Self {
+            include,
+            exclude,
+            cursor: Some(text.cursor_at(LineNo::FIRST)),
+            current: LineState::default(),
+            found: LineSet::default(),
+            fault: None,
+        })
+    }
+
+    /// Returns whether it got any further.
+    pub fn step(&mut self, budget: u64) -> bool {
+        let Some(mut cursor) = self.cursor.take() else { return false };
+        let start = cursor.place().offset;
+        match cursor.read(budget, |line| self.visit(line)) {
+            Ok(Pause::Finished) => true,
+            Ok(_) => self.cursor.insert(cursor).place().offset > start,
+            Err(error) => {
+                self.fault = Some(error.to_string());
+                true
+            }
+        }
+    }
+
+    #[inline]
+    fn visit(&mut self, line: &Line) -> ControlFlow<()> {
+        let state = &mut self.current;
+        let text = if line.is_continuation() {
+            state.seam.push_str(line.text);
+            &state.seam
+        } else {
+            (state.is_included, state.is_excluded) = (self.include.is_none(), false);
+            line.text
+        };
+        // What is carried over starts one character early, so that `^` does not match at the seam.
+        let from = if line.is_continuation() { text.ceil_char_boundary(1) } else { 0 };
+        let is_in = |regex: &Option<Regex>| regex.as_ref().is_some_and(|regex| matches_in(regex, text, from, line.is_last_part));
+        state.is_included = state.is_included || is_in(&self.include);
+        state.is_excluded = state.is_excluded || is_in(&self.exclude);
+        if !line.is_last_part {
+            state.seam = text[text.floor_char_boundary(text.len().saturating_sub(SEAM_BYTES))..].to_owned();
+        } else if state.is_included && !state.is_excluded {
+            self.found.push(line.number);
+        }
+        ControlFlow::Continue(())
+    }
+
+    pub fn matches(&self) -> Matches {
+        Matches { lines: self.found.count(), is_complete: self.cursor.is_none() }
+    }
+
+    /// The stretches of `text` to highlight, in order.
+    pub fn spans<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Range<usize>> {
+        self.include.iter().flat_map(|regex| regex.find_iter(text)).map(|found| found.range()).filter(|span| !span.is_empty())
+    }
+}
+
+#[inline]
+fn matches_in(regex: &Regex, text: &str, from: usize, is_line_end: bool) -> bool {
+    if is_line_end {
+        return regex.is_match_at(text, from);
+    }
+    // A short match at the very end may rest on `$` or `\b`, so the next part decides it.
+    regex.find_at(text, from).is_some_and(|found| found.end() < text.len() || found.len() >= SEAM_BYTES)
+}
+
+fn compile(source: &str, is_case_sensitive: bool) -> Result<Option<Regex>, String> {
+    if source.is_empty() {
+        return Ok(None);
+    }
+    RegexBuilder::new(source).case_insensitive(!is_case_sensitive).build().map(Some).map_err(|error| {
+        let message = error.to_string();
+        let reason = message.lines().last().unwrap_or_default();
+        format!("Not a valid pattern: {}", reason.trim_start_matches("error: "))
+    })
+}

@@ -1,0 +1,63 @@
+/* exported start */
+
+/**
+ * @typedef {object} Exports
+ * @property {(workerUrl: string, wasm: ArrayBuffer) => void} start_page
+ * @property {() => void} start_worker
+ * @property {(options: {module: ArrayBuffer}) => void} initSync
+ *
+ * @typedef {Exports & ((options: {module_or_path: ArrayBuffer}) => Promise<unknown>)} Bindings
+ */
+
+/**
+ * Starts the page. Nothing is fetched, so this works from any host, `file://` and a sandboxed frame.
+ *
+ * @param {() => Bindings} glue
+ * @param {string} styles
+ * @param {string} packedWasm The module, gzipped, in base64.
+ */
+async function start(glue, styles, packedWasm) {
+  try {
+    // A constructed sheet needs no exception in a Content-Security-Policy.
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync(styles);
+    document.adoptedStyleSheets = [sheet];
+
+    const wasm = await unpack(packedWasm);
+    const bindings = glue();
+    await bindings({ module_or_path: wasm });
+    const worker = new Blob([`"use strict"; (${runWorker})(${glue});`], { type: "text/javascript" });
+    bindings.start_page(URL.createObjectURL(worker), wasm);
+  } catch (error) {
+    const message = document.createElement("p");
+    message.setAttribute("role", "alert");
+    message.textContent =
+      "whyred could not start. It needs a current browser with WebAssembly, and a Content-Security-Policy " +
+      `that allows 'wasm-unsafe-eval' and blob: workers. (${error})`;
+    document.body.append(message);
+    document.documentElement.dataset.state = "error";
+  }
+}
+
+/** @param {string} base64 */
+function unpack(base64) {
+  const binary = atob(base64);
+  const bytes = new Uint8Array(binary.length);
+  for (let index = 0; index < binary.length; index++) bytes[index] = binary.charCodeAt(index);
+  return new Response(new Response(bytes).body?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+}
+
+/**
+ * The worker's whole script. Its first message is the module.
+ *
+ * @param {() => Bindings} glue
+ */
+function runWorker(glue) {
+  // A trap inside a promise would otherwise never reach the page.
+  self.onunhandledrejection = (event) => self.reportError(event.reason);
+  self.onmessage = (event) => {
+    const bindings = glue();
+    bindings.initSync({ module: event.data });
+    bindings.start_worker();
+  };
+}
