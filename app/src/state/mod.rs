@@ -37,6 +37,8 @@ pub struct App {
     pub error: RwSignal<Option<String>>,
     pub toast: RwSignal<String>,
     pub is_dragged_over: RwSignal<bool>,
+    /// Whether the side panel covers the log, on a phone.
+    pub is_drawer_open: RwSignal<bool>,
     /// The id of the open dialog or menu.
     pub dialog: RwSignal<Option<&'static str>>,
     /// The id of the side panel's tab. Empty until the reader chooses one.
@@ -77,6 +79,7 @@ impl App {
             error: RwSignal::new(None),
             toast: RwSignal::default(),
             is_dragged_over: RwSignal::new(false),
+            is_drawer_open: RwSignal::new(false),
             dialog: RwSignal::new(None),
             tab: RwSignal::new(""),
             incoming: StoredValue::new_local(None),

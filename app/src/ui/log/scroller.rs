@@ -1,0 +1,185 @@
+//! Measures the drawn rows and keeps them where they belong. The sums are in `model::viewport`.
+
+use std::ops::Range;
+use std::time::Duration;
+
+use leptos::html::Div;
+use leptos::prelude::*;
+use wasm_bindgen::prelude::*;
+use web_sys::{Element, HtmlElement, ResizeObserver};
+use whyred_parser::units::LineRange;
+
+use crate::model::viewport::{Geometry, Need, Screen};
+use crate::state::App;
+
+/// After this long with no scroll event, the gaps may be set right without breaking off an animation.
+const SCROLL_REST: Duration = Duration::from_millis(200);
+
+#[derive(Clone, Copy)]
+pub struct Scroller {
+    app: App,
+    pub element: NodeRef<Div>,
+    /// As tall as the whole view, within the browser's limit.
+    pub extent: NodeRef<Div>,
+    pub rows: NodeRef<Div>,
+    /// Notified when the screen may need other rows.
+    pub moved: Trigger,
+    state: StoredValue<State>,
+}
+
+#[derive(Default)]
+struct State {
+    geometry: Geometry,
+    /// What must stay still when rows change height.
+    anchor: Option<Anchor>,
+    /// As last set or seen, to tell the reader's scrolling from ours.
+    scroll_top: f64,
+    resting: Option<TimeoutHandle>,
+}
+
+/// A drawn row, and how far below the top of the screen it starts.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Anchor {
+    pub index: usize,
+    pub y: f64,
+}
+
+impl Scroller {
+    pub fn new(app: App) -> Self {
+        let (element, extent, rows) = (NodeRef::new(), NodeRef::new(), NodeRef::new());
+        let scroller = Self { app, element, extent, rows, moved: Trigger::new(), state: StoredValue::default() };
+        // The log view is never taken down once it is there, so the observer lives as long as the page.
+        Effect::new(move || {
+            let (element, rows) = (element.get()?, rows.get()?);
+            let resized = Closure::<dyn Fn()>::new(move || scroller.hold_anchor()).into_js_value();
+            let observer = ResizeObserver::new(resized.unchecked_ref()).ok()?;
+            observer.observe(&element);
+            observer.observe(&rows);
+            Some(())
+        });
+        scroller
+    }
+
+    pub fn on_scroll(self) {
+        let top = self.screen().top;
+        if (top - self.state.read_value().scroll_top).abs() >= 1.0 {
+            self.app.reader.has_moved.set_value(true);
+            let rest = move || {
+                self.state.write_value().resting = None;
+                self.hold_anchor();
+            };
+            let earlier = std::mem::replace(&mut self.state.write_value().resting, set_timeout_with_handle(rest, SCROLL_REST).ok());
+            earlier.inspect(|timer| timer.clear());
+            self.observe();
+        }
+    }
+
+    pub fn screen(self) -> Screen {
+        let measure = |element: HtmlElement| Screen { top: scroll_top(&element), height: element.client_height().into() };
+        self.element.get_untracked().map(|element| measure(element.into())).unwrap_or_default()
+    }
+
+    pub fn need(self) -> Option<Need> {
+        self.state.read_value().geometry.need(self.screen())
+    }
+
+    pub fn row(self, index: usize) -> Option<HtmlElement> {
+        Some(self.rows.get_untracked()?.children().item(index as u32)?.unchecked_into())
+    }
+
+    pub fn index_of(self, row: &Element) -> Option<usize> {
+        (0..self.drawn()).find(|&index| self.row(index).is_some_and(|drawn| *drawn == *row))
+    }
+
+    /// Where a drawn row starts and ends, measured from the first.
+    pub fn extent_of(self, index: usize) -> Range<f64> {
+        self.row(index).map_or(0.0..0.0, |row| row.offset_top().into()..(row.offset_top() + row.offset_height()).into())
+    }
+
+    pub fn anchor_at(self, index: usize) -> Anchor {
+        Anchor { index, y: self.state.read_value().geometry.above_px + self.extent_of(index).start - self.screen().top }
+    }
+
+    /// The drawn rows that are on screen. Empty when the screen is in a gap.
+    pub fn on_screen(self) -> Range<usize> {
+        let (screen, indices): (_, Vec<usize>) = (self.screen(), (0..self.drawn()).collect());
+        let top = screen.top - self.state.read_value().geometry.above_px;
+        let first = indices.partition_point(|&index| self.extent_of(index).end <= top + 1.0);
+        first..indices.partition_point(|&index| self.extent_of(index).start < top + screen.height)
+    }
+
+    /// Lays the gaps around the drawn rows, with `anchor` in its place.
+    pub fn place(self, anchor: Anchor, is_jump: bool) {
+        let (Some(element), Some(extent), Some(rows)) = (self.element.get_untracked(), self.extent.get_untracked(), self.rows.get_untracked()) else {
+            return;
+        };
+        let (row_top, top) = (self.extent_of(anchor.index).start, scroll_top(&element));
+        let mut geometry = self.app.reader.window.with_untracked(|window| Geometry {
+            rows_above: window.first_row,
+            rows_drawn: window.rows.len() as u64,
+            rows_below: window.total_rows - window.first_row - window.rows.len() as u64,
+            drawn_px: rows.offset_height().into(),
+            above_px: 0.0,
+        });
+        geometry.above_px = geometry.true_above_px();
+        if !is_jump && self.state.read_value().resting.is_some() {
+            geometry.keep_above((top + anchor.y - row_top).round());
+        }
+        _ = HtmlElement::style(&extent).set_property("height", &format!("{}px", geometry.height()));
+        _ = HtmlElement::style(&rows).set_property("top", &format!("{}px", geometry.above_px));
+        let wanted = geometry.above_px + row_top - anchor.y;
+        if (wanted - scroll_top(&element)).abs() >= 1.0 {
+            element.set_scroll_top(wanted.round() as i32);
+        }
+        self.state.write_value().geometry = geometry;
+        self.observe();
+    }
+
+    /// Scrolls sideways to a row's first match, or back to the start of the line.
+    pub fn show_start_of(self, index: usize) -> Option<()> {
+        const MARGIN_PX: i32 = 200;
+        let (element, found) = (self.element.get_untracked()?, self.row(index)?.query_selector(".match").ok()?);
+        let left = found.map_or(0, |found| found.unchecked_into::<HtmlElement>().offset_left());
+        let is_in_sight = left + MARGIN_PX / 2 < element.client_width();
+        element.set_scroll_left(if is_in_sight { 0 } else { left - element.client_width() / 2 });
+        Some(())
+    }
+
+    fn hold_anchor(self) {
+        // A scroll whose event is still to come has made the anchor stale.
+        let is_clamped = self.element.get_untracked().is_some_and(|element| element.scroll_height() - element.client_height() <= element.scroll_top() + 1);
+        if !is_clamped {
+            self.on_scroll();
+        }
+        let anchor = self.state.read_value().anchor;
+        match anchor {
+            Some(anchor) => self.place(anchor, false),
+            None => self.moved.notify(),
+        }
+    }
+
+    /// Notes what is on screen now.
+    fn observe(self) {
+        let (reader, shown) = (self.app.reader, self.on_screen());
+        let anchor = (!shown.is_empty()).then(|| self.anchor_at(shown.start));
+        let scroll_top = self.screen().top;
+        self.state.update_value(|state| (state.anchor, state.scroll_top) = (anchor, scroll_top));
+        let lines = reader.window.with_untracked(|window| {
+            let rows = window.rows.get(shown)?;
+            Some(LineRange::new(rows.first()?.key.line, rows.last()?.lines().last))
+        });
+        if lines.is_some() && lines != reader.visible.get_untracked() {
+            reader.visible.set(lines);
+        }
+        self.moved.notify();
+    }
+
+    fn drawn(self) -> usize {
+        self.rows.get_untracked().map_or(0, |rows| rows.child_element_count() as usize)
+    }
+}
+
+/// With its fraction, which a zoomed page has.
+fn scroll_top(element: &HtmlElement) -> f64 {
+    js_sys::Reflect::get(element, &"scrollTop".into()).ok().and_then(|top| top.as_f64()).unwrap_or(0.0)
+}

@@ -1,0 +1,147 @@
+//! The side panel and its tabs.
+
+mod entry;
+mod outline;
+mod problems;
+
+use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, KeyboardEvent, PointerEvent};
+
+use super::widgets;
+use crate::state::App;
+
+const NARROWEST_PX: u32 = 200;
+const WIDEST_PX: u32 = 900;
+const KEY_STEP_PX: i32 = 24;
+/// As in the style sheet: below this the panel covers the log instead of standing beside it.
+const PHONE: &str = "(max-width: 760px)";
+
+struct Tab {
+    id: &'static str,
+    label: &'static str,
+    is_offered: fn(App) -> bool,
+    body: fn(App) -> AnyView,
+}
+
+const TABS: &[Tab] = &[
+    Tab { id: "problems", label: "Problems", is_offered: |_| true, body: problems::problems },
+    Tab { id: "outline", label: "Outline", is_offered: |_| true, body: outline::outline },
+];
+
+/// The tab that shows until the reader chooses one.
+fn first_tab(_app: App) -> &'static str {
+    "problems"
+}
+
+pub fn toggle(app: App) {
+    if window().match_media(PHONE).ok().flatten().is_some_and(|query| query.matches()) {
+        *app.is_drawer_open.write() ^= true;
+    } else {
+        app.preferences.write().panel ^= true;
+    }
+}
+
+pub fn side_panel(app: App) -> AnyView {
+    let offered = Memo::new(move |_| (0..TABS.len()).filter(|&index| (TABS[index].is_offered)(app)).collect::<Vec<_>>());
+    let current = Memo::new(move |_| {
+        let named = |id: &str| offered.get().into_iter().find(|&index| TABS[index].id == id);
+        named(app.tab.get()).or_else(|| named(first_tab(app))).unwrap_or(0)
+    });
+    // On a phone, going to a line is the end of using the panel.
+    Effect::new(move || {
+        app.reader.cursor.track();
+        app.is_drawer_open.set(false);
+    });
+    let tab = move |index: usize| {
+        let Tab { id, label, .. } = TABS[index];
+        view! {
+            <button
+                type="button"
+                role="tab"
+                id=format!("tab-{id}")
+                aria-controls="panel-body"
+                aria-selected=move || (current.get() == index).to_string()
+                tabindex=move || if current.get() == index { 0 } else { -1 }
+                on:click=move |_| app.tab.set(id)
+            >
+                {label}
+            </button>
+        }
+    };
+    let arrows = move |event: KeyboardEvent| {
+        let offered = offered.get_untracked();
+        let step = match event.key().as_str() {
+            "ArrowRight" => 1,
+            "ArrowLeft" => offered.len() - 1,
+            _ => return,
+        };
+        let at = offered.iter().position(|&index| index == current.get_untracked()).unwrap_or(0);
+        let id = TABS[offered[(at + step) % offered.len()]].id;
+        event.prevent_default();
+        app.tab.set(id);
+        widgets::focus(&format!("#tab-{id}"));
+    };
+    view! {
+        <section
+            class="panel"
+            aria-label="Side panel"
+            class:collapsed=move || !app.preferences.read().panel
+            class:drawer-open=app.is_drawer_open
+            style=("--panel-width", move || format!("{}px", width(app)))
+        >
+            <div class="tabs" role="tablist" on:keydown=arrows>{move || offered.get().into_iter().map(tab).collect_view()}</div>
+            <div id="panel-body" class="panel-body" role="tabpanel" aria-labelledby=move || format!("tab-{}", TABS[current.get()].id)>
+                {move || {
+                    let body = TABS[current.get()].body;
+                    untrack(|| body(app))
+                }}
+            </div>
+            {splitter(app)}
+        </section>
+    }
+    .into_any()
+}
+
+fn width(app: App) -> u32 {
+    app.preferences.read().panel_px.clamp(NARROWEST_PX, WIDEST_PX)
+}
+
+fn splitter(app: App) -> AnyView {
+    let resize = move |px: i32| app.preferences.write().panel_px = (px.max(0) as u32).clamp(NARROWEST_PX, WIDEST_PX);
+    let handle = |event: &PointerEvent| event.target().map(JsCast::unchecked_into::<Element>);
+    let grab = move |event: PointerEvent| {
+        event.prevent_default();
+        handle(&event).map(|handle| handle.set_pointer_capture(event.pointer_id()));
+    };
+    let drag = move |event: PointerEvent| {
+        if handle(&event).is_some_and(|handle| handle.has_pointer_capture(event.pointer_id())) {
+            resize(event.client_x());
+        }
+    };
+    let arrows = move |event: KeyboardEvent| {
+        let step = match event.key().as_str() {
+            "ArrowLeft" => -KEY_STEP_PX,
+            "ArrowRight" => KEY_STEP_PX,
+            _ => return,
+        };
+        event.prevent_default();
+        resize(untrack(|| width(app)) as i32 + step);
+    };
+    view! {
+        <div
+            class="splitter"
+            role="separator"
+            tabindex="0"
+            aria-label="Width of the side panel"
+            aria-orientation="vertical"
+            aria-valuemin=NARROWEST_PX
+            aria-valuemax=WIDEST_PX
+            aria-valuenow=move || width(app)
+            on:pointerdown=grab
+            on:pointermove=drag
+            on:keydown=arrows
+        ></div>
+    }
+    .into_any()
+}

@@ -1,0 +1,131 @@
+//! The Problems panel: causes, failed tests, other errors and warnings.
+
+use leptos::prelude::*;
+use whyred_parser::diagnose::Tests;
+use whyred_parser::units::LineNo;
+use whyred_parser::view::Sought;
+use whyred_parser::words;
+
+use super::entry::{Entry, PAGE, list, more, note};
+use crate::queries::findings::{PlacedCause, PlacedProblem, ProblemList, ReadProblems};
+use crate::state::App;
+use crate::ui::widgets::icon;
+
+const IN_BASELINE: &str = "the passing run has it too";
+
+#[derive(Clone, Copy)]
+struct Panel {
+    app: App,
+    limit: RwSignal<usize>,
+    /// The problem that was clicked last. Clicking it again goes to its next occurrence.
+    visited: RwSignal<Option<u32>>,
+}
+
+pub fn problems(app: App) -> AnyView {
+    let panel = Panel { app, limit: RwSignal::new(PAGE), visited: RwSignal::new(None) };
+    let found = app.watch(move || Some(ReadProblems { log: app.analysed_log()?, limit: panel.limit.get() }));
+    let contents = move || {
+        let (Some(found), Some(causes)) = (found.get(), app.with_summary(|summary| summary.causes.clone())) else {
+            return note("Problems are listed when the log has been read through.");
+        };
+        if causes.is_empty() && [&found.errors, &found.harmless, &found.warnings].iter().all(|list| list.groups == 0) {
+            return note("No errors or warnings were found.");
+        }
+        let errors = if causes.is_empty() { "Errors" } else { "Other errors" };
+        let causes = causes.into_iter().enumerate().map(|(rank, cause)| panel.cause(rank, cause));
+        view! {
+            {list("Likely causes".into(), causes.collect())}
+            {found.tests.map(|tests| panel.tests(tests, found.named_tests))}
+            {panel.group(errors, found.errors, || icon("error", "✕", "error"))}
+            {panel.group("Errors that did no harm", found.harmless, || icon("harmless", "○", "harmless error"))}
+            {panel.group("Warnings", found.warnings, || icon("warning", "▲", "warning"))}
+        }
+        .into_any()
+    };
+    contents.into_any()
+}
+
+impl Panel {
+    fn cause(self, rank: usize, placed: PlacedCause) -> AnyView {
+        let PlacedCause { cause, step, is_in_baseline } = placed;
+        let notes = [(cause.is_guess, "a guess"), (is_in_baseline, IN_BASELINE)];
+        let notes = notes.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| note.to_owned());
+        let place = cause.location.or(Some(line_words(cause.line)));
+        Entry {
+            icon: icon("error", "✕", "cause"),
+            text: cause.text,
+            figure: times(cause.count),
+            details: notes.chain(place).chain(step.map(|step| step.title)).collect(),
+            is_current: self.is_at(cause.line, Some(cause.problem)),
+            press: Box::new(move || self.visit(cause.problem, cause.count, &|| self.app.go_to_cause(rank))),
+        }
+        .draw()
+    }
+
+    fn group(self, title: &str, found: ProblemList, icon: fn() -> AnyView) -> AnyView {
+        let title = match words::number(found.occurrences) {
+            count if found.occurrences == found.groups as u64 => format!("{title} · {count}"),
+            count => format!("{title} · {count} in {}", words::count(found.groups as u64, "group")),
+        };
+        let more = more(found.groups - found.listed.len(), self.limit);
+        let entry = |PlacedProblem { index, problem, step }| {
+            let in_baseline = problem.is_in_baseline.then(|| IN_BASELINE.to_owned());
+            Entry {
+                icon: icon(),
+                text: problem.text,
+                figure: times(problem.count),
+                details: in_baseline.into_iter().chain([line_words(problem.line)]).chain(step.map(|step| step.title)).collect(),
+                is_current: self.is_at(problem.line, Some(index)),
+                press: Box::new(move || self.visit(index, problem.count, &|| self.app.reader.go_to_line(problem.line))),
+            }
+            .draw()
+        };
+        list(title, found.listed.into_iter().map(entry).chain(more).collect())
+    }
+
+    fn tests(self, tests: Tests, named: usize) -> AnyView {
+        let failed = tests.failed.unwrap_or(named as u64);
+        let passed = tests.passed.map(|passed| format!(", {} passed", words::number(passed))).unwrap_or_default();
+        let shared = tests.shared_error.map(|(error, count)| {
+            view! { <li class="note">{words::number(count)}" end in "<code>{error}</code></li> }.into_any()
+        });
+        let more = more(named - tests.failures.len(), self.limit);
+        let entries = tests.failures.into_iter().map(|test| {
+            let press = move || {
+                self.visited.set(None);
+                self.app.reader.go_to_line(test.line);
+            };
+            Entry {
+                icon: icon("error", "✕", "failed test"),
+                text: test.name,
+                figure: String::new(),
+                details: Vec::new(),
+                is_current: self.is_at(test.line, None),
+                press: Box::new(press),
+            }
+            .draw()
+        });
+        list(format!("Tests · {} failed{passed}", words::number(failed)), shared.into_iter().chain(entries).chain(more).collect())
+    }
+
+    fn visit(self, problem: u32, count: u64, go_to_first: &dyn Fn()) {
+        if self.visited.write().replace(problem) == Some(problem) && count > 1 {
+            self.app.seek(Sought::Occurrence(problem), false);
+        } else {
+            go_to_first();
+        }
+    }
+
+    fn is_at(self, line: LineNo, problem: Option<u32>) -> Signal<bool> {
+        let has_cursor = move || self.app.reader.cursor.get().is_some_and(|cursor| cursor.line == line);
+        Signal::derive(move || has_cursor() || problem.is_some() && self.visited.get() == problem)
+    }
+}
+
+fn times(count: u64) -> String {
+    if count > 1 { format!("×{}", words::number(count)) } else { String::new() }
+}
+
+fn line_words(line: LineNo) -> String {
+    format!("line {}", words::number(line.0))
+}

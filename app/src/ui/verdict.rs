@@ -1,0 +1,131 @@
+//! The verdict bar: the answer, before any scrolling.
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use whyred_parser::Verdict;
+use whyred_parser::outline::Ending;
+use whyred_parser::view::Sought;
+use whyred_parser::words;
+
+use super::widgets::{button, link_button, span, styled_button};
+use crate::host::clipboard;
+use crate::queries::findings::{PlacedCause, ReadMarkdown};
+use crate::queries::overview::Summary;
+use crate::state::{App, Spot};
+
+pub fn verdict(app: App) -> AnyView {
+    let summary = Memo::new(move |_| app.with_summary(Summary::clone));
+    let contents = move || match summary.get() {
+        Some(summary) => concluded(app, &summary),
+        None => reading(app),
+    };
+    view! {
+        <section class="verdict" aria-label="Verdict" data-verdict=move || summary.read().as_ref().map(|summary| summary.verdict.name())>
+            {contents}
+        </section>
+        <div class="unseen" role="status">{move || summary.read().as_ref().map(announcement)}</div>
+    }
+    .into_any()
+}
+
+fn reading(app: App) -> AnyView {
+    let progress = move || {
+        let progress = app.status.read().progress;
+        format!("{} of {}", words::size(progress.done), words::size(progress.total))
+    };
+    view! {
+        <span class="badge">"Reading"</span>
+        <div class="answer">
+            <p class="headline">{progress}</p>
+            <p class="reason">"You can scroll meanwhile. The verdict comes when the log has been read through."</p>
+        </div>
+    }
+    .into_any()
+}
+
+fn concluded(app: App, summary: &Summary) -> AnyView {
+    let (headline, reason) = match summary.causes.first() {
+        Some(first) => {
+            let text = first.cause.text.clone();
+            (styled_button("cause", text, "Go to the cause (c)", Box::new(move || app.go_to_cause(0))), reason(app, first))
+        }
+        None => (span("", headline(summary)), vec![span("", unexplained(summary))]),
+    };
+    let actions = (!summary.causes.is_empty()).then(|| {
+        view! {
+            <div class="actions">
+                {button("Copy cause", "Copy the cause as Markdown", move || copy_cause(app, 0))}
+                {button("Next error", "Go to the next error (e)", move || app.seek(Sought::Problem, false))}
+            </div>
+        }
+    });
+    view! {
+        <span class="badge">{badge(summary)}</span>
+        <div class="answer">
+            <p class="headline">{headline}</p>
+            <p class="reason">{reason}</p>
+        </div>
+        {actions}
+    }
+    .into_any()
+}
+
+fn badge(summary: &Summary) -> &'static str {
+    match (summary.verdict, summary.ending) {
+        (Verdict::Passed, _) => "✓ Passed",
+        (_, Some(Ending::Cancelled)) => "✕ Cancelled",
+        (_, Some(Ending::TimedOut)) => "✕ Timed out",
+        (_, Some(Ending::Killed)) => "✕ Killed",
+        (Verdict::Failed, _) => "✕ Failed",
+        (_, Some(Ending::CutOff)) => "? Cut off",
+        _ => "? No verdict",
+    }
+}
+
+fn headline(summary: &Summary) -> String {
+    match summary.verdict {
+        _ if !summary.headline.is_empty() => summary.headline.clone(),
+        Verdict::Passed => "The run passed.".into(),
+        Verdict::Failed => "The run failed, and the log does not say why.".into(),
+        _ => "The log does not say how the run ended.".into(),
+    }
+}
+
+fn unexplained(summary: &Summary) -> &'static str {
+    match (summary.verdict, summary.ending) {
+        (Verdict::Passed, _) if summary.duration.is_none() => "The log has no timestamps, so it cannot say where the time went.",
+        (Verdict::Passed, _) => "",
+        (_, Some(Ending::CutOff)) => "The log stops before the run does. That is no sign of a hang.",
+        (Verdict::Failed, _) => "No line explains the failure. The log is open where the run ends.",
+        _ => "It holds no exit code, and does not end in an error.",
+    }
+}
+
+fn reason(app: App, placed: &PlacedCause) -> Vec<AnyView> {
+    let cause = &placed.cause;
+    let mut parts = Vec::new();
+    parts.extend(cause.is_guess.then(|| span("tag", "Best guess")));
+    parts.extend((cause.kind != "unknown").then(|| span("tag", cause.kind.clone())));
+    parts.push(span("", format!("Line {}", words::number(cause.line.0))));
+    if let Some(step) = placed.step.clone() {
+        parts.push(span("", " in "));
+        parts.push(link_button(words::clip(&step.title, 60), "Go to the step", move || app.reader.go_to(step.key, Spot::Top)));
+    }
+    parts.extend((cause.count > 1).then(|| span("", format!(" · {} times", words::number(cause.count)))));
+    parts.push(span("", format!(" · {}", cause.why)));
+    parts
+}
+
+fn announcement(summary: &Summary) -> String {
+    let answer = summary.causes.first().map_or_else(|| headline(summary), |first| first.cause.text.clone());
+    format!("{}. {answer}", badge(summary).split_once(' ').unwrap_or_default().1)
+}
+
+pub fn copy_cause(app: App, cause: usize) {
+    let Some(log) = untrack(|| app.log()) else { return };
+    spawn_local(async move {
+        if let Some(markdown) = app.ask(ReadMarkdown { log, cause, link: None }).await {
+            clipboard::copy(app, markdown, "Copied the cause as Markdown").await;
+        }
+    });
+}

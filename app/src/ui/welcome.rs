@@ -1,0 +1,65 @@
+//! The empty page.
+
+use leptos::prelude::*;
+use web_sys::SubmitEvent;
+use whyred_parser::words;
+
+use super::header::choose_files;
+use super::widgets::{button, link_button, styled_button};
+use crate::host::save::text_blob;
+use crate::state::{App, Input, Request};
+
+const SAMPLE: &str = include_str!("../../../static/sample.log");
+
+pub fn welcome(app: App) -> AnyView {
+    let contents = move || if app.is_opening.get() { opening(app) } else { invitation(app) };
+    view! { <div class="welcome">{contents}</div> }.into_any()
+}
+
+fn opening(app: App) -> AnyView {
+    let read = move || Some(app.opening_progress.get().done).filter(|&bytes| bytes > 0).map(words::size);
+    view! {
+        <div class="card">
+            <h2>"Opening…"</h2>
+            <p>{read}</p>
+            {button("Cancel", "", move || app.cancel_opening())}
+        </div>
+    }
+    .into_any()
+}
+
+fn invitation(app: App) -> AnyView {
+    let address = RwSignal::new(String::new());
+    let open_address = move |event: SubmitEvent| {
+        event.prevent_default();
+        match Input::url(address.get_untracked().trim()) {
+            Ok(input) => app.open(Request::of(vec![input])),
+            Err(message) => app.fail(message),
+        }
+    };
+    let open_sample = move || {
+        let sample = text_blob(SAMPLE).map(|blob| Input::File { path: "sample.log".into(), blob });
+        app.open(Request::of(sample.into_iter().collect()));
+    };
+    view! {
+        <div class="card">
+            <h2>"Why did the build fail, and where did the time go?"</h2>
+            <p>"Drop a build or CI log anywhere on this page, or paste one. Archives and folders work too, at any size."</p>
+            {styled_button("primary large", "Choose files".into(), "", Box::new(choose_files))}
+            <form class="inline-form" on:submit=open_address>
+                <input
+                    type="text"
+                    inputmode="url"
+                    required
+                    aria-label="Address of a log"
+                    placeholder="Or the address of a log: https://…"
+                    spellcheck="false"
+                    on:input=move |event| address.set(event_target_value(&event))
+                />
+                <button type="submit">"Open"</button>
+            </form>
+            <p>"No log at hand? "{link_button("Open a sample", "", open_sample)}</p>
+        </div>
+    }
+    .into_any()
+}
