@@ -23,6 +23,9 @@ pub enum Command {
     Report(Report),
     /// Print the text as the viewer shows it, with no colours, prefixes or markers
     Cat(Cat),
+    #[cfg(feature = "viewer")]
+    #[command(hide = true)]
+    Unpack { folder: PathBuf },
 }
 
 #[derive(clap::Args)]

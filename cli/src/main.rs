@@ -4,6 +4,8 @@ mod args;
 mod cat;
 mod files;
 mod report;
+#[cfg(feature = "viewer")]
+mod viewer;
 
 use std::io;
 use std::process::ExitCode;
@@ -33,6 +35,8 @@ fn run(args: Args) -> io::Result<bool> {
     match args.command {
         Command::Report(args) => report::run(&args),
         Command::Cat(args) => cat::run(&args),
+        #[cfg(feature = "viewer")]
+        Command::Unpack { folder } => viewer::unpack(&folder),
     }
 }
 

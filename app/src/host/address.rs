@@ -29,7 +29,9 @@ pub fn connect(app: App) {
     });
     Effect::new(move || {
         if let Some(lines) = app.reader.selected.get() {
-            _ = window().history().and_then(|history| history.replace_state_with_url(&JsValue::NULL, "", Some(&fragment(lines))));
+            _ = window()
+                .history()
+                .and_then(|history| history.replace_state_with_url(&JsValue::NULL, "", Some(&fragment(lines))));
         }
     });
 }
@@ -52,7 +54,8 @@ pub fn fragment(lines: LineRange) -> String {
 
 fn follow_fragment(app: App) {
     let hash = window().location().hash().unwrap_or_default();
-    let mut ends = hash.trim_start_matches('#').split('-').filter_map(|end| end.strip_prefix('L')?.parse().ok().map(LineNo));
+    let mut ends =
+        hash.trim_start_matches('#').split('-').filter_map(|end| end.strip_prefix('L')?.parse().ok().map(LineNo));
     if let Some(first) = ends.next() {
         app.reader.select(LineRange::new(first, ends.next().unwrap_or(first)));
     }

@@ -71,10 +71,12 @@ pub async fn open(app: App, mut inputs: Vec<Input>) {
     };
     let rule_file = inputs.extract_if(.., is_rules).last();
     match rule_file {
-        Some(Input::File { path: name, blob }) => match JsFuture::from(blob.text()).await.ok().and_then(|text| text.as_string()) {
-            Some(text) => app.use_rules(Some(RuleFile { name, text }), inputs),
-            None => app.fail(format!("{name}: The file could not be read.")),
-        },
+        Some(Input::File { path: name, blob }) => {
+            match JsFuture::from(blob.text()).await.ok().and_then(|text| text.as_string()) {
+                Some(text) => app.use_rules(Some(RuleFile { name, text }), inputs),
+                None => app.fail(format!("{name}: The file could not be read.")),
+            }
+        }
         _ if inputs.is_empty() => {}
         _ => app.open(Request::of(inputs)),
     }
@@ -116,7 +118,8 @@ fn pasted(text: &str) -> Result<Input, String> {
     if is_web_address(text.trim()) && !text.trim().contains(char::is_whitespace) {
         return Input::url(text.trim());
     }
-    let blob = text_blob(text).map_err(|_| "The text is too large for the browser. Save it as a file, and drop that.")?;
+    let blob =
+        text_blob(text).map_err(|_| "The text is too large for the browser. Save it as a file, and drop that.")?;
     Ok(Input::File { path: "Pasted text".into(), blob })
 }
 

@@ -23,7 +23,11 @@ pub fn extract(app: App, extract: Extract, suffix: &str) {
         let parts = Array::new();
         let mut keep = |text: &str| text_blob(text).map(|blob| parts.push(&blob)).is_ok();
         if app.read_text(extract, &mut keep).await {
-            app.say(if download(&name, "text/plain", &parts).is_ok() { "Saved" } else { "The browser refused to save." });
+            app.say(if download(&name, "text/plain", &parts).is_ok() {
+                "Saved"
+            } else {
+                "The browser refused to save."
+            });
         }
     });
 }

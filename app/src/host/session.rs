@@ -13,7 +13,8 @@ use crate::queries::status::Status;
 use crate::queries::{self, Query, STATUS_ID};
 
 const CRASHED: &str = "The log reader stopped unexpectedly, perhaps for lack of memory. Open the log again.";
-const REFUSED: &str = "The browser would not start whyred's worker. A Content-Security-Policy must allow worker-src blob:.";
+const REFUSED: &str =
+    "The browser would not start whyred's worker. A Content-Security-Policy must allow worker-src blob:.";
 
 thread_local! {
     static PROGRAM: OnceCell<(String, ArrayBuffer)> = const { OnceCell::new() };

@@ -66,7 +66,12 @@ mod tests {
 
     #[test]
     fn each_mode_shows_its_own_time_and_invents_none() {
-        let row = Row { time: Some(75 * SECOND), since_previous: Some(1_500_000), written_time: "75s".into(), ..Row::default() };
+        let row = Row {
+            time: Some(75 * SECOND),
+            since_previous: Some(1_500_000),
+            written_time: "75s".into(),
+            ..Row::default()
+        };
         let epoch = Epoch { micros: 3600 * SECOND, is_utc: true };
         assert_eq!(shown(&row, Some(epoch)), ["1:15", "+1.5s", "75s", "01:01:15", "23:01:15", ""]);
         assert_eq!(shown(&row, Some(Epoch { is_utc: false, ..epoch }))[4], "01:01:15");

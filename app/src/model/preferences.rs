@@ -66,7 +66,8 @@ mod tests {
 
     #[test]
     fn version_1_is_read_whole() {
-        let stored = r#"{"version":1,"theme":"dark","wrap":true,"time":"utc","panel":false,"panel_px":410,"timeline":false}"#;
+        let stored =
+            r#"{"version":1,"theme":"dark","wrap":true,"time":"utc","panel":false,"panel_px":410,"timeline":false}"#;
         let read = Preferences::read(stored);
         assert_eq!((read.theme, read.wrap, read.time), (Theme::Dark, true, TimeMode::Utc));
         assert_eq!((read.panel, read.panel_px, read.timeline), (false, 410, false));

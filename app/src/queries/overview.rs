@@ -54,7 +54,7 @@ impl Query for ReadOverview {
             path: log.path.clone(),
             member: log.member.clone(),
             format_title: log.text.format.title.into(),
-            repairs: log.repairs.iter().map(|repair| repair.sentence().into()).collect(),
+            repairs: log.repairs.iter().map(|repair| repair.explanation().into()).collect(),
             notices: log.notices(),
             summary: log.analysis().map(|analysis| summary(log, analysis)),
         })

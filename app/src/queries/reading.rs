@@ -9,8 +9,13 @@ use whyred_parser::workspace::LogId;
 use super::{Handler, Query, handler, unreadable};
 use crate::worker::Engine;
 
-pub const HANDLERS: &[Handler] =
-    &[handler::<ReadWindow>(), handler::<Seek>(), handler::<ReadText>(), handler::<ReadShortText>(), handler::<Enclosing>()];
+pub const HANDLERS: &[Handler] = &[
+    handler::<ReadWindow>(),
+    handler::<Seek>(),
+    handler::<ReadText>(),
+    handler::<ReadShortText>(),
+    handler::<Enclosing>(),
+];
 
 /// Changes the view, then reads the rows around a target.
 #[derive(Serialize, Deserialize)]

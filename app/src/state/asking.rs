@@ -38,7 +38,11 @@ impl App {
         answer
     }
 
-    pub(super) fn watch_into<Q: Query>(self, answer: RwSignal<Option<Q::Answer>>, query: impl Fn() -> Option<Q> + 'static) {
+    pub(super) fn watch_into<Q: Query>(
+        self,
+        answer: RwSignal<Option<Q::Answer>>,
+        query: impl Fn() -> Option<Q> + 'static,
+    ) {
         let (next, is_asking) = (Rc::new(RefCell::new(None)), Rc::new(Cell::new(false)));
         let is_wanted = Rc::new(Cell::new(false));
         Effect::new(move |earlier| {

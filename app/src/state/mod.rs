@@ -60,7 +60,8 @@ pub struct Shown {
 impl App {
     pub fn new(preferences: Preferences) -> Self {
         let (status, shown) = (RwSignal::new(Status::default()), RwSignal::new(None::<Shown>));
-        let log_state = Memo::new(move |_| shown.get().and_then(|shown| status.read().log(shown.log)).unwrap_or_default());
+        let log_state =
+            Memo::new(move |_| shown.get().and_then(|shown| status.read().log(shown.log)).unwrap_or_default());
         let findings_stamp = Memo::new(move |_| {
             let state: LogState = log_state.get();
             Some((shown.get()?, state.is_compared)).filter(|_| state.is_analysed)

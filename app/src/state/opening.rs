@@ -16,10 +16,19 @@ const MOST_FAILURES_SHOWN: usize = 5;
 
 #[derive(Clone, PartialEq)]
 pub enum Input {
-    File { path: String, blob: Blob },
-    Folder { path: String, files: Vec<(String, Blob)> },
+    File {
+        path: String,
+        blob: Blob,
+    },
+    Folder {
+        path: String,
+        files: Vec<(String, Blob)>,
+    },
     /// `written` is as the reader gave it, and `url` is absolute.
-    Url { written: String, url: String },
+    Url {
+        written: String,
+        url: String,
+    },
 }
 
 #[derive(Clone, Default, PartialEq)]
@@ -137,7 +146,9 @@ impl App {
     }
 
     fn take_in(self, status: Status) {
-        let (Some((session, request)), Some(log)) = (self.incoming.write_value().take(), status.suggested) else { return };
+        let (Some((session, request)), Some(log)) = (self.incoming.write_value().take(), status.suggested) else {
+            return;
+        };
         if let Some(old) = self.opened.write().replace(Opened { session, request }) {
             old.session.end();
         }

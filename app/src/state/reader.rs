@@ -3,7 +3,9 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use whyred_parser::units::{LineNo, LineRange};
-use whyred_parser::view::{Change, Extract, Filter, FoldBase, Folds, Matches, Pattern, Row, RowKey, Sought, TextPoint, Window};
+use whyred_parser::view::{
+    Change, Extract, Filter, FoldBase, Folds, Matches, Pattern, Row, RowKey, Sought, TextPoint, Window,
+};
 
 use super::App;
 use crate::host;
@@ -137,7 +139,8 @@ impl Reader {
     /// A click on a line number. With shift, the selection runs from the cursor.
     pub fn pick(self, key: RowKey, lines: LineRange, is_extending: bool) {
         let from = self.cursor.get_untracked().filter(|_| is_extending).map(|cursor| cursor.line);
-        let lines = from.map_or(LineRange::single(lines.first), |from| LineRange::new(from.min(lines.first), from.max(lines.last)));
+        let lines = from
+            .map_or(LineRange::single(lines.first), |from| LineRange::new(from.min(lines.first), from.max(lines.last)));
         if from.is_none() {
             self.cursor.set(Some(key));
         }
@@ -169,7 +172,9 @@ impl Reader {
     /// What a copy takes: the selected text, or else the selected lines.
     pub fn to_copy(self) -> Option<Extract> {
         match self.selected_text.get() {
-            Some((anchor, focus)) => Some(Extract { from: anchor.min(focus), to: anchor.max(focus), obeys_filter: true }),
+            Some((anchor, focus)) => {
+                Some(Extract { from: anchor.min(focus), to: anchor.max(focus), obeys_filter: true })
+            }
             None => self.selected.get().map(|lines| Extract::lines(lines, true)),
         }
     }
@@ -205,7 +210,8 @@ impl App {
 
     /// Goes to the cause of this rank, from 0.
     pub fn go_to_cause(self, rank: usize) {
-        let cause = untrack(|| self.with_summary(|summary| summary.causes.get(rank).map(|placed| placed.cause.clone())));
+        let cause =
+            untrack(|| self.with_summary(|summary| summary.causes.get(rank).map(|placed| placed.cause.clone())));
         if let Some(cause) = cause.flatten() {
             self.reader.go_to(RowKey::line(cause.line), Spot::AfterStartOf(cause.block.first));
         }

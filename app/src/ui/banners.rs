@@ -22,12 +22,18 @@ pub fn error(app: App) -> impl IntoView {
 pub fn notices(app: App) -> AnyView {
     let sentences = Memo::new(move |_| {
         let overview = app.overview.read();
-        overview.iter().flat_map(|overview| overview.repairs.iter().chain(&overview.notices)).cloned().collect::<Vec<_>>()
+        overview
+            .iter()
+            .flat_map(|overview| overview.repairs.iter().chain(&overview.notices))
+            .cloned()
+            .collect::<Vec<_>>()
     });
     let failures = Memo::new(move |_| match app.status.read().failures.as_slice() {
         [] => None,
         [only] => Some(only.clone()),
-        [first, rest @ ..] => Some(format!("{first} ({} could not be read either.)", words::count(rest.len() as u64, "other file"))),
+        [first, rest @ ..] => {
+            Some(format!("{first} ({} could not be read either.)", words::count(rest.len() as u64, "other file")))
+        }
     });
     let notice = |sentence: String| view! { <div class="banner"><p role="status">{sentence}</p></div> };
     view! {

@@ -39,7 +39,11 @@ const SHORTCUTS: &[Shortcut] = &[
         does: "Change the time in the gutter",
         act: |app, _| app.preferences.update(|preferences| preferences.time = preferences.time.next()),
     },
-    Shortcut { keys: &["T"], does: "Show or hide the timeline", act: |app, _| app.preferences.write().timeline ^= true },
+    Shortcut {
+        keys: &["T"],
+        does: "Show or hide the timeline",
+        act: |app, _| app.preferences.write().timeline ^= true,
+    },
     Shortcut { keys: &["p"], does: "Show or hide the side panel", act: |app, _| panels::toggle(app) },
 ];
 
@@ -66,7 +70,8 @@ fn handle(app: App, event: &KeyboardEvent) -> bool {
         "?" if !is_command => app.dialog.set(Some(HELP_ID)),
         _ if !is_open => return false,
         _ => {
-            let pressed = |shortcut: &Shortcut| Some((shortcut.act, shortcut.keys.iter().position(|known| *known == key)?));
+            let pressed =
+                |shortcut: &Shortcut| Some((shortcut.act, shortcut.keys.iter().position(|known| *known == key)?));
             match SHORTCUTS.iter().find_map(pressed).filter(|_| !is_command) {
                 Some((act, index)) => act(app, index),
                 None => return log::handle_key(app, event),
@@ -91,7 +96,8 @@ fn focus_search() {
 pub fn help(app: App) -> AnyView {
     widgets::dialog(app, HELP_ID, "Keyboard shortcuts", |_| {
         let anywhere: Vec<_> = SHORTCUTS.iter().map(|shortcut| (shortcut.keys, shortcut.does)).collect();
-        view! { <div class="shortcuts">{key_list("Anywhere", &anywhere)}{key_list("In the log", log::KEYS)}</div> }.into_any()
+        view! { <div class="shortcuts">{key_list("Anywhere", &anywhere)}{key_list("In the log", log::KEYS)}</div> }
+            .into_any()
     })
 }
 

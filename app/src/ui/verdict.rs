@@ -47,7 +47,10 @@ fn concluded(app: App, summary: &Summary) -> AnyView {
     let (headline, reason) = match summary.causes.first() {
         Some(first) => {
             let text = first.cause.text.clone();
-            (styled_button("cause", text, "Go to the cause (c)", Box::new(move || app.go_to_cause(0))), reason(app, first))
+            (
+                styled_button("cause", text, "Go to the cause (c)", Box::new(move || app.go_to_cause(0))),
+                reason(app, first),
+            )
         }
         None => (span("", headline(summary)), vec![span("", unexplained(summary))]),
     };
@@ -93,7 +96,9 @@ fn headline(summary: &Summary) -> String {
 
 fn unexplained(summary: &Summary) -> &'static str {
     match (summary.verdict, summary.ending) {
-        (Verdict::Passed, _) if summary.duration.is_none() => "The log has no timestamps, so it cannot say where the time went.",
+        (Verdict::Passed, _) if summary.duration.is_none() => {
+            "The log has no timestamps, so it cannot say where the time went."
+        }
         (Verdict::Passed, _) => "",
         (_, Some(Ending::CutOff)) => "The log stops before the run does. That is no sign of a hang.",
         (Verdict::Failed, _) => "No line explains the failure. The log is open where the run ends.",
@@ -109,7 +114,9 @@ fn reason(app: App, placed: &PlacedCause) -> Vec<AnyView> {
     parts.push(span("", format!("Line {}", words::number(cause.line.0))));
     if let Some(step) = placed.step.clone() {
         parts.push(span("", " in "));
-        parts.push(link_button(words::clip(&step.title, 60), "Go to the step", move || app.reader.go_to(step.key, Spot::Top)));
+        parts.push(link_button(words::clip(&step.title, 60), "Go to the step", move || {
+            app.reader.go_to(step.key, Spot::Top)
+        }));
     }
     parts.extend((cause.count > 1).then(|| span("", format!(" · {} times", words::number(cause.count)))));
     parts.push(span("", format!(" · {}", cause.why)));

@@ -53,7 +53,7 @@ impl BlobSource {
     }
 
     fn read_cached(&self, mut offset: u64, mut buffer: &mut [u8]) -> io::Result<()> {
-        CACHE.with_borrow_mut(|cache| {
+        CACHE.with_borrow_mut(move |cache| {
             while !buffer.is_empty() {
                 let (index, start) = (offset / BLOCK_BYTES, (offset % BLOCK_BYTES) as usize);
                 let known = cache.iter().rposition(|block| (block.source, block.index) == (self.id, index));

@@ -46,7 +46,8 @@ impl Downloads {
             let Ok(result) = JsFuture::from(reader.read()).await else {
                 return Err(format!("The download broke off after {}. Reload to try again.", words::size(received)));
             };
-            let Ok(chunk) = result.unchecked_into::<ReadableStreamReadResult>().get_value().dyn_into::<Uint8Array>() else {
+            let Ok(chunk) = result.unchecked_into::<ReadableStreamReadResult>().get_value().dyn_into::<Uint8Array>()
+            else {
                 return Ok(());
             };
             buffer.resize(chunk.length() as usize, 0);

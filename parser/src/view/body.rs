@@ -42,9 +42,12 @@ impl Body {
         runs.retain(|run| overlap(&run.range, &range) && screen.text() == line.text);
 
         let is_near = |span: &Range<usize>| overlap(span, &range);
-        let written = runs.iter().filter_map(|run| Some((run.range.clone(), run.link.filter(|link| links::is_web_address(link))?.to_owned())));
+        let written = runs.iter().filter_map(|run| {
+            Some((run.range.clone(), run.link.filter(|link| links::is_web_address(link))?.to_owned()))
+        });
         let sources = origin.into_iter().flat_map(|origin| links::sources(line.text, origin));
-        let links: Vec<Link> = written.chain(links::addresses(line.text)).chain(sources).filter(|(span, _)| is_near(span)).collect();
+        let links: Vec<Link> =
+            written.chain(links::addresses(line.text)).chain(sources).filter(|(span, _)| is_near(span)).collect();
         let spans = search.into_iter().flat_map(|search| search.spans(line.text));
         let matches: Vec<Range<usize>> = spans.take_while(|span| span.start < range.end).filter(is_near).collect();
 
@@ -52,7 +55,8 @@ impl Body {
         let mut start = range.start;
         while start < range.end {
             let spans = runs.iter().map(|run| &run.range).chain(links.iter().map(|(span, _)| span)).chain(&matches);
-            let end = spans.flat_map(|span| [span.start, span.end]).filter(|&edge| edge > start).fold(range.end, usize::min);
+            let end =
+                spans.flat_map(|span| [span.start, span.end]).filter(|&edge| edge > start).fold(range.end, usize::min);
             segments.push(Segment {
                 text: line.text[start..end].to_owned(),
                 style: runs.iter().find(|run| run.range.contains(&start)).map(|run| run.style).unwrap_or_default(),

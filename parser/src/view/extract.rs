@@ -32,7 +32,11 @@ pub struct Extract {
 impl Extract {
     /// Whole lines, each with its line end.
     pub fn lines(lines: LineRange, obeys_filter: bool) -> Self {
-        Self { from: TextPoint { line: lines.first, byte: 0 }, to: TextPoint { line: lines.last + 1, byte: 0 }, obeys_filter }
+        Self {
+            from: TextPoint { line: lines.first, byte: 0 },
+            to: TextPoint { line: lines.last + 1, byte: 0 },
+            obeys_filter,
+        }
     }
 }
 
@@ -42,7 +46,8 @@ impl View {
         let Extract { from, to, obeys_filter } = extract;
         let layout = self.lay_out(log);
         let hidden = SpanKind::Fold { kind: FoldKind::Filtered, is_open: false };
-        let is_hidden = |line| obeys_filter && layout.span_at(RowKey::line(line)).is_some_and(|span| span.kind == hidden);
+        let is_hidden =
+            |line| obeys_filter && layout.span_at(RowKey::line(line)).is_some_and(|span| span.kind == hidden);
 
         // `position` is where the cursor's next part starts in its line.
         let (mut cursor, mut position) = (log.text.cursor_at(from.line), 0);
@@ -67,7 +72,9 @@ impl View {
             }
             let edge = |point: TextPoint| match point.line.cmp(&line.number) {
                 std::cmp::Ordering::Less => 0,
-                std::cmp::Ordering::Equal => line.text.floor_char_boundary(point.byte.saturating_sub(position).min(line.text.len() as u64) as usize),
+                std::cmp::Ordering::Equal => line
+                    .text
+                    .floor_char_boundary(point.byte.saturating_sub(position).min(line.text.len() as u64) as usize),
                 std::cmp::Ordering::Greater => line.text.len(),
             };
             if !is_hidden(line.number) {

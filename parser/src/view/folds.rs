@@ -102,7 +102,9 @@ impl View {
 
 fn has_sibling_steps(outline: &Outline, id: SectionId) -> bool {
     let section = outline.section(id);
-    let is_sibling = |other: SectionId| outline.section(other).depth == section.depth && outline.section(other).kind == SectionKind::Step;
+    let is_sibling = |other: SectionId| {
+        outline.section(other).depth == section.depth && outline.section(other).kind == SectionKind::Step
+    };
     [section.lines.first - 1, section.lines.last + 1].into_iter().any(|line| outline.enclosing(line).any(is_sibling))
 }
 

@@ -71,8 +71,16 @@ pub enum SpanKind {
     Lines,
     /// One row for each piece of a long line.
     Pieces,
-    Header { id: SectionId, nth: u8, is_open: bool, shows_line: bool },
-    Fold { kind: FoldKind, is_open: bool },
+    Header {
+        id: SectionId,
+        nth: u8,
+        is_open: bool,
+        shows_line: bool,
+    },
+    Fold {
+        kind: FoldKind,
+        is_open: bool,
+    },
 }
 
 impl Span {
@@ -89,7 +97,9 @@ impl Span {
     /// The last key that this span answers for, hidden rows included.
     fn last_key(&self) -> RowKey {
         match self.kind {
-            SpanKind::Header { is_open: true, shows_line: false, .. } | SpanKind::Fold { is_open: true, .. } => self.key(0),
+            SpanKind::Header { is_open: true, shows_line: false, .. } | SpanKind::Fold { is_open: true, .. } => {
+                self.key(0)
+            }
             SpanKind::Header { is_open: true, .. } => RowKey::of_piece(self.lines.first, u32::MAX),
             _ => RowKey::of_piece(self.lines.last, u32::MAX),
         }
@@ -170,7 +180,8 @@ impl Writer<'_> {
 
             let (id, lines) = (SectionId(index), section.lines.intersection(all));
             let is_open = self.view.is_open(self.log, &analysis.outline, id);
-            let has_inner_header = sections.get(index as usize + 1).is_some_and(|inner| inner.lines.first == lines.first);
+            let has_inner_header =
+                sections.get(index as usize + 1).is_some_and(|inner| inner.lines.first == lines.first);
             let is_expanded = self.view.folds.long_lines.contains(&lines.first);
             let shows_line = section.is_headed && !(is_open && (has_inner_header || is_expanded));
             let nth = header_key(&analysis.outline, id).nth_header().unwrap_or(0) as u8;
@@ -185,7 +196,9 @@ impl Writer<'_> {
     fn quieted_lines_to(&mut self, last: LineNo, analysis: &Analysis) {
         let (view, stretch) = (self.view, LineRange::new(self.next, last));
         let marks = view.marks.as_ref().filter(|_| view.folds.base != FoldBase::Open && !stretch.is_empty());
-        for (marks, noise) in marks.into_iter().flat_map(|marks| view.noise.within(stretch).map(move |noise| (marks, noise))) {
+        for (marks, noise) in
+            marks.into_iter().flat_map(|marks| view.noise.within(stretch).map(move |noise| (marks, noise)))
+        {
             let lines = noise.lines.intersection(stretch);
             let mut first = lines.first;
             for kept in marks.protected.range(lines.first..=lines.last).copied().chain([lines.last + 1]) {

@@ -65,7 +65,9 @@ impl LineSet {
     fn iter_from_word(&self, start: usize) -> impl Iterator<Item = LineNo> {
         self.words[start..].iter().zip(start as u64..).flat_map(|(&word, index)| {
             let remaining = std::iter::successors(Some(word), |bits| Some(bits & bits.wrapping_sub(1)));
-            remaining.take_while(|&bits| bits != 0).map(move |bits| LineNo(index * 64 + u64::from(bits.trailing_zeros())))
+            remaining
+                .take_while(|&bits| bits != 0)
+                .map(move |bits| LineNo(index * 64 + u64::from(bits.trailing_zeros())))
         })
     }
 }

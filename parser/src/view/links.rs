@@ -10,10 +10,12 @@ use crate::outline::Origin;
 pub type Link = (Range<usize>, String);
 
 /// Folders that hold other people's code, or built files, even inside a checkout.
-const FOREIGN_FOLDERS: [&str; 8] = ["..", "site-packages", "node_modules", ".venv", ".tox", ".cargo", "target", "_deps"];
+const FOREIGN_FOLDERS: [&str; 8] =
+    ["..", "site-packages", "node_modules", ".venv", ".tox", ".cargo", "target", "_deps"];
 
 static LOCATION: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"([A-Za-z0-9_./@+-]+\.[A-Za-z][A-Za-z0-9]{0,5})(?::|\(|", line )([0-9]+)"#).expect("the pattern is valid")
+    Regex::new(r#"([A-Za-z0-9_./@+-]+\.[A-Za-z][A-Za-z0-9]{0,5})(?::|\(|", line )([0-9]+)"#)
+        .expect("the pattern is valid")
 });
 
 pub fn is_web_address(target: &str) -> bool {
@@ -47,8 +49,10 @@ pub fn sources(text: &str, origin: &Origin) -> Vec<Link> {
     let (Some(repository), Some(commit)) = (&origin.repository, &origin.commit) else { return Vec::new() };
     let link = |found: regex::Captures| {
         let (written, line) = (found.get(1)?, found.get(2)?);
-        let in_checkout = origin.checkout.as_deref().and_then(|folder| written.as_str().strip_prefix(folder.trim_end_matches('/')));
-        let path = in_checkout.and_then(|path| path.strip_prefix('/')).unwrap_or(written.as_str()).trim_start_matches("./");
+        let in_checkout =
+            origin.checkout.as_deref().and_then(|folder| written.as_str().strip_prefix(folder.trim_end_matches('/')));
+        let path =
+            in_checkout.and_then(|path| path.strip_prefix('/')).unwrap_or(written.as_str()).trim_start_matches("./");
         let is_ours = !path.starts_with('/') && !path.split('/').any(|folder| FOREIGN_FOLDERS.contains(&folder));
         // `example.com:443` is a host, and a bare `Main.java:3` does not say where the file is.
         let is_placed = path.contains('/') || written.as_str() != path;
@@ -69,7 +73,8 @@ mod tests {
 
     #[test]
     fn addresses_lose_the_punctuation_around_them() {
-        let found = addresses("see (https://a.test/x_(y)), <http://b.test/?q=1>. https://c.test. https:// javascript:http()");
+        let found =
+            addresses("see (https://a.test/x_(y)), <http://b.test/?q=1>. https://c.test. https:// javascript:http()");
         assert_eq!(targets(found), ["https://a.test/x_(y)", "http://b.test/?q=1", "https://c.test"]);
     }
 

@@ -37,7 +37,11 @@ impl Marks {
         let mut marks = Self::default();
         for mark in &diagnosis.marks {
             let level = level(diagnosis, mark);
-            let sets = [(Level::Warning, &mut marks.all), (Level::HarmlessError, &mut marks.errors), (Level::Error, &mut marks.breaking)];
+            let sets = [
+                (Level::Warning, &mut marks.all),
+                (Level::HarmlessError, &mut marks.errors),
+                (Level::Error, &mut marks.breaking),
+            ];
             sets.into_iter().filter(|(least, _)| level >= *least).for_each(|(_, set)| set.push(mark.line));
         }
         for new in analysis.comparison.iter().flat_map(|comparison| &comparison.new_lines) {

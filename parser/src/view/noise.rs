@@ -60,7 +60,10 @@ impl NoiseMap {
         let around = LineRange::new((seam.first - 8).max(before.first), (seam.last + 8).min(after.last));
         if noise::find(text, around).unwrap_or_default().iter().any(|fold| fold.lines.intersection(seam) == seam) {
             self.folds.remove(&before.last);
-            self.folds.insert(after.last, Noise { lines: LineRange::new(before.first, after.last), kind: NoiseKind::Similar });
+            self.folds.insert(
+                after.last,
+                Noise { lines: LineRange::new(before.first, after.last), kind: NoiseKind::Similar },
+            );
         }
     }
 }

@@ -89,7 +89,8 @@ impl Row {
     /// The lines that the row shows or hides.
     pub fn lines(&self) -> LineRange {
         match &self.kind {
-            RowKind::Header(Header { lines, is_open: false, .. }) | RowKind::Fold(Fold { lines, is_open: false, .. }) => *lines,
+            RowKind::Header(Header { lines, is_open: false, .. })
+            | RowKind::Fold(Fold { lines, is_open: false, .. }) => *lines,
             _ => LineRange::single(self.key.line),
         }
     }
@@ -99,7 +100,8 @@ impl View {
     pub(super) fn counts(&self, lines: LineRange) -> Counts {
         let matches = self.search.as_ref().map_or(0, |search| search.found.count_in(lines));
         let Some(marks) = &self.marks else { return Counts { matches, ..Counts::default() } };
-        let [breaking, errors, all, new] = [&marks.breaking, &marks.errors, &marks.all, &marks.new].map(|set| set.count_in(lines));
+        let [breaking, errors, all, new] =
+            [&marks.breaking, &marks.errors, &marks.all, &marks.new].map(|set| set.count_in(lines));
         Counts { errors: breaking, harmless_errors: errors - breaking, warnings: all - errors, matches, new }
     }
 }
@@ -139,7 +141,8 @@ impl<'a> RowReader<'a> {
                 });
             }
             (SpanKind::Fold { kind, is_open }, _) => {
-                row.kind = RowKind::Fold(Fold { kind, lines: span.lines, is_open, counts: self.view.counts(span.lines) });
+                row.kind =
+                    RowKind::Fold(Fold { kind, lines: span.lines, is_open, counts: self.view.counts(span.lines) });
             }
             _ => {
                 self.read_line(&mut row)?;
@@ -164,7 +167,8 @@ impl<'a> RowReader<'a> {
         row.is_in_diagnostic = causes.iter().any(|cause| cause.block.contains(number));
         row.cause_count = causes.iter().find(|cause| cause.line == number).map(|cause| cause.count);
 
-        let origin = analysis.filter(|_| row.is_in_diagnostic || row.level.is_some()).map(|analysis| &analysis.outline.origin);
+        let origin =
+            analysis.filter(|_| row.is_in_diagnostic || row.level.is_some()).map(|analysis| &analysis.outline.origin);
         let body = |line: &Line, piece: Piece| Some(Body::of(line, piece, view.search.as_ref(), origin));
         let piece = row.key.piece().unwrap_or(0);
         let has_parts = !text.index.parts_of(number).is_empty();

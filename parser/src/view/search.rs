@@ -54,7 +54,8 @@ impl Search {
     /// Lines with any term of `include` and none of `exclude`, in any case. `None` when there are no terms.
     pub fn for_terms(include: &[String], exclude: &[String], text: &Text) -> Result<Option<Self>, String> {
         let any_of = |terms: &[String]| {
-            let terms: Vec<String> = terms.iter().filter(|term| !term.is_empty()).map(|term| regex::escape(term)).collect();
+            let terms: Vec<String> =
+                terms.iter().filter(|term| !term.is_empty()).map(|term| regex::escape(term)).collect();
             compile(&terms.join("|"), false)
         };
         Ok(Self::new(any_of(include)?, any_of(exclude)?, text))
@@ -97,7 +98,9 @@ impl Search {
         };
         // What is carried over starts one character early, so that `^` does not match at the seam.
         let from = if line.is_continuation() { text.ceil_char_boundary(1) } else { 0 };
-        let is_in = |regex: &Option<Regex>| regex.as_ref().is_some_and(|regex| matches_in(regex, text, from, line.is_last_part));
+        let is_in = |regex: &Option<Regex>| {
+            regex.as_ref().is_some_and(|regex| matches_in(regex, text, from, line.is_last_part))
+        };
         state.is_included = state.is_included || is_in(&self.include);
         state.is_excluded = state.is_excluded || is_in(&self.exclude);
         if !line.is_last_part {
@@ -114,7 +117,11 @@ impl Search {
 
     /// The stretches of `text` to highlight, in order.
     pub fn spans<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Range<usize>> {
-        self.include.iter().flat_map(|regex| regex.find_iter(text)).map(|found| found.range()).filter(|span| !span.is_empty())
+        self.include
+            .iter()
+            .flat_map(|regex| regex.find_iter(text))
+            .map(|found| found.range())
+            .filter(|span| !span.is_empty())
     }
 }
 

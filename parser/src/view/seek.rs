@@ -22,7 +22,13 @@ pub enum Sought {
 
 impl View {
     /// The row found, and its position among its kind, counted from 1.
-    pub fn seek(&mut self, log: &Log, sought: Sought, from: RowKey, is_backward: bool) -> io::Result<Option<(RowKey, u64)>> {
+    pub fn seek(
+        &mut self,
+        log: &Log,
+        sought: Sought,
+        from: RowKey,
+        is_backward: bool,
+    ) -> io::Result<Option<(RowKey, u64)>> {
         self.lay_out(log);
         if sought == Sought::Match {
             return self.seek_match(log, from, is_backward);
@@ -32,9 +38,18 @@ impl View {
             Sought::Section => {
                 let ids = (0..analysis.outline.sections.len() as u32).map(SectionId);
                 let is_shown = |key: &RowKey| {
-                    self.is_filtered() || self.layout.as_ref().and_then(|layout| layout.span_at(*key)).is_some_and(|span| span.key(0) == *key)
+                    self.is_filtered()
+                        || self
+                            .layout
+                            .as_ref()
+                            .and_then(|layout| layout.span_at(*key))
+                            .is_some_and(|span| span.key(0) == *key)
                 };
-                return Ok(next_of(ids.map(|id| header_key(&analysis.outline, id)).filter(is_shown).collect(), from, is_backward));
+                return Ok(next_of(
+                    ids.map(|id| header_key(&analysis.outline, id)).filter(is_shown).collect(),
+                    from,
+                    is_backward,
+                ));
             }
             Sought::Occurrence(problem) => {
                 let occurrences = analysis.diagnosis.marks.iter().filter(|mark| mark.problem == problem);
@@ -59,7 +74,8 @@ impl View {
             Ok(rows)
         };
         if search.found.contains(from.line)
-            && let Some(row) = rows_of(from.line)?.into_iter().find(|&row| if is_backward { row < from } else { row > from })
+            && let Some(row) =
+                rows_of(from.line)?.into_iter().find(|&row| if is_backward { row < from } else { row > from })
         {
             return Ok(found(row));
         }

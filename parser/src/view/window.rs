@@ -93,7 +93,8 @@ impl View {
         loop {
             let layout = self.lay_out(log);
             let spans = around(layout, key, reach).1.filter_map(|row| layout.locate(row));
-            let shown = spans.filter(|(span, _)| span.kind == SpanKind::Lines).map(|(span, offset)| span.lines.first + offset);
+            let shown =
+                spans.filter(|(span, _)| span.kind == SpanKind::Lines).map(|(span, offset)| span.lines.first + offset);
             let mut lines: Vec<LineNo> = shown.collect();
             lines.retain(|&line| !self.noise.is_settled(&log.text, line));
             let Some(&nearest) = lines.iter().min_by_key(|line| line.0.abs_diff(key.line.0)) else { return };
@@ -107,10 +108,16 @@ impl View {
 
     fn ruler(&self, layout: &Layout) -> Ruler {
         let bands = layout.row_count.min(RULER_BANDS);
-        let first_line = |band: u64| key_at(layout, band * layout.row_count / bands).map_or(LineNo::END, |key| key.line);
+        let first_line =
+            |band: u64| key_at(layout, band * layout.row_count / bands).map_or(LineNo::END, |key| key.line);
         let flags = (0..bands).map(|band| {
             let counts = self.counts(LineRange::new(first_line(band), first_line(band + 1) - 1));
-            let found = [(counts.errors, Ruler::ERROR), (counts.warnings, Ruler::WARNING), (counts.matches, Ruler::MATCH), (counts.new, Ruler::NEW)];
+            let found = [
+                (counts.errors, Ruler::ERROR),
+                (counts.warnings, Ruler::WARNING),
+                (counts.matches, Ruler::MATCH),
+                (counts.new, Ruler::NEW),
+            ];
             found.into_iter().filter(|(count, _)| *count > 0).map(|(_, flag)| flag).sum()
         });
         Ruler(flags.collect())

@@ -21,7 +21,9 @@ pub fn bar(app: App) -> AnyView {
             </button>
         }
     };
-    let fold = move |label: &str, title, base| styled_button("quiet", label.into(), title, Box::new(move || reader.fold_all(base)));
+    let fold = move |label: &str, title, base| {
+        styled_button("quiet", label.into(), title, Box::new(move || reader.fold_all(base)))
+    };
     view! {
         <div class="log-bar">
             <button type="button" class="quiet panel-switch" title="Show or hide the side panel (p)" aria-label="Side panel"

@@ -46,7 +46,10 @@ enum Aim {
     /// The scrollbar was dragged into a gap.
     Scrolled(Need),
     /// The row with this index stays still, or else the first row on screen does.
-    Hold { index: usize, is_pinned: bool },
+    Hold {
+        index: usize,
+        is_pinned: bool,
+    },
 }
 
 pub fn connect(app: App, scroller: Scroller) {
@@ -86,7 +89,9 @@ impl Feed {
             let on_screen = |key: &RowKey| reader.visible.get().is_some_and(|lines| lines.contains(key.line));
             let top = reader.visible.get().map(|lines| RowKey::line(lines.first));
             let place = reader.cursor.get().filter(on_screen).or(top);
-            if let Some(key) = place.filter(|_| reader.orders.read().destination.is_none() && !reader.window.read().is_filtered) {
+            if let Some(key) =
+                place.filter(|_| reader.orders.read().destination.is_none() && !reader.window.read().is_filtered)
+            {
                 reader.change(Change::Reveal(key));
             }
             return self.start();
@@ -137,7 +142,9 @@ impl Feed {
                 changes.push(Change::Reveal(key));
                 (Target::Key(key), Aim::Jump(destination))
             }
-            (Some(destination @ (Destination::Row(row, _) | Destination::CursorRow(row, _))), _) => (Target::Row(row), Aim::Jump(destination)),
+            (Some(destination @ (Destination::Row(row, _) | Destination::CursorRow(row, _))), _) => {
+                (Target::Row(row), Aim::Jump(destination))
+            }
             (None, Some(need @ (Need::TopAt(row) | Need::BottomAt(row)))) => (Target::Row(row), Aim::Scrolled(need)),
             (None, None) if changes.is_empty() && !is_stale => return None,
             (None, _) => self.hold(!changes.is_empty()),
@@ -147,9 +154,14 @@ impl Feed {
 
     /// A change keeps the cursor's row still when that is on screen.
     fn hold(self, is_change: bool) -> (Target, Aim) {
-        let (window, cursor, shown) = (self.app.reader.window.read(), self.app.reader.cursor.get(), self.scroller.on_screen());
+        let (window, cursor, shown) =
+            (self.app.reader.window.read(), self.app.reader.cursor.get(), self.scroller.on_screen());
         let pinned = shown.clone().find(|&index| is_change && window.rows.get(index).map(|row| row.key) == cursor);
-        let index = pinned.unwrap_or(if is_change || window.first_row == 0 && shown.start == 0 { shown.start } else { shown.start.midpoint(shown.end) });
+        let index = pinned.unwrap_or(if is_change || window.first_row == 0 && shown.start == 0 {
+            shown.start
+        } else {
+            shown.start.midpoint(shown.end)
+        });
         let key = window.rows.get(index).map_or(RowKey::default(), |row| row.key);
         (Target::Key(key), Aim::Hold { index, is_pinned: pinned.is_some() })
     }
@@ -162,7 +174,9 @@ impl Feed {
         let is_change = !changes.is_empty();
         // A target at the edge of the screen needs a whole screenful on one side.
         let reach = screen.reach() + (screen.height / ROW_PX / 2.0) as u64;
-        let Some(WindowRead { window, refusal, is_analysed }) = app.ask(ReadWindow { log, changes, target, reach }).await else {
+        let Some(WindowRead { window, refusal, is_analysed }) =
+            app.ask(ReadWindow { log, changes, target, reach }).await
+        else {
             return self.state.write_value().has_failed = true;
         };
         self.state.write_value().has_failed = false;
@@ -242,7 +256,11 @@ impl Feed {
                 self.scroller.show_start_of(index);
                 let lines = self.app.log_state.get().lines;
                 if !LineRange::new(LineNo(0), LineNo(lines)).contains(key.line) {
-                    self.app.say(format!("There is no line {}: the log has {}", words::number(key.line.0), words::count(lines, "line")));
+                    self.app.say(format!(
+                        "There is no line {}: the log has {}",
+                        words::number(key.line.0),
+                        words::count(lines, "line")
+                    ));
                 }
             }
             Destination::CursorRow(..) => reader.cursor.set(reached),

@@ -108,7 +108,9 @@ fn click(app: App, scroller: Scroller, event: &MouseEvent) -> Option<()> {
             reader.pick(row.key, row.lines(), event.shift_key());
             focus();
         }
-    } else if is_on(".expand") || (matches!(row.kind, RowKind::Header(_) | RowKind::Fold(_)) && !is_dragging && !is_on("a")) {
+    } else if is_on(".expand")
+        || (matches!(row.kind, RowKind::Header(_) | RowKind::Fold(_)) && !is_dragging && !is_on("a"))
+    {
         reader.toggle(row.key);
     } else if !event.shift_key() {
         reader.cursor.set(Some(row.key));

@@ -27,16 +27,16 @@ pub fn row(app: App, row: Row) -> AnyView {
     let (reader, key, lines) = (app.reader, row.key, row.lines());
     let is_selected = move || reader.selected.get().is_some_and(|selected| selected.overlaps(lines)).then_some("true");
     let is_continued = key.piece().is_some_and(|piece| piece > 0);
-    let (expanded, level) = match &row.kind {
-        RowKind::Header(header) => (Some(header.is_open), Some(header.depth + 1)),
-        RowKind::Fold(fold) => (Some(fold.is_open), None),
-        _ => (None, None),
+    let expanded = match &row.kind {
+        RowKind::Header(Header { is_open, .. }) | RowKind::Fold(Fold { is_open, .. }) => Some(*is_open),
+        _ => None,
     };
     let (class, line, cell) = (class(&row), row.body.is_some().then_some(key.line.0), cell(&row));
     let silence = row.silence_after.map(|silence| {
         view! { <div class="silence" role="gridcell">{format!("silent for {}", words::duration(silence))}</div> }
     });
-    let timed = Row { time: row.time, since_previous: row.since_previous, written_time: row.written_time, ..Row::default() };
+    let timed =
+        Row { time: row.time, since_previous: row.since_previous, written_time: row.written_time, ..Row::default() };
     let time = move || {
         let epoch = app.with_summary(|summary| summary.epoch).flatten();
         gutter::time_of(&timed, app.preferences.read().time, epoch, zone_offset)
@@ -50,7 +50,6 @@ pub fn row(app: App, row: Row) -> AnyView {
             aria-rowindex=key.line.0
             aria-selected=is_selected
             aria-expanded=expanded.map(|is_open| is_open.to_string())
-            aria-level=level
             data-line=line
         >
             <div class="gutter" role="gridcell">
@@ -70,7 +69,11 @@ pub fn row(app: App, row: Row) -> AnyView {
 pub fn drawn_body(row: &Row) -> Option<&Body> {
     let body = row.body.as_ref()?;
     match &row.kind {
-        RowKind::Header(header) if body.text().trim() != header.title && !body.segments.iter().any(|segment| segment.is_match) => None,
+        RowKind::Header(header)
+            if body.text().trim() != header.title && !body.segments.iter().any(|segment| segment.is_match) =>
+        {
+            None
+        }
         _ => Some(body),
     }
 }
@@ -97,11 +100,15 @@ fn class(row: &Row) -> String {
 }
 
 fn cell(row: &Row) -> Vec<AnyView> {
-    let text = drawn_body(row).map(|body| view! { <span class="text">{body.segments.iter().map(segment).collect_view()}</span> }.into_any());
+    let text = drawn_body(row)
+        .map(|body| view! { <span class="text">{body.segments.iter().map(segment).collect_view()}</span> }.into_any());
     match &row.kind {
         RowKind::Header(header) => heading(header, text),
         RowKind::Fold(fold) => vec![span("twisty", ""), span("label", fold_label(fold)), aside(fold.counts, None)],
-        _ => [sign(row), text, expander(row), row.record.clone().map(record), occurrences(row)].into_iter().flatten().collect(),
+        _ => [sign(row), text, expander(row), row.record.clone().map(record), occurrences(row)]
+            .into_iter()
+            .flatten()
+            .collect(),
     }
 }
 
@@ -143,7 +150,9 @@ fn record(record: String) -> AnyView {
 }
 
 fn occurrences(row: &Row) -> Option<AnyView> {
-    row.cause_count.filter(|&count| count > 1).map(|count| span("aside error", format!("1 of {}", words::number(count))))
+    row.cause_count
+        .filter(|&count| count > 1)
+        .map(|count| span("aside error", format!("1 of {}", words::number(count))))
 }
 
 fn segment(segment: &Segment) -> AnyView {
@@ -167,7 +176,9 @@ fn fold_label(fold: &Fold) -> String {
         FoldKind::Filtered => format!("{} outside the filter", words::count(count, "line")),
         FoldKind::Noise(NoiseKind::Similar) => words::count(count, "similar line"),
         FoldKind::Noise(NoiseKind::LibraryFrames) => format!("{} of library frames", words::count(count, "line")),
-        FoldKind::Noise(NoiseKind::Redrawn) => format!("{} of progress that was drawn over", words::count(count, "line")),
+        FoldKind::Noise(NoiseKind::Redrawn) => {
+            format!("{} of progress that was drawn over", words::count(count, "line"))
+        }
         FoldKind::Noise(NoiseKind::Repeated { times }) => {
             format!("the same {}, {}", words::count(times.into(), "more time"), words::count(count, "line"))
         }
@@ -187,7 +198,8 @@ fn aside(counts: Counts, duration: Option<Micros>) -> AnyView {
         view! { <span class=class role="img" title=meaning.clone() aria-label=meaning>{format!("{glyph}{}", words::number(count))}</span> }
     };
     let figures = figures.into_iter().filter(|(count, ..)| *count > 0).map(figure).collect_view();
-    view! { <span class="aside">{figures}{duration.map(|duration| span("duration", words::duration(duration)))}</span> }.into_any()
+    view! { <span class="aside">{figures}{duration.map(|duration| span("duration", words::duration(duration)))}</span> }
+        .into_any()
 }
 
 fn zone_offset(moment: Micros) -> Micros {

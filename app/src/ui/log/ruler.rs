@@ -8,8 +8,12 @@ use whyred_parser::view::Ruler;
 use crate::state::{App, Destination, Spot};
 
 /// Drawn in this order, each from its left edge to its right.
-const MARKS: [(u8, &str, u8, u8); 4] =
-    [(Ruler::NEW, "new", 0, 3), (Ruler::WARNING, "warning", 4, 10), (Ruler::ERROR, "error", 2, 10), (Ruler::MATCH, "match", 0, 6)];
+const MARKS: [(u8, &str, u8, u8); 4] = [
+    (Ruler::NEW, "new", 0, 3),
+    (Ruler::WARNING, "warning", 4, 10),
+    (Ruler::ERROR, "error", 2, 10),
+    (Ruler::MATCH, "match", 0, 6),
+];
 
 pub fn ruler(app: App) -> AnyView {
     let bands = Memo::new(move |_| app.reader.window.read().ruler.0.clone());
@@ -17,7 +21,9 @@ pub fn ruler(app: App) -> AnyView {
         let path = move || {
             let bands = bands.read();
             let marked = bands.iter().enumerate().filter(|(_, flags)| *flags & flag != 0);
-            marked.map(|(band, _)| format!("M{left} {}H{right}", (band * 2 + 1) * 500 / bands.len())).collect::<String>()
+            marked
+                .map(|(band, _)| format!("M{left} {}H{right}", (band * 2 + 1) * 500 / bands.len()))
+                .collect::<String>()
         };
         view! { <path class=class d=path /> }
     };
@@ -25,7 +31,8 @@ pub fn ruler(app: App) -> AnyView {
         let Some(ruler) = event.current_target() else { return };
         let area = ruler.unchecked_into::<Element>().get_bounding_client_rect();
         let share = (f64::from(event.client_y()) - area.top()) / area.height();
-        app.reader.go(Destination::Row((share * app.reader.window.read_untracked().total_rows as f64) as u64, Spot::InSight));
+        app.reader
+            .go(Destination::Row((share * app.reader.window.read_untracked().total_rows as f64) as u64, Spot::InSight));
     };
     view! {
         <svg class="ruler" aria-hidden="true" viewBox="0 0 10 1000" preserveAspectRatio="none" on:click=jump>

@@ -49,7 +49,7 @@ impl Scroller {
         let (element, extent, rows) = (NodeRef::new(), NodeRef::new(), NodeRef::new());
         let scroller = Self { app, element, extent, rows, moved: Trigger::new(), state: StoredValue::default() };
         // The log view is never taken down once it is there, so the observer lives as long as the page.
-        Effect::new(move || {
+        Effect::new(move |_| {
             let (element, rows) = (element.get()?, rows.get()?);
             let resized = Closure::<dyn Fn()>::new(move || scroller.hold_anchor()).into_js_value();
             let observer = ResizeObserver::new(resized.unchecked_ref()).ok()?;
@@ -68,14 +68,18 @@ impl Scroller {
                 self.state.write_value().resting = None;
                 self.hold_anchor();
             };
-            let earlier = std::mem::replace(&mut self.state.write_value().resting, set_timeout_with_handle(rest, SCROLL_REST).ok());
+            let earlier = std::mem::replace(
+                &mut self.state.write_value().resting,
+                set_timeout_with_handle(rest, SCROLL_REST).ok(),
+            );
             earlier.inspect(|timer| timer.clear());
             self.observe();
         }
     }
 
     pub fn screen(self) -> Screen {
-        let measure = |element: HtmlElement| Screen { top: scroll_top(&element), height: element.client_height().into() };
+        let measure =
+            |element: HtmlElement| Screen { top: scroll_top(&element), height: element.client_height().into() };
         self.element.get_untracked().map(|element| measure(element.into())).unwrap_or_default()
     }
 
@@ -110,7 +114,9 @@ impl Scroller {
 
     /// Lays the gaps around the drawn rows, with `anchor` in its place.
     pub fn place(self, anchor: Anchor, is_jump: bool) {
-        let (Some(element), Some(extent), Some(rows)) = (self.element.get_untracked(), self.extent.get_untracked(), self.rows.get_untracked()) else {
+        let (Some(element), Some(extent), Some(rows)) =
+            (self.element.get_untracked(), self.extent.get_untracked(), self.rows.get_untracked())
+        else {
             return;
         };
         let (row_top, top) = (self.extent_of(anchor.index).start, scroll_top(&element));
@@ -147,7 +153,10 @@ impl Scroller {
 
     fn hold_anchor(self) {
         // A scroll whose event is still to come has made the anchor stale.
-        let is_clamped = self.element.get_untracked().is_some_and(|element| element.scroll_height() - element.client_height() <= element.scroll_top() + 1);
+        let is_clamped = self
+            .element
+            .get_untracked()
+            .is_some_and(|element| element.scroll_height() - element.client_height() <= element.scroll_top() + 1);
         if !is_clamped {
             self.on_scroll();
         }

@@ -22,7 +22,8 @@ thread_local! {
 pub fn follow(app: App, scroller: Scroller) {
     host::listen(&document(), "selectionchange", move |_: web_sys::Event| {
         let Some(selection) = selection() else { return };
-        let (now, drawn, kept) = (ends(app, scroller, &selection), DRAWN.get(), app.reader.selected_text.get_untracked());
+        let (now, drawn, kept) =
+            (ends(app, scroller, &selection), DRAWN.get(), app.reader.selected_text.get_untracked());
         if kept.is_some() && now == drawn {
             return;
         }
@@ -41,7 +42,8 @@ pub fn follow(app: App, scroller: Scroller) {
 pub fn restore(app: App, scroller: Scroller) -> Option<()> {
     let ((anchor, focus), selection) = (app.reader.selected_text.get()?, selection()?);
     if ends(app, scroller, &selection) != (Some(anchor), Some(focus)) {
-        let ((anchor, anchor_offset), (focus, focus_offset)) = (place_of(app, scroller, anchor)?, place_of(app, scroller, focus)?);
+        let ((anchor, anchor_offset), (focus, focus_offset)) =
+            (place_of(app, scroller, anchor)?, place_of(app, scroller, focus)?);
         selection.set_base_and_extent(&anchor, anchor_offset, &focus, focus_offset).ok()?;
     }
     DRAWN.set(ends(app, scroller, &selection));
@@ -63,9 +65,14 @@ fn point_at(app: App, scroller: Scroller, node: &Node, offset: u32) -> Option<Te
         return window.rows.get(offset as usize).map(start_of).or_else(|| window.rows.last().map(end_of));
     }
     let inside = node.dyn_ref::<Element>().cloned().or_else(|| node.parent_element())?;
-    let element = inside.closest(".row").ok()?.filter(|_| inside.closest(".record, .label").is_ok_and(|found| found.is_none()) || !is_one_row())?;
+    let element = inside
+        .closest(".row")
+        .ok()?
+        .filter(|_| inside.closest(".record, .label").is_ok_and(|found| found.is_none()) || !is_one_row())?;
     let row = window.rows.get(scroller.index_of(&element)?)?;
-    let (Some(body), Some(text)) = (drawn_body(row), element.query_selector(".text").ok()?) else { return Some(start_of(row)) };
+    let (Some(body), Some(text)) = (drawn_body(row), element.query_selector(".text").ok()?) else {
+        return Some(start_of(row));
+    };
     let before = document().create_range().ok()?;
     before.set_start(&text, 0).and_then(|()| before.set_end(node, offset)).ok()?;
     let bytes = String::from(before.to_string()).len().min(body.text().len());

@@ -43,7 +43,8 @@ pub fn toggle(app: App) {
 }
 
 pub fn side_panel(app: App) -> AnyView {
-    let offered = Memo::new(move |_| (0..TABS.len()).filter(|&index| (TABS[index].is_offered)(app)).collect::<Vec<_>>());
+    let offered =
+        Memo::new(move |_| (0..TABS.len()).filter(|&index| (TABS[index].is_offered)(app)).collect::<Vec<_>>());
     let current = Memo::new(move |_| {
         let named = |id: &str| offered.get().into_iter().find(|&index| TABS[index].id == id);
         named(app.tab.get()).or_else(|| named(first_tab(app))).unwrap_or(0)

@@ -31,7 +31,8 @@ fn level(app: App, parent: Option<SectionId>) -> AnyView {
 fn branch(app: App, branch: Branch) -> AnyView {
     let Branch { id, key, title, lines, status, duration, has_children } = branch;
     let is_open = RwSignal::new(has_children && status == Verdict::Failed);
-    let is_current = move || app.reader.visible.get().is_some_and(|visible| lines.contains(visible.first)).then_some("true");
+    let is_current =
+        move || app.reader.visible.get().is_some_and(|visible| lines.contains(visible.first)).then_some("true");
     let twisty = has_children.then(|| {
         view! {
             <button

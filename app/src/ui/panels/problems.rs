@@ -74,7 +74,11 @@ impl Panel {
                 icon: icon(),
                 text: problem.text,
                 figure: times(problem.count),
-                details: in_baseline.into_iter().chain([line_words(problem.line)]).chain(step.map(|step| step.title)).collect(),
+                details: in_baseline
+                    .into_iter()
+                    .chain([line_words(problem.line)])
+                    .chain(step.map(|step| step.title))
+                    .collect(),
                 is_current: self.is_at(problem.line, Some(index)),
                 press: Box::new(move || self.visit(index, problem.count, &|| self.app.reader.go_to_line(problem.line))),
             }
@@ -105,7 +109,10 @@ impl Panel {
             }
             .draw()
         });
-        list(format!("Tests · {} failed{passed}", words::number(failed)), shared.into_iter().chain(entries).chain(more).collect())
+        list(
+            format!("Tests · {} failed{passed}", words::number(failed)),
+            shared.into_iter().chain(entries).chain(more).collect(),
+        )
     }
 
     fn visit(self, problem: u32, count: u64, go_to_first: &dyn Fn()) {
