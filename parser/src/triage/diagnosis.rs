@@ -15,6 +15,7 @@ const MOST_CAUSES: usize = 10;
 pub static FORMAT: Format = Format {
     name: "drci",
     title: "Dr. CI report",
+    is_clocked: false,
     detect: |_| false,
     split: |line, _| Parts::bare(line),
     recognizer: || Box::new(NoSections),
