@@ -29,6 +29,8 @@ pub struct App {
     pub log_state: Memo<LogState>,
     pub overview: RwSignal<Option<Overview>>,
     pub reader: Reader,
+    /// What the timeline is zoomed to: milliseconds from its start, or lines if there is no clock. `None` is the whole.
+    pub time_range: RwSignal<Option<(i64, i64)>>,
     /// Whether an opening has yet to show a line, and how far it is.
     pub is_opening: RwSignal<bool>,
     pub opening_progress: RwSignal<Progress>,
@@ -73,6 +75,7 @@ impl App {
             log_state,
             overview: RwSignal::new(None),
             reader: Reader::new(),
+            time_range: RwSignal::new(None),
             is_opening: RwSignal::new(false),
             opening_progress: RwSignal::default(),
             rules: RwSignal::new(None),
@@ -120,6 +123,7 @@ impl App {
         if self.shown.get_untracked() != Some(shown) {
             self.overview.set(None);
             self.reader.reset();
+            self.time_range.set(None);
             self.shown.set(Some(shown));
         }
     }
