@@ -86,6 +86,7 @@ fn job(category: &str, record: &Map<String, Value>, lines: &mut Vec<String>) -> 
             _ => Verdict::Failed,
         },
         failure: failures.first().cloned(),
+        is_wrapper: failures.first().is_some_and(|line| grouping::is_wrapper(line)),
         line: Some(LineNo(lines.len() as u64 + 2 + u64::from(!failures.is_empty()))),
         category: Some(category.into()),
         finished_at: field("completed_at"),

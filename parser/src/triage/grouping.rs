@@ -16,8 +16,8 @@ pub fn table(title: Option<String>, jobs: Vec<Job>) -> Table {
     for job in jobs {
         let place = *places.entry((job.verdict, job.failure.as_deref().map(Shape::of_problem))).or_insert(groups.len());
         if place == groups.len() {
-            let is_wrapper = job.failure.as_deref().is_some_and(is_wrapper);
-            groups.push(Group { verdict: job.verdict, failure: job.failure.clone(), is_wrapper, ..Group::default() });
+            let Job { verdict, is_wrapper, .. } = job;
+            groups.push(Group { verdict, failure: job.failure.clone(), is_wrapper, ..Group::default() });
         }
         groups[place].jobs.push(job);
     }
@@ -32,7 +32,7 @@ pub fn table(title: Option<String>, jobs: Vec<Job>) -> Table {
 }
 
 /// Whether a line says that a command failed, and ends without saying why.
-fn is_wrapper(line: &str) -> bool {
+pub fn is_wrapper(line: &str) -> bool {
     let line = line.to_ascii_lowercase();
     let head = line.trim_end_matches(|character: char| !character.is_alphabetic());
     let endings = ["exit code", "exit status", "exited with", "exited with code", "exited with status", "return code"];

@@ -20,6 +20,7 @@ pub fn files(workspace: &Workspace) -> Table {
             name: log.job().or(log.member.as_deref()).unwrap_or(&log.path).to_owned(),
             verdict: analysis.map_or(Verdict::Unknown, |analysis| analysis.diagnosis.verdict),
             failure: cause.map(|cause| cause.text.clone()),
+            is_wrapper: cause.is_some_and(|cause| cause.is_wrapper),
             line: cause.map(|cause| cause.line),
             log: Some(id),
             is_pending: analysis.is_none(),
@@ -61,6 +62,8 @@ pub struct Job {
     pub verdict: Verdict,
     /// Its first cause.
     pub failure: Option<String>,
+    /// Whether that says only that a command failed.
+    pub is_wrapper: bool,
     /// The cause's line: in its own log, or in the failure report.
     pub line: Option<LineNo>,
     /// Its log, when that is in the workspace.

@@ -2,16 +2,16 @@
 
 use memchr::memmem;
 
-use super::shapes::{SHAPES, Shapes};
+use super::shapes::{SHAPES, Shapes, Start};
 
 /// A decision rests on no more of what follows than this, so it is the same however the text is read.
 pub const LOOKAHEAD_BYTES: usize = 512;
 /// The start of a line is kept up to this length, to see whether the line is whole.
 const KEPT_BYTES: usize = 640;
 /// Words that are never a line's last.
-const LEADING_WORDS: [&str; 17] = [
+const LEADING_WORDS: &[&str] = &[
     "from", "at", "in", "to", "of", "for", "the", "a", "with", "except", "raise", "by", "since", "echo", "-->", "E",
-    "fatal",
+    "fatal", "returned", "grep",
 ];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -69,6 +69,8 @@ pub struct Breaker {
     mode: Mode,
     /// The start of the current line, without its indent.
     line: Vec<u8>,
+    /// The length of the shape that it starts with, which is never broken.
+    shape_bytes: usize,
     last_word: Vec<u8>,
     /// Whether the line quotes source code, where most shapes mean nothing.
     is_source: bool,
@@ -76,7 +78,14 @@ pub struct Breaker {
 
 impl Breaker {
     pub fn new(mode: Mode) -> Option<Self> {
-        Some(Self { shapes: SHAPES.as_ref()?, mode, line: Vec::new(), last_word: Vec::new(), is_source: false })
+        Some(Self {
+            shapes: SHAPES.as_ref()?,
+            mode,
+            line: Vec::new(),
+            shape_bytes: 0,
+            last_word: Vec::new(),
+            is_source: false,
+        })
     }
 
     /// The next piece of `rest`, which is not empty, and its length. Only a break may have none.
@@ -137,42 +146,67 @@ impl Breaker {
     fn shaped_break(&mut self, rest: &[u8]) -> Option<(Piece, usize)> {
         let (shapes, blanks) = (self.shapes, blanks(rest));
         let next = &rest[blanks..];
-        if blanks == 0 || self.line.is_empty() || next.first().is_none_or(|&byte| byte == b'\n') {
+        if self.line.is_empty() {
+            self.shape_bytes = shapes.start.find(next).map_or(0, |shape| shape.as_bytes().trim_ascii_end().len());
             return None;
         }
-        let is_in_stamp = next[0].is_ascii_digit() && shapes.prefix.is_match(&[&self.line[..], b" 00:00:00"].concat());
-        let is_start = !is_in_stamp && shapes.start.is_match(next);
-        let is_firm = is_start && shapes.firm.is_match(next);
-        let is_exception = is_start && shapes.exception.is_match(next);
-        let is_excerpt = is_start && shapes.excerpt.is_match(next);
-
+        if blanks == 0 || self.line.len() < self.shape_bytes || next.first().is_none_or(|&byte| byte == b'\n') {
+            return None;
+        }
+        let start = shapes.start_of(next);
+        let is_firm = matches!(start, Some(Start::Firm | Start::Exception));
         // A page that drops `<module>` as a tag leaves a frame that ends at "in".
-        let is_after_frame = shapes.frame.is_match(&self.line)
-            && (self.last_word != b"in" || is_firm || is_exception || starts_statement(next));
+        let is_after_frame =
+            shapes.frame.is_match(&self.line) && (self.last_word != b"in" || is_firm || starts_statement(next));
         let is_whole = is_after_frame || self.line.len() < KEPT_BYTES && shapes.whole_line.is_match(&self.line);
-        let is_held = || {
-            let leads_on = self.last_word.last().is_some_and(|last| b":,(=|'\"".contains(last));
-            let is_label = is_exception && self.last_word.ends_with(b":") && !self.is_source;
-            let is_meter = is_excerpt && self.last_word == b"|";
-            let is_soft = !is_firm && !is_exception && !is_excerpt;
-            let is_quoted = self.last_word.ends_with(b"'") || self.last_word.ends_with(b"\"");
-            LEADING_WORDS.iter().any(|word| word.as_bytes() == self.last_word)
-                || is_label
-                || is_meter
-                || is_soft && (self.is_source || leads_on && !is_quoted)
-                || shapes.prefix.is_match(&self.line) && !repeats_prefix(next, &self.line)
-        };
-        if !is_whole && (!is_start || is_held()) {
+        if !is_whole && start.is_none_or(|start| self.leads_on(start, next)) {
             return None;
         }
-        self.is_source = is_excerpt || is_after_frame && !is_firm && !is_exception;
+        self.is_source = start == Some(Start::Excerpt) || is_after_frame && !is_firm;
         let indent = match next {
             _ if blanks > 1 => 0,
             _ if self.is_source || next.starts_with(b"at ") => 4,
             _ if next.starts_with(b"File \"") => 2,
             _ => 0,
         };
-        Some((Piece::Break { indent, is_firm: is_firm || is_exception }, 1))
+        Some((Piece::Break { indent, is_firm }, 1))
+    }
+
+    /// Whether the line so far asks for more, so that `next` belongs to it although it looks like a start.
+    fn leads_on(&self, start: Start, next: &[u8]) -> bool {
+        let word = &self.last_word[..];
+        let ends_in = |marks: &[u8]| word.last().is_some_and(|last| marks.contains(last));
+        let repeats_start = self.line.first_chunk::<4>().is_some_and(|start| next.starts_with(start));
+        if self.shapes.prefix.is_match(&self.line) {
+            return !repeats_start;
+        }
+        let is_word = word.iter().all(u8::is_ascii_alphabetic);
+        let is_in_phrase = || {
+            let is_bullet = word.len() < 4 && (ends_in(b"*>#-") || word.starts_with(b"-"));
+            is_bullet
+                || is_word
+                    && (word.first().is_some_and(u8::is_ascii_uppercase) || self.shapes.prefixed.is_match(&self.line))
+        };
+        let is_in_date = || {
+            let is_time = matches!(next, [_, _, b':', _, _, b':', ..]);
+            let is_day = word.len() < 3 || matches!(word, [.., b'-' | b'/', _, _, b'-' | b'/', _, _]);
+            is_time && is_day && word.last().is_some_and(u8::is_ascii_digit) && !repeats_start
+        };
+        let is_value = next[0].is_ascii_digit() && ends_in(b":;,") && !repeats_start;
+        LEADING_WORDS.iter().any(|leading| leading.as_bytes() == word)
+            || match start {
+                Start::Firm => is_value || is_in_date(),
+                Start::Exception => ends_in(b":") && !self.is_source,
+                Start::Excerpt => {
+                    word == b"|"
+                        || !self.is_source && !self.shapes.diagnostic.is_match(&self.line) && next[0].is_ascii_digit()
+                }
+                Start::Soft => self.is_source || ends_in(b":,(=|") || is_in_date(),
+                Start::Listing => {
+                    self.line.len() < KEPT_BYTES && self.line.get(..12).is_none_or(|start| !next.starts_with(start))
+                }
+                Start::Phrase => self.is_source || ends_in(b":,(=|") || is_in_phrase(),
+            }
     }
 }
 
@@ -192,9 +226,4 @@ fn starts_statement(next: &[u8]) -> bool {
     !is_name
         || matches!(word, b"import" | b"from" | b"raise" | b"assert" | b"class")
         || next[word.len()..].starts_with(b" = ")
-}
-
-/// Whether `next` starts as `line` did, so that the line was a prefix with no message.
-fn repeats_prefix(next: &[u8], line: &[u8]) -> bool {
-    line.first_chunk::<4>().is_some_and(|start| next.starts_with(start))
 }

@@ -44,7 +44,9 @@ const FIRM_STARTS: &[&str] = &[
     r"(?:Start|Finish)(?:\(bootstrap\))?: ",
     r"Executing\(%?\w+\): ",
     r"RPM build (?:errors|warnings):",
-    r#"The command ".*" (?:exited with|failed)"#,
+    r#"The command ".*?" (?:exited with|failed)"#,
+    r"Job succeeded",
+    r#"Executing "\w+" stage"#,
     r"Done\. Your build exited",
     r"Child return code was",
     r"> Task :",
@@ -91,17 +93,30 @@ const SOFT_STARTS: &[&str] = &[
     r"\++ [A-Za-z_/.'\[]",
     r"\$ [a-z./]",
     r"-- [A-Z]",
-    r"(?:fatal error|error|warning|fatal|panic|note|hint|remote|E|W): ",
+    r"\d\d:\d\d:\d\d ",
+    r"(?:dpkg-|dh_)[\w-]+: ",
     r"(?:/bin/|/usr/bin/)?(?:ba)?sh: ",
     r"\S+: line \d+: ",
-    r"[A-Z][a-z]+(?: [a-z]+){0,2}: ",
-    r"(?:Downloading|Downloaded|Collecting|Installing|Building|Running|Cloning|Fetching|Unpacking|Processing) ",
+    r"(?:fatal error|error|warning|fatal|panic|note|hint|remote|E|W): ",
+    r"\+-{9,}\+",
+    r"libtool: |(?:CC|CXX|CCLD|CXXLD|GEN) +\S+[./]",
+    r"[\w+.-]+ +(?:noarch|x86_64|aarch64|i686|ppc64le|s390x) +\d",
+    r"[A-Z][a-z]+ing +: ",
+];
+
+/// Words that often start a line, and as often stand in the middle of a sentence.
+const PHRASES: &[&str] = &[
+    r"[A-Z][a-z]+(?: [a-z]+){0,4}: ",
+    r"(?:Downloading|Downloaded|Collecting|Installing|Building|Running|Cloning|Fetching|Unpacking|Processing|Updating) ",
     r"(?:Requirement already|Successfully \w|Setting up \w|Preparing to \w|Selecting previously|Get:\d)",
     r"checking (?:for|whether|if|how) ",
     r"(?:copying|creating|removed|adding|export) \S",
     r"(?:ok|FAIL|PASS) +[\w.-]+/",
     r"Bad exit status from ",
 ];
+
+/// A report on one file. It is as often the end of a message, so it starts a line only in a list of them.
+const LISTINGS: &[&str] = &[r"/\S+: "];
 
 /// Whole lines whose end is plain to see.
 const WHOLE_LINES: &[&str] = &[
@@ -122,19 +137,39 @@ const WHOLE_LINES: &[&str] = &[
     r"[~^]*\^[~^]*",
 ];
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Start {
+    Firm,
+    Exception,
+    Excerpt,
+    Soft,
+    Listing,
+    Phrase,
+}
+
 pub struct Shapes {
     pub envelope_stamp: Regex,
     pub any_envelope_stamp: Regex,
     /// Any start at all. Nearly every word fails this one test.
     pub start: Regex,
-    pub firm: Regex,
-    pub exception: Regex,
-    pub excerpt: Regex,
+    /// In order of precedence. A start that is none of these is a phrase.
+    kinds: [(Start, Regex); 5],
     /// A whole line so far that is only a prefix, which the message must follow.
     pub prefix: Regex,
+    pub prefixed: Regex,
+    /// A line that an excerpt of the source may follow.
+    pub diagnostic: Regex,
     pub whole_line: Regex,
     /// A traceback's frame, which source code may follow.
     pub frame: Regex,
+}
+
+impl Shapes {
+    pub fn start_of(&self, text: &[u8]) -> Option<Start> {
+        let kind =
+            || self.kinds.iter().find(|(_, shape)| shape.is_match(text)).map_or(Start::Phrase, |(kind, _)| *kind);
+        self.start.is_match(text).then(kind)
+    }
 }
 
 /// Built when first needed, which is only for a file that is all one line.
@@ -143,14 +178,25 @@ pub static SHAPES: LazyLock<Option<Shapes>> = LazyLock::new(|| {
     let build = |pattern: &str| RegexBuilder::new(pattern).unicode(false).build().ok();
     let starting = |lists: &[&[&str]]| build(&format!("^{COLOURS}{}", any(lists)));
     let firm = [ENVELOPE_STAMPS, STAMPS, LEVELS, COUNTERS, FIRM_STARTS].concat();
-    let prefixes = any(&[ENVELOPE_STAMPS, STAMPS, LEVELS, &[r"\[ *\d+(?:/\d+|%)\]|[IWEF]|#\d+ [\d.]+|\S+:\d+\]"]]);
+    let prefixes = any(&[
+        ENVELOPE_STAMPS,
+        STAMPS,
+        LEVELS,
+        &[r"\[ *\d+(?:/\d+|%)\]|[IWEF]|#\d+ [\d.]+|\S+:\d+[\]:]|\d\d:\d\d:\d\d"],
+    ]);
     Some(Shapes {
         envelope_stamp: build(&format!("^{}", any(&[ENVELOPE_STAMPS])))?,
         any_envelope_stamp: build(&any(&[ENVELOPE_STAMPS]))?,
-        start: starting(&[&firm, EXCEPTIONS, EXCERPTS, SOFT_STARTS])?,
-        firm: starting(&[&firm])?,
-        exception: starting(&[EXCEPTIONS])?,
-        excerpt: starting(&[EXCERPTS])?,
+        start: starting(&[&firm, EXCEPTIONS, EXCERPTS, SOFT_STARTS, LISTINGS, PHRASES])?,
+        kinds: [
+            (Start::Firm, starting(&[&firm])?),
+            (Start::Exception, starting(&[EXCEPTIONS])?),
+            (Start::Excerpt, starting(&[EXCERPTS])?),
+            (Start::Soft, starting(&[SOFT_STARTS])?),
+            (Start::Listing, starting(&[LISTINGS])?),
+        ],
+        prefixed: starting(&[STAMPS, LEVELS])?,
+        diagnostic: build(r"^\S+:\d+: ")?,
         prefix: build(&format!("^(?:{COLOURS}{prefixes}{COLOURS}[ -]*)+$"))?,
         whole_line: build(&format!("^{}$", any(&[WHOLE_LINES])))?,
         frame: build(r#"^File "[^"]*", line \d+, in(?: \S+)?$"#)?,
