@@ -3,10 +3,12 @@
 //! Most lines of a big log differ from an earlier one only in their digits, and most lines of a log are in its
 //! baseline. So a line is first looked up by a quick hash, and only one that is missed has its shape worked out.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::routine::is_routine;
+use super::runs::Runs;
 use super::versions::{VersionChange, Versions};
+use crate::evidence::SEEN_BYTES;
 use crate::shape::{Shape, quick};
 use crate::text::Line;
 use crate::units::{LineNo, LineRange};
@@ -44,12 +46,12 @@ enum Found<'a> {
 #[derive(Default)]
 pub struct Lines {
     shapes: HashMap<Shape, Known>,
+    /// The baseline's long lines of trouble, cut as the diagnosis sees them.
+    cut_shapes: HashSet<Shape>,
     recent: Recent,
     baseline_shapes: u64,
     shared_shapes: u64,
-    new_lines: Vec<LineRange>,
-    /// Whether only blank lines have come since the last new one.
-    is_in_run: bool,
+    runs: Runs,
 }
 
 #[derive(Default)]
@@ -66,6 +68,9 @@ impl Lines {
             let known = self.shapes.entry(shape).or_insert(Known { state: State::Learnt, keys: 0 });
             self.recent.keep(key, shape, State::Learnt, known);
             self.baseline_shapes = self.shapes.len() as u64;
+            if line.is_triggered && line.text.len() > SEEN_BYTES && self.cut_shapes.len() < MOST_KEYS {
+                self.cut_shapes.insert(Shape::of(&line.text[..line.text.floor_char_boundary(SEEN_BYTES)]));
+            }
         }
     }
 
@@ -94,18 +99,13 @@ impl Lines {
                 is_new
             }
         };
-        match self.new_lines.last_mut() {
-            _ if !is_new => {}
-            // Blank lines between new ones belong to the same message.
-            Some(run) if self.is_in_run => run.last = line.number,
-            _ => self.new_lines.push(LineRange::single(line.number)),
-        }
-        self.is_in_run = is_new;
+        self.runs.line(line, is_new);
     }
 
     /// Whether the baseline printed a line like this one.
     pub fn is_in_baseline(&self, text: &str) -> bool {
-        self.shapes.get(&Shape::of(text.trim_ascii())).is_some_and(|known| known.state != State::New)
+        let shape = Shape::of(text);
+        self.shapes.get(&shape).is_some_and(|known| known.state != State::New) || self.cut_shapes.contains(&shape)
     }
 
     pub fn overlap(&self) -> f64 {
@@ -119,7 +119,7 @@ impl Lines {
     }
 
     pub fn take_new_lines(&mut self) -> Vec<LineRange> {
-        std::mem::take(&mut self.new_lines)
+        std::mem::take(&mut self.runs).finish()
     }
 }
 

@@ -5,6 +5,7 @@ mod lines;
 mod pairing;
 mod queue;
 mod routine;
+mod runs;
 pub mod schema;
 mod sections;
 mod versions;

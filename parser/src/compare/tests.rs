@@ -69,6 +69,14 @@ fn order_does_not_matter_and_blank_lines_join_a_message() {
 }
 
 #[test]
+fn a_new_error_keeps_the_lines_that_old_ones_share() {
+    let baseline = "start\nerror: see the manual\n  at Runner.run(Runner.java:9)\n";
+    let log = "error: no pear\nerror: see the manual\nerror: no plum\n  at Runner.run(Runner.java:9)\nstart\nfig\n\
+               error: see the manual\nnut\n";
+    check_new(log, baseline, &[[1, 4], [6, 6], [8, 8]]);
+}
+
+#[test]
 fn a_tally_is_new_when_it_leaves_zero() {
     check_new("ran 7, Failures: 0\nran 7, Failures: 2\nran 7, Failures: 0\n", "ran 5, Failures: 0\n", &[[2, 2]]);
 }
@@ -130,6 +138,22 @@ fn an_error_that_the_baseline_printed_is_marked_until_the_baseline_is_dropped() 
     workspace.compare(LOG, None);
     assert_eq!(marked(&mut workspace), [0; 0]);
     assert_eq!(first_log(&workspace).comparison(), None);
+}
+
+#[test]
+fn a_cause_that_the_baseline_printed_ranks_lower() {
+    for padding in [0, 400] {
+        let known = format!("main.c:3:1: error: unknown type name 'pear'{}", " and".repeat(padding));
+        let log = job(&[("make", 1, &format!("{known}\ngo on\nutil.c:9:1: error: too few arguments\n{EXIT}"))]);
+        let causes = |workspace: &Workspace| -> Vec<(u64, bool)> {
+            let causes = crate::report::of(first_log(workspace)).unwrap().causes;
+            causes.iter().take(2).map(|cause| (cause.line, cause.in_baseline)).collect()
+        };
+        let mut workspace = pair(&log, &job(&[("make", 1, &known)]));
+        assert_eq!(causes(&workspace), [(3, false), (5, false)]);
+        workspace.run();
+        assert_eq!(causes(&workspace), [(5, false), (3, true)]);
+    }
 }
 
 #[test]

@@ -38,7 +38,7 @@ pub fn of(log: &Log) -> Option<Report> {
         duration_s: outline.duration.map(seconds),
         repairs: log.repairs.iter().map(|repair| repair.name().into()).collect(),
         notices: log.notices(),
-        causes: diagnosis.causes.iter().map(|found| cause(found, outline)).collect(),
+        causes: diagnosis.causes.iter().map(|found| cause(found, outline, &diagnosis.problems)).collect(),
         problems: diagnosis.problems.iter().map(problem).collect(),
         tests: diagnosis.tests.as_ref().map(tests),
         sections: nest(&mut outline.sections.iter().peekable(), 0),
@@ -48,7 +48,7 @@ pub fn of(log: &Log) -> Option<Report> {
     })
 }
 
-fn cause(cause: &diagnose::Cause, outline: &Outline) -> Cause {
+fn cause(cause: &diagnose::Cause, outline: &Outline, problems: &[diagnose::Problem]) -> Cause {
     Cause {
         line: cause.line.0,
         block: [cause.block.first.0, cause.block.last.0],
@@ -57,6 +57,7 @@ fn cause(cause: &diagnose::Cause, outline: &Outline) -> Cause {
         kind: cause.kind.clone(),
         why: cause.why.clone(),
         guess: cause.is_guess,
+        in_baseline: problems.get(cause.problem as usize).is_some_and(|problem| problem.is_in_baseline),
         location: cause.location.clone(),
         section: outline.path(cause.line),
     }
@@ -67,7 +68,13 @@ fn problem(problem: &diagnose::Problem) -> Problem {
         Severity::Error => "error",
         Severity::Warning => "warning",
     };
-    Problem { severity: severity.into(), line: problem.line.0, text: problem.text.clone(), count: problem.count }
+    Problem {
+        severity: severity.into(),
+        line: problem.line.0,
+        text: problem.text.clone(),
+        count: problem.count,
+        in_baseline: problem.is_in_baseline,
+    }
 }
 
 fn job(job: &triage::Job) -> Job {

@@ -80,6 +80,9 @@ pub struct Cause {
     pub why: String,
     /// True when no rule fitted, and it rests on general evidence.
     pub guess: bool,
+    /// Whether the baseline printed it too. The JSON has it only when true.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub in_baseline: bool,
     /// `path:line`
     pub location: Option<String>,
     /// The titles of the sections that hold it, outermost first.
@@ -96,6 +99,9 @@ pub struct Problem {
     pub line: u64,
     pub text: String,
     pub count: u64,
+    /// Whether the baseline printed it too. The JSON has it only when true.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub in_baseline: bool,
 }
 
 /// The test runner's totals, and the tests that failed.
