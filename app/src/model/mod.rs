@@ -1,6 +1,7 @@
 //! The page's logic that needs no browser, and is tested without one.
 
 pub mod gutter;
+pub mod jobs;
 pub mod palette;
 pub mod preferences;
 pub mod viewport;

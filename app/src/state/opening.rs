@@ -36,6 +36,10 @@ pub struct Request {
     pub inputs: Vec<Input>,
     /// Overrides detection.
     pub format: Option<String>,
+    /// A passing run to compare with. Its logs are not listed.
+    pub baseline: Option<Input>,
+    /// Or else the passing run is a log among `inputs`: its member, or its path where that alone tells it apart.
+    pub baseline_member: Option<String>,
 }
 
 #[derive(Clone)]

@@ -4,6 +4,7 @@ mod banners;
 mod filter_bar;
 mod go_to_line;
 mod header;
+mod job_table;
 mod keyboard;
 mod log;
 mod panels;
