@@ -200,10 +200,9 @@ impl Log {
 
     fn finish(&mut self) {
         let Some(scan) = self.scan.take() else { return };
-        let Scan { cursor, mut envelope, mut tools, mut outline, evidence, step_names } = *scan;
+        let Scan { cursor, mut envelope, tools: _, mut outline, evidence, step_names } = *scan;
         let fault = self.text.bytes.fault().filter(|fault| !self.notices.contains(fault));
         self.notices.extend(fault);
-        tools.finish(&mut outline);
         envelope.finish(&mut outline);
         let mut outline = outline.finish(&cursor.place().clock);
         step_names.apply(&mut outline);

@@ -71,6 +71,8 @@ struct Build {
     is_suspect_certain: bool,
     is_in_post_actions: bool,
     is_skipping: bool,
+    /// Parallel branches print at once, so no stage's lines are its own.
+    has_branch_failed: bool,
     has_seen_start: bool,
     exit: Option<Outcome>,
     time_out: Option<Outcome>,
@@ -147,6 +149,8 @@ impl Build {
         {
             self.time_out.get_or_insert(Outcome::failure(Ending::TimedOut, line.number));
             self.is_suspect_certain = true;
+        } else if text.starts_with("Failed in branch ") {
+            self.has_branch_failed |= !self.is_suspect_certain;
         } else if text.starts_with("Started by ") {
             self.has_seen_start = true;
         } else if let Some(address) =
@@ -177,10 +181,10 @@ impl Build {
         let has_passed = outcome.verdict == Verdict::Passed;
         outline.close_before(self.step.take(), if has_passed { Verdict::Passed } else { Verdict::Unknown });
         // Tests that make a build unstable may have run in any stage.
-        if outcome.verdict == Verdict::Failed && result != "UNSTABLE" {
-            outline.fail(self.suspect);
-        } else if result == "UNSTABLE" {
+        if outcome.verdict == Verdict::Failed && (result == "UNSTABLE" || self.has_branch_failed) {
             outline.forget_passes();
+        } else if outcome.verdict == Verdict::Failed {
+            outline.fail(self.suspect);
         }
         outline.overrule(outcome);
     }

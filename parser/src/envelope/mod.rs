@@ -134,3 +134,6 @@ pub fn by_name(name: &str) -> Result<&'static Format, String> {
         format!("There is no format named {name:?}. Choose from: {}.", names.join(", "))
     })
 }
+
+#[cfg(test)]
+mod tests;

@@ -2,7 +2,9 @@
 
 use super::{Format, Parts, Recognizer, Tag, level, scan, timestamp};
 use crate::outline::Builder;
+use crate::outline::clock::{Scale, Stamp};
 use crate::text::Line;
+use crate::units::Micros;
 
 /// The last resort. A stamp may be part of a message here, so it stays in the text.
 pub static FORMAT: Format = Format {
@@ -18,7 +20,14 @@ pub static TIMESTAMPED: Format = Format {
     name: "timestamped",
     title: "Text with timestamps",
     is_clocked: false,
-    detect: |sample| scan::share(sample, |line| stamped(line, true).stamp.is_some()) >= 30,
+    detect: |sample| {
+        // A list of durations looks like elapsed time, but does not rise from line to line.
+        let mut latest = Micros::MAX;
+        let mut is_clock = |stamp: Stamp| {
+            stamp.scale != Scale::Elapsed || std::mem::replace(&mut latest, stamp.micros) <= stamp.micros
+        };
+        scan::share(sample, |line| stamped(line, true).stamp.is_some_and(&mut is_clock)) >= 30
+    },
     split: |line, _| stamped(line, true),
     recognizer: no_structure,
 };

@@ -204,3 +204,6 @@ impl Outline {
         titles
     }
 }
+
+#[cfg(test)]
+pub(crate) mod tests;

@@ -93,8 +93,6 @@ impl Tools {
             rpm_phase(text, runs.outline);
         }
     }
-
-    pub fn finish(&mut self, _: &mut Builder) {}
 }
 
 /// The first letters that some reader wants.

@@ -75,8 +75,9 @@ impl Progress {
         if !is_done && !starts_with_any(work, &EDGES) {
             return;
         }
-        // Jobs in parallel print slightly out of order.
-        let is_new = std::mem::replace(&mut self.count, percent) == 100 && percent < 50;
+        // Inside one command, a count that starts again is an external project's.
+        let is_restart = std::mem::replace(&mut self.count, percent) == 100 && percent < 50;
+        let is_new = is_restart && runs.outline.tool(Rank::Command).is_none();
         let run = if is_new { runs.start(Program::Make, "make", false) } else { runs.join(Program::Make, "make") };
         if is_done {
             runs.end_item();

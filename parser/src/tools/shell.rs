@@ -47,7 +47,8 @@ impl Shell {
     }
 
     fn trace(&mut self, line: &Line, outline: &mut Builder) {
-        let Some(command) = line.text.trim_start_matches('+').strip_prefix(' ') else { return };
+        // Three signs are as likely to head a diff as to trace a command.
+        let Some(command) = line.text.strip_prefix("+ ").or(line.text.strip_prefix("++ ")) else { return };
         let program = command.split(' ').next().unwrap_or_default().trim_matches('\'');
         let is_follower = self.traced == Some(line.number - 1);
         if program.contains('=') || BUILTINS.contains(&program) {

@@ -3,19 +3,20 @@
 //! Recognisers may open and close in any order, and the tree keeps the guarantees of [`Outline::sections`].
 //! A section that turns out empty, or a slight one from a tool, is dropped, and its id is used again.
 
+mod facts;
+
 use super::clock::Clock;
 use super::pace::Pace;
-use super::{Ending, Origin, Outcome, Outline, Section, SectionId, SectionKind, Span, TestTime};
+use super::{Outline, Section, SectionId, SectionKind, Span};
 use crate::report::schema::Verdict;
 use crate::text::Line;
 use crate::units::{LineNo, LineRange, Micros, SECOND};
-use crate::words::{clip, number};
+use crate::words::number;
 
 pub const MOST_SECTIONS: usize = 200_000;
 /// Tools stop earlier, to leave room for the steps that carry the verdict.
 const MOST_WITH_TOOLS: usize = 150_000;
 pub const DEEPEST: usize = 64;
-const MOST_TESTS: usize = 100;
 const TITLE_BYTES: usize = 200;
 /// A tool's section with fewer lines is worth a fold only if it took a second or failed.
 const FEWEST_TOOL_LINES: u64 = 5;
@@ -237,112 +238,6 @@ impl Builder {
         }
     }
 
-    pub fn section(&self, id: Option<SectionId>) -> Option<&Section> {
-        self.outline.sections.get(id?.0 as usize)
-    }
-
-    fn section_mut(&mut self, id: Option<SectionId>) -> Option<&mut Section> {
-        self.outline.sections.get_mut(id?.0 as usize)
-    }
-
-    pub fn set_status(&mut self, id: Option<SectionId>, status: Verdict) {
-        if let Some(section) = self.section_mut(id) {
-            section.status = status;
-        }
-    }
-
-    /// Marks a section as failed, with all that hold it.
-    pub fn fail(&mut self, mut id: Option<SectionId>) {
-        while let Some(section) = self.section_mut(id) {
-            section.status = Verdict::Failed;
-            id = section.parent;
-        }
-    }
-
-    /// For a build that failed without saying where: a section that merely ended may not have passed.
-    pub fn forget_passes(&mut self) {
-        if self.outline.outcome.is_none() {
-            let passed = self.outline.sections.iter_mut().filter(|section| section.status == Verdict::Passed);
-            passed.for_each(|section| section.status = Verdict::Unknown);
-        }
-    }
-
-    pub fn retitle(&mut self, id: Option<SectionId>, title: &str) {
-        if let Some(section) = self.section_mut(id) {
-            set_title(&mut section.title, title);
-        }
-    }
-
-    /// Records the duration that the log states for a section, which ended at this line's time if it has one.
-    pub fn took(&mut self, id: Option<SectionId>, duration: Micros) {
-        let end = self.here.time;
-        let Some(section) = self.section_mut(id) else { return };
-        let start = end.map(|end| (end - duration.max(0)).max(0));
-        (section.start, section.duration) = (start, Some(duration.max(0)));
-        section.timed = start.zip(end).map(|(start, end)| Span { start, end });
-        let (first, mut holder) = (section.lines.first, section.parent);
-        while let (Some(start), Some(parent)) = (start, self.section_mut(holder)) {
-            if parent.lines.first == first || parent.start > Some(start) {
-                parent.start = Some(start);
-            }
-            parent.timed = parent.timed.map(|span| Span { start: span.start.min(start), ..span });
-            holder = parent.parent;
-        }
-    }
-
-    /// Records the CI system's verdict at this line.
-    pub fn conclude(&mut self, verdict: Verdict, ending: Ending) {
-        self.conclude_with(Outcome { verdict, ending, line: self.here.line, exit_code: None });
-    }
-
-    /// The first failure stands, except that a cancellation gives way to the time-out behind it.
-    pub fn conclude_with(&mut self, outcome: Outcome) {
-        let gives_way = |earlier: Outcome| {
-            earlier.verdict != Verdict::Failed
-                || (earlier.ending, outcome.ending) == (Ending::Cancelled, Ending::TimedOut)
-        };
-        if self.outline.outcome.is_none_or(gives_way) {
-            self.outline.outcome = Some(outcome);
-        }
-    }
-
-    /// Records a verdict that outranks any before it.
-    pub fn overrule(&mut self, outcome: Outcome) {
-        self.outline.outcome = Some(outcome);
-    }
-
-    /// For the end of a log whose CI system always writes an ending.
-    pub fn cut_off_unless_concluded(&mut self) {
-        if self.outline.outcome.is_none() {
-            self.conclude(Verdict::Unknown, Ending::CutOff);
-        }
-    }
-
-    pub fn outcome(&self) -> Option<Outcome> {
-        self.outline.outcome
-    }
-
-    pub fn origin_mut(&mut self) -> &mut Origin {
-        &mut self.outline.origin
-    }
-
-    /// Records the duration that a test runner printed on this line.
-    pub fn time_test(&mut self, name: &str, duration: Micros) {
-        let tests = &mut self.outline.slowest_tests;
-        if duration <= tests.get(MOST_TESTS - 1).map_or(0, |test| test.duration) {
-            return;
-        }
-        let test = TestTime { name: clip(name.trim(), TITLE_BYTES), line: self.here.line, duration };
-        if let Some(same) = tests.iter().position(|kept| kept.name == test.name) {
-            if tests[same].duration >= duration {
-                return;
-            }
-            tests.remove(same);
-        }
-        tests.insert(tests.partition_point(|kept| kept.duration >= duration), test);
-        tests.truncate(MOST_TESTS);
-    }
-
     /// The innermost open section of this kind.
     pub fn innermost(&self, kind: SectionKind) -> Option<SectionId> {
         self.open.iter().rev().map(|open| open.id).find(|&id| self.outline.section(id).kind == kind)
@@ -361,8 +256,13 @@ impl Builder {
         while !self.open.is_empty() {
             self.pop(end);
         }
+        self.pardon_tools();
         let mut outline = Outline { epoch: clock.epoch(), is_clock_broken: clock.is_broken(), ..self.outline };
         self.pace.finish(end.line, &mut outline);
+        if outline.duration.is_none() {
+            outline.epoch = None;
+            outline.sections.iter_mut().for_each(|section| (section.start, section.timed) = (None, None));
+        }
         if self.is_full {
             let kept = number(outline.sections.len() as u64);
             let limit = number(MOST_SECTIONS as u64);
