@@ -105,6 +105,6 @@ fn job(category: &str, record: &Map<String, Value>, lines: &mut Vec<String>) -> 
 /// One line with no escapes or controls.
 fn plain(text: &str) -> String {
     let mut screen = Screen::default();
-    screen.draw(text.replace(['\n', '\r'], " ").as_bytes(), Style::default());
+    screen.draw(text.replace(['\n', '\r', '\u{a0}'], " ").as_bytes(), Style::default());
     clip(screen.text().trim(), FIELD_BYTES)
 }

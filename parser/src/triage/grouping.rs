@@ -8,6 +8,7 @@ use super::{Group, Job, Table};
 use crate::report::schema::Verdict;
 use crate::shape::Shape;
 
+/// More are given only where it takes more to set a group apart.
 const MOST_SHARED_WORDS: usize = 3;
 
 pub fn table(title: Option<String>, jobs: Vec<Job>) -> Table {
@@ -81,17 +82,28 @@ impl<'a> Names<'a> {
         let common = words(&group.jobs[0].name).filter(|word| counts[word] == size);
         let mut telling: Vec<&str> = common.filter(|word| (self.holders[word].len() - size) * 2 <= others).collect();
 
+        // A setting such as `arm64` says more than a word such as `models`, which is used only where it is needed.
+        let is_plain = |word: &str| word.chars().all(char::is_alphabetic);
+        let rank = |word: &&str| (is_plain(word), self.holders[word].len(), Reverse(word.len()));
         let mut chosen: Vec<&str> = Vec::new();
-        while chosen.len() < MOST_SHARED_WORDS
-            && let Some(best) =
-                telling.iter().copied().min_by_key(|word| (self.holders[word].len(), Reverse(word.len())))
+        while chosen.len() < 2 * MOST_SHARED_WORDS
+            && let Some(best) = telling.iter().copied().min_by_key(rank)
         {
-            chosen.push(best);
             telling.retain(|word| !best.contains(word) && !word.contains(best));
+            let is_apart = self.holding_all(&chosen) == size;
+            if is_apart && (is_plain(best) || chosen.len() >= MOST_SHARED_WORDS) {
+                break;
+            }
+            chosen.push(best);
         }
-        let holds_all = |job: &&usize| chosen.iter().all(|word| self.holders[word].binary_search(job).is_ok());
-        let is_apart = chosen.first().is_some_and(|word| self.holders[word].iter().filter(holds_all).count() == size);
+        let is_apart = self.holding_all(&chosen) == size;
         words(&group.jobs[0].name).filter(|word| is_apart && chosen.contains(word)).map(str::to_owned).collect()
+    }
+
+    /// How many jobs' names hold all of `words`.
+    fn holding_all(&self, words: &[&str]) -> usize {
+        let holds_all = |job: &&usize| words.iter().all(|word| self.holders[word].binary_search(job).is_ok());
+        words.first().map_or(self.count, |word| self.holders[word].iter().filter(holds_all).count())
     }
 }
 

@@ -196,7 +196,7 @@ impl Breaker {
         LEADING_WORDS.iter().any(|leading| leading.as_bytes() == word)
             || match start {
                 Start::Firm => is_value || is_in_date(),
-                Start::Exception => ends_in(b":") && !self.is_source,
+                Start::Exception => (ends_in(b":") || word == b"-") && !self.is_source,
                 Start::Excerpt => {
                     word == b"|"
                         || !self.is_source && !self.shapes.diagnostic.is_match(&self.line) && next[0].is_ascii_digit()

@@ -20,6 +20,8 @@ const SHORTEST_BYTES: u64 = 200;
 /// What it takes to believe that a line was once many: this many firm starts, at least this close together.
 const FEWEST_STARTS: usize = 3;
 const WIDEST_SPACING_BYTES: usize = 8 << 10;
+/// This many other starts count as one that is firm.
+const FIRM_WEIGHT: usize = 3;
 
 /// Counts a file's lines, to see whether it is all one.
 #[derive(Default)]
@@ -93,11 +95,13 @@ impl Breaks {
     /// `None` unless `head`, the start of `original`, is full of the shapes that start lines.
     pub fn detect(head: &[u8], original: &Bytes) -> Option<Rc<Self>> {
         let start = Anchor { offset: 0, line: LineNo::FIRST, breaker: Breaker::new(Mode::of(head))? };
-        let mut starts = 0;
-        start
-            .clone()
-            .walk(head, |piece, _, _| starts += usize::from(matches!(piece, Piece::Break { is_firm: true, .. })));
-        (starts >= FEWEST_STARTS.max(head.len() / WIDEST_SPACING_BYTES))
+        let mut weight = 0;
+        start.clone().walk(head, |piece, _, _| {
+            if let Piece::Break { is_firm, .. } = piece {
+                weight += if is_firm { FIRM_WEIGHT } else { 1 };
+            }
+        });
+        (weight >= FIRM_WEIGHT * FEWEST_STARTS.max(head.len() / WIDEST_SPACING_BYTES))
             .then(|| Rc::new(Self { original: original.clone(), start, anchors: RefCell::default() }))
     }
 
