@@ -17,6 +17,30 @@ pub struct Blocks<'a> {
 impl Blocks<'_> {
     /// The last row of the block that starts at `first`.
     pub fn end(&self, first: usize, rule: &Rule) -> usize {
+        let last = self.extent(first, rule);
+        match rule.role {
+            _ if rule.is_guess => self.before(first, last, is_firm),
+            Role::Wrapper | Role::Warning if rule.until.is_none() => self.before(first, last, is_firm),
+            Role::Cause if rule.until.is_none() => self.before(first, last, |other| other.role == Role::Test),
+            _ => last,
+        }
+    }
+
+    /// As [`Self::end`], for a line that no rule fits.
+    pub fn loose_end(&self, first: usize) -> usize {
+        let limit = (first + LONGEST).min(self.excerpt.rows.len() - 1);
+        let is_free = |row: usize| self.hits[row].is_none_or(|hit| !is_firm(hit.rule));
+        let rows = (first + 1..=limit).take_while(|&row| self.carries_on(first, row) && is_free(row));
+        rows.filter(|&row| !self.excerpt.bare(row).is_empty()).last().unwrap_or(first)
+    }
+
+    /// A line must not swallow a better one that merely stands deeper.
+    fn before(&self, first: usize, last: usize, is_better: fn(&Rule) -> bool) -> usize {
+        let better = (first + 1..=last).find(|&row| self.hits[row].is_some_and(|hit| is_better(hit.rule)));
+        better.map_or(last, |row| row - 1)
+    }
+
+    fn extent(&self, first: usize, rule: &Rule) -> usize {
         let limit = (first + LONGEST).min(self.excerpt.rows.len() - 1);
         let bare = |row| self.excerpt.bare(row);
         let run = |belongs: &dyn Fn(usize) -> bool| {
@@ -58,7 +82,9 @@ impl Blocks<'_> {
         };
         let is_gap = self.excerpt.bare(row).is_empty();
         // Older compilers quote the source at its own depth, with a caret under it.
-        belongs(row) || is_gap && belongs(row + 1) || !is_gap && is_caret(self.excerpt.bare(row + 1))
+        belongs(row)
+            || is_gap && (belongs(row + 1) || self.excerpt.bare(row + 1).is_empty() && belongs(row + 2))
+            || !is_gap && is_caret(self.excerpt.bare(row + 1))
     }
 
     /// The rows that name a traceback's first and last exceptions.
@@ -96,6 +122,10 @@ impl Blocks<'_> {
         };
         continues(row) || self.excerpt.bare(row).is_empty() && (continues(row + 1) || continues(row + 2))
     }
+}
+
+fn is_firm(rule: &Rule) -> bool {
+    matches!(rule.role, Role::Cause | Role::Test) && !rule.is_guess
 }
 
 /// A frame, a note or a piece of quoted source, at any depth.

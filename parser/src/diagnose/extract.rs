@@ -87,27 +87,8 @@ impl<'a> Pass<'_, 'a> {
     /// Makes what it can of `row`, and returns the last row that it used.
     fn take(&mut self, row: usize) -> usize {
         let blocks = Blocks { excerpt: self.excerpt, hits: self.hits };
-        let Some(hit) = self.hits[row] else {
-            match guess::marked(self.excerpt, row) {
-                Some(finding) => self.push(finding),
-                None if self.excerpt.bare(row).is_empty() => {}
-                None => {
-                    self.reading.ordinary_lines += 1;
-                    self.ordinary.push(row);
-                }
-            }
-            return row;
-        };
-        let mut last = blocks.end(row, hit.rule);
-        // A loose line must not swallow a better one that merely stands deeper.
-        if hit.rule.is_guess || hit.rule.role == Role::Wrapper || hit.rule.role == Role::Warning {
-            let is_better = |other: Hit| matches!(other.rule.role, Role::Cause | Role::Test) && !other.rule.is_guess;
-            last =
-                (row + 1..=last).find(|&row| self.hits[row].is_some_and(is_better)).map_or(last, |better| better - 1);
-        } else if hit.rule.role == Role::Cause && hit.rule.until.is_none() {
-            let is_test = |&row: &usize| self.hits[row].is_some_and(|other| other.rule.role == Role::Test);
-            last = (row + 1..=last).find(is_test).map_or(last, |test| test - 1);
-        }
+        let Some(hit) = self.hits[row] else { return self.take_unknown(&blocks, row) };
+        let last = blocks.end(row, hit.rule);
         let is_failing_total = || counts::of(self.excerpt.bare(row)).failures().is_some_and(|failed| failed > 0);
         match hit.rule.role {
             Role::Cause | Role::Test | Role::Wrapper => {
@@ -115,20 +96,40 @@ impl<'a> Pass<'_, 'a> {
                 let start = self.excerpt.rows[first].line;
                 while self.reading.findings.pop_if(|inner| inner.block.first >= start).is_some() {}
                 self.ordinary.truncate(self.ordinary.partition_point(|&row| row < first));
-                self.push(headline::finding(&blocks, hit, row, first..=last, self.rules));
+                let finding = headline::finding(&blocks, hit, row, first..=last, self.rules);
+                self.push(guess::strengthened(finding, self.excerpt, row));
             }
             Role::Totals if is_failing_total() => {
                 self.push(headline::finding(&blocks, hit, row, row..=row, self.rules))
             }
-            Role::Warning => self.reading.warnings.push(Sighting::of(self.excerpt, row)),
-            Role::Ignore => self.reading.ignored.extend(
-                (row..=last)
-                    .filter(|&row| self.excerpt.rows[row].counted.is_some())
-                    .map(|row| Sighting::of(self.excerpt, row)),
-            ),
+            Role::Warning => {
+                self.reading.warnings.push(Sighting::of(self.excerpt, row));
+                self.reading.ordinary_lines += 1;
+                self.ordinary.push(row);
+            }
+            Role::Ignore | Role::Progress => {
+                let counted = (row..=last).filter(|&row| self.excerpt.rows[row].counted.is_some());
+                self.reading.ignored.extend(counted.map(|row| Sighting::of(self.excerpt, row)));
+                self.reading.ordinary_lines += u64::from(hit.rule.role == Role::Progress);
+            }
             _ => {}
         }
         last
+    }
+
+    fn take_unknown(&mut self, blocks: &Blocks, row: usize) -> usize {
+        let bare = self.excerpt.bare(row);
+        if let Some(mut finding) = guess::marked(self.excerpt, row) {
+            let last = blocks.loose_end(row);
+            finding.block.last = self.excerpt.rows[last].line;
+            self.push(finding);
+            return last;
+        }
+        if headline::is_telling(bare) {
+            self.reading.ordinary_lines += 1;
+            self.ordinary.push(row);
+        }
+        row
     }
 
     fn push(&mut self, finding: Finding<'a>) {

@@ -6,6 +6,9 @@ use crate::evidence::rules::{Role, Rule};
 use crate::shape::Shape;
 use crate::units::{LineNo, LineRange};
 
+const FIRM_WEIGHT: u8 = 55;
+const FATAL_WEIGHT: u8 = 74;
+
 /// A line, with what the first pass made of it.
 #[derive(Debug, Clone)]
 pub struct Sighting {
@@ -42,6 +45,8 @@ pub struct Finding<'a> {
     pub is_stressed: bool,
     /// How many lines of ordinary output its step printed before it.
     pub position: u64,
+    /// Whether it only passes on a wrapper, as an exception about an exit status does.
+    pub is_hollow: bool,
     pub is_retried: bool,
     /// Whether a tool reported success after it.
     pub is_outlived: bool,
@@ -53,6 +58,8 @@ pub enum Basis<'a> {
     Rule(&'a Rule),
     /// The CI system's own word on how the run ended.
     Ending,
+    /// The step reported it to the CI system as an error.
+    Annotation,
     Label,
     Red,
     LastWords,
@@ -76,6 +83,7 @@ impl<'a> Finding<'a> {
             reproduce: None,
             is_stressed: false,
             position: 0,
+            is_hollow: false,
             is_retried: false,
             is_outlived: false,
         }
@@ -89,6 +97,7 @@ impl<'a> Finding<'a> {
     pub fn role(&self) -> Role {
         match self.rule().map_or(Role::Cause, |rule| rule.role) {
             Role::Totals => Role::Wrapper,
+            _ if self.is_hollow => Role::Wrapper,
             role => role,
         }
     }
@@ -96,9 +105,19 @@ impl<'a> Finding<'a> {
     pub fn is_guess(&self) -> bool {
         match self.basis {
             Basis::Rule(rule) => rule.is_guess,
-            Basis::Ending => false,
+            Basis::Ending | Basis::Annotation => false,
             Basis::Label | Basis::Red | Basis::LastWords => true,
         }
+    }
+
+    /// Whether it is surely an error, whatever became of the run.
+    pub fn is_firm(&self) -> bool {
+        self.weight >= FIRM_WEIGHT && !self.is_guess() && !self.is_retried
+    }
+
+    /// Whether a run that prints it is bound to fail: a failed test, or a compiler's error.
+    pub fn is_fatal(&self) -> bool {
+        self.is_firm() && self.weight >= FATAL_WEIGHT && !self.is_outlived
     }
 
     /// Equal for findings of one rule, or of one kind of general evidence.
@@ -106,6 +125,7 @@ impl<'a> Finding<'a> {
         match self.basis {
             Basis::Rule(rule) => &rule.name,
             Basis::Ending => "ending",
+            Basis::Annotation => "annotation",
             Basis::Label => "label",
             Basis::Red => "red",
             Basis::LastWords => "last words",

@@ -6,7 +6,9 @@ use super::finding::{Basis, Finding, Sighting};
 use super::headline::is_telling;
 use super::prefix::Level;
 
-const TAGGED_WEIGHT: u8 = 56;
+const TAGGED_WEIGHT: u8 = 63;
+/// For a line that is both worded and marked as trouble.
+const AGREEMENT_WEIGHT: u8 = 4;
 const LABEL_WEIGHT: u8 = 44;
 const RED_WEIGHT: u8 = 36;
 const LAST_WORDS_WEIGHT: u8 = 30;
@@ -16,7 +18,7 @@ pub fn marked(excerpt: &Excerpt, row: usize) -> Option<Finding<'static>> {
     let (facts, bare) = (&excerpt.rows[row], excerpt.bare(row));
     let is_labelled = facts.level == Level::Error || matches!(facts.counted, Some((Severity::Error, _)));
     let (basis, weight) = match () {
-        () if facts.is_tagged => (Basis::Label, TAGGED_WEIGHT),
+        () if facts.is_tagged => (Basis::Annotation, TAGGED_WEIGHT),
         () if matches!(facts.level, Level::Warning | Level::Info) => return None,
         () if is_labelled => (Basis::Label, LABEL_WEIGHT),
         () if facts.is_red && facts.counted.is_none() => (Basis::Red, RED_WEIGHT),
@@ -25,9 +27,22 @@ pub fn marked(excerpt: &Excerpt, row: usize) -> Option<Finding<'static>> {
     is_telling(bare).then(|| Finding::plain(Sighting::of(excerpt, row), bare, basis, weight))
 }
 
+/// A guess from a line's wording gains from how the line is marked.
+pub fn strengthened<'a>(finding: Finding<'a>, excerpt: &Excerpt, row: usize) -> Finding<'a> {
+    match marked(excerpt, row).filter(|_| finding.is_guess()) {
+        Some(marked) if marked.is_guess() => {
+            Finding { weight: finding.weight.max(marked.weight) + AGREEMENT_WEIGHT, is_stressed: false, ..finding }
+        }
+        Some(marked) => Finding { basis: marked.basis, weight: marked.weight, ..finding },
+        None => finding,
+    }
+}
+
 /// The last thing that the step said of its own accord. `ordinary` holds the rows that nothing else claimed.
 pub fn last_words(excerpt: &Excerpt, ordinary: &[usize], position: u64) -> Option<Finding<'static>> {
-    let row = ordinary.iter().copied().rev().find(|&row| is_telling(excerpt.bare(row)))?;
+    let mut latest = ordinary.iter().copied().rev().take(3);
+    let is_sentence = |&row: &usize| excerpt.bare(row).contains([' ', '/']);
+    let row = latest.clone().find(is_sentence).or(latest.next())?;
     let finding = Finding::plain(Sighting::of(excerpt, row), excerpt.bare(row), Basis::LastWords, LAST_WORDS_WEIGHT);
     Some(Finding { position, ..finding })
 }

@@ -4,10 +4,11 @@ use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
 use super::blocks::{self, Blocks};
+use super::excerpt::Row;
 use super::finding::{Basis, Finding, Sighting};
 use super::location;
 use super::prefix::Level;
-use crate::evidence::rules::{Block, Headline, Hit, Role, Rules};
+use crate::evidence::rules::{Block, Headline, Hit, Role, Rule, Rules};
 use crate::evidence::severity;
 use crate::units::LineRange;
 use crate::words::clip;
@@ -17,8 +18,11 @@ const LONGEST_PATH: usize = 60;
 const MOST_JOINED: usize = 4;
 /// What a failure gains by saying more than its name.
 const DETAIL_WEIGHT: u8 = 14;
+/// What is left of a diagnostic that only passes on a wrapper.
+const HOLLOW_WEIGHT: u8 = 26;
 /// These say more about a failure than the kind of the tool that met it.
-const TELLING_KINDS: [&str; 7] = ["dependency", "infrastructure", "network", "time-out", "memory", "crash", "compile"];
+const TELLING_KINDS: [&str; 6] = ["dependency", "infrastructure", "network", "time-out", "memory", "crash"];
+const MOST_NAME_ROWS: usize = 6;
 
 /// `heading` is the row that `hit` fits, and `rows` is its block.
 pub fn finding<'a>(
@@ -28,60 +32,101 @@ pub fn finding<'a>(
     rows: RangeInclusive<usize>,
     rules: &'a Rules,
 ) -> Finding<'a> {
-    let (excerpt, rule) = (blocks.excerpt, hit.rule);
-    let bare = |row| excerpt.bare(row);
-    let inner = (rule.headline == Headline::Inner).then(|| inner(blocks, heading, rows.clone())).flatten();
-    let (root, end) = chain(blocks, inner.unwrap_or(heading), *rows.end());
+    let (excerpt, rule, last) = (blocks.excerpt, hit.rule, *rows.end());
+    let (test, named) = test_name(blocks, hit, heading, last);
+    let inner = (rule.headline == Headline::Inner).then(|| inner(blocks, heading..=named, rows.clone())).flatten();
+    let (root, end) = chain(blocks, inner.unwrap_or(heading), last);
     let row = if root != end && weight(blocks, root) > weight(blocks, end) { root } else { end };
-    let message = |row: usize| blocks.hits[row].and_then(|hit| hit.pattern.capture("message", bare(row)));
-    let words = |row: usize| message(row).unwrap_or(bare(row)).trim_start_matches("Caused by: ");
 
+    let words = |row| words(blocks, row);
     let is_joined =
         blocks.hits[row].is_some_and(|hit| hit.rule.headline == Headline::Joined) || words(row).ends_with(':');
-    let own = if is_joined { joined(blocks, words(row), row, *rows.end()) } else { words(row).to_owned() };
+    let own = if is_joined { joined(blocks, words(row), row, last) } else { words(row).to_owned() };
     let mut finding = Finding::plain(Sighting::of(excerpt, row), &own, Basis::Rule(rule), rule.weight);
     if root != end && !words(end).contains(words(root)) {
-        let half = |row| clip(words(row), LONGEST / 2 - 8);
+        let half = |row| clip(words(row), LONGEST / 2 - 10);
         finding.text = format!("{} (caused by {})", half(end), half(root));
         finding.shape = severity::shape(words(root));
     }
 
-    finding.is_detailed = row != heading || message(heading).is_some();
+    finding.is_detailed = row != heading || words(row) != excerpt.bare(row);
     if rule.headline == Headline::Inner && finding.is_detailed && rule.role != Role::Wrapper {
         finding.weight = rule.weight.saturating_add(DETAIL_WEIGHT).min(100);
     }
-    let again = rules.find(words(row), words(row)).filter(|hit| hit.rule.role == Role::Cause);
-    let telling = again.map(|hit| hit.rule.kind.as_str()).filter(|kind| TELLING_KINDS.contains(kind));
-    finding.kind = telling.filter(|_| rule.weight < 100).unwrap_or(&rule.kind);
-    finding.block = LineRange::new(excerpt.rows[*rows.start()].line, excerpt.rows[*rows.end()].line);
+    finding.kind = &rule.kind;
+    // A team's rule means what it says.
+    if rule.weight < 100 && !rule.is_guess && matches!(rule.role, Role::Cause | Role::Test) {
+        let below = (row + 1..=last).filter(|_| is_joined || row == heading && rule.headline == Headline::Inner);
+        let said = [words(row)].into_iter().chain(below.map(|row| excerpt.bare(row)).take(MOST_JOINED));
+        reconsider(&mut finding, rule, said.filter_map(|words| rules.find(words, words)));
+    }
+    finding.block = LineRange::new(excerpt.rows[*rows.start()].line, excerpt.rows[last].line);
     finding.heading = excerpt.rows[heading].line;
-    finding.test = hit.pattern.capture("test", bare(heading)).map(|name| clip(name, LONGEST));
-    finding.reproduce = hit.pattern.capture("command", bare(heading)).map(str::to_owned);
-    finding.is_stressed = [heading, row]
-        .map(|row| &excerpt.rows[row])
-        .iter()
-        .any(|row| row.is_red || row.is_tagged || row.level == Level::Error);
-
-    // Python lists the innermost frame last, just above the exception. Others list it first, below.
-    let (above, below) = ((*rows.start()..row).rev().map(bare), (row..=*rows.end()).map(bare));
-    let is_python = rows.clone().any(|row| bare(row).starts_with("File \""));
-    finding.location = hit.pattern.capture("location", bare(heading)).map(str::to_owned).or_else(|| match is_python {
-        true => location::best(above),
-        false => location::best(below.chain(above)),
-    });
+    finding.test = test;
+    finding.reproduce = hit.pattern.capture("command", excerpt.bare(heading)).map(str::to_owned);
+    let is_stressed = |row: &Row| row.is_red || row.is_tagged || row.level == Level::Error;
+    finding.is_stressed = is_stressed(&excerpt.rows[heading]) || is_stressed(&excerpt.rows[row]);
+    let stated = hit.pattern.capture("location", excerpt.bare(heading)).map(str::to_owned);
+    finding.location = stated.or_else(|| location::in_block(excerpt, row, rows));
     finding
+}
+
+/// A rule knows its tool's frame. What stands in the frame may be graver than that, or only a wrapper.
+fn reconsider<'a>(finding: &mut Finding<'a>, rule: &Rule, said: impl Iterator<Item = Hit<'a>>) {
+    let mut others = said.map(|hit| hit.rule).filter(|other| !other.is_guess && !std::ptr::eq(*other, rule));
+    match others.find(|other| matches!(other.role, Role::Cause | Role::Wrapper)) {
+        Some(other) if other.role == Role::Cause => {
+            finding.weight = finding.weight.max(other.weight);
+            if TELLING_KINDS.contains(&other.kind.as_str()) || rule.kind == "build" && other.weight > rule.weight {
+                finding.kind = &other.kind;
+            }
+        }
+        Some(_) if rule.role == Role::Cause && rule.weight < 75 => {
+            (finding.weight, finding.is_hollow) = (HOLLOW_WEIGHT, true);
+        }
+        _ => {}
+    }
+}
+
+fn words<'a>(blocks: &Blocks<'a>, row: usize) -> &'a str {
+    let bare = blocks.excerpt.bare(row);
+    let message = blocks.hits[row].and_then(|hit| hit.pattern.capture("message", bare));
+    message.unwrap_or(bare).trim_start_matches("Caused by: ")
 }
 
 fn weight(blocks: &Blocks, row: usize) -> u8 {
     blocks.hits[row].filter(|hit| hit.rule.role == Role::Cause).map_or(0, |hit| hit.rule.weight)
 }
 
+/// The name, and the last row that it takes. Some runners put it under the heading, or spread it over rows
+/// up to a colon.
+fn test_name(blocks: &Blocks, hit: Hit, heading: usize, last: usize) -> (Option<String>, usize) {
+    let bare = |row| blocks.excerpt.bare(row);
+    let stated = hit.pattern.capture("test", bare(heading));
+    let is_open = stated.is_none() || bare(heading).starts_with(|first: char| first.is_ascii_digit());
+    if hit.rule.role != Role::Test || hit.rule.headline != Headline::Inner || !is_open {
+        return (stated.map(|name| clip(name, LONGEST)), heading);
+    }
+    let mut below =
+        (heading + 1..=last).take(MOST_NAME_ROWS).take_while(|&row| !bare(row).is_empty() && weight(blocks, row) < 55);
+    let colon = below
+        .clone()
+        .find(|&row| bare(row).ends_with(':'))
+        .filter(|_| stated.is_none() || !bare(heading).ends_with(':'));
+    let named = colon.or(below.next().filter(|_| stated.is_none())).unwrap_or(heading);
+    let parts: Vec<&str> = stated.into_iter().chain((heading + 1..=named).map(bare)).collect();
+    let name = parts.join(" ");
+    let name = name.trim_end_matches(':');
+    let name = name.rsplit_once(" [").filter(|(_, place)| place.contains(".rb:")).map_or(name, |(name, _)| name);
+    ((!name.is_empty()).then(|| clip(name.trim_end(), LONGEST)), named)
+}
+
 /// The most telling row of a block, or failing that the first that says anything.
-fn inner(blocks: &Blocks, heading: usize, rows: RangeInclusive<usize>) -> Option<usize> {
-    let others = rows.filter(|&row| row != heading);
+fn inner(blocks: &Blocks, name: RangeInclusive<usize>, rows: RangeInclusive<usize>) -> Option<usize> {
+    let others = rows.filter(|row| !name.contains(row));
     let best = others.clone().filter(|&row| weight(blocks, row) > 0).min_by_key(|&row| Reverse(weight(blocks, row)));
     let is_plain = |&row: &usize| blocks.hits[row].is_none() && is_telling(blocks.excerpt.bare(row));
-    best.or_else(|| others.clone().filter(|&row| row > heading).find(is_plain))
+    best.or_else(|| others.clone().filter(|row| row > name.end()).find(is_plain))
 }
 
 /// The rows of the root and the end of the chain of exceptions at `row`. They are equal where there is no chain.
@@ -96,7 +141,7 @@ fn chain(blocks: &Blocks, row: usize, last: usize) -> (usize, usize) {
 fn joined(blocks: &Blocks, head: &str, row: usize, last: usize) -> String {
     let mut details = (row + 1..=last).map(|row| blocks.excerpt.bare(row)).filter(|bare| is_telling(bare));
     let shown: Vec<String> = details.by_ref().take(MOST_JOINED).map(shorten_paths).collect();
-    let joint = if head.ends_with(':') || shown.is_empty() { "" } else { ":" };
+    let joint = if head.ends_with([':', '.']) || shown.is_empty() { "" } else { ":" };
     let more = if details.next().is_some() { " …" } else { "" };
     format!("{head}{joint} {}{more}", shown.join(" ")).trim_end().to_owned()
 }

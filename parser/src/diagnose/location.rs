@@ -1,5 +1,10 @@
 //! Finds the `path:line` that a diagnostic is about.
 
+use std::ops::RangeInclusive;
+
+use super::excerpt::Excerpt;
+
+const MOST_ROWS_UNDER_A_PATH: usize = 200;
 /// Frames in these belong to a library or a runtime, not to the project.
 const FOREIGN: [&str; 16] = [
     "site-packages",
@@ -20,8 +25,30 @@ const FOREIGN: [&str; 16] = [
     "/vendor/",
 ];
 
+/// The place that the headline at `row` is about.
+pub fn in_block(excerpt: &Excerpt, row: usize, block: RangeInclusive<usize>) -> Option<String> {
+    let bare = |row| excerpt.bare(row);
+    let (above, below) = ((*block.start()..row).rev().map(bare), (row..=*block.end()).map(bare));
+    // Python lists the innermost frame last, just above the exception. Others list it first, below.
+    if above.clone().any(|line| line.starts_with("File \"")) {
+        return best(above);
+    }
+    under_a_path(excerpt, row).or_else(|| best(below.chain(above)))
+}
+
+/// Linters print a path, and then `line:column` for each problem under it.
+fn under_a_path(excerpt: &Excerpt, row: usize) -> Option<String> {
+    let line = |row| {
+        let (line, column) = excerpt.bare(row).split_once(' ')?.0.split_once(':')?;
+        column.parse::<u32>().ok().and(line.parse::<u32>().ok())
+    };
+    let number = line(row)?;
+    let path = excerpt.bare((0..row).rev().take(MOST_ROWS_UNDER_A_PATH).find(|&row| line(row).is_none())?);
+    (path.contains('.') && !path.contains(' ')).then(|| format!("{path}:{number}"))
+}
+
 /// The first place in the project's own code, or else the first of any.
-pub fn best<'a>(lines: impl Iterator<Item = &'a str> + Clone) -> Option<String> {
+fn best<'a>(lines: impl Iterator<Item = &'a str> + Clone) -> Option<String> {
     let mut own = lines.clone().filter(|line| !FOREIGN.iter().any(|foreign| line.contains(foreign)));
     own.find_map(of).or_else(|| lines.clone().find_map(of))
 }

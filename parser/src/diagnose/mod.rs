@@ -44,8 +44,11 @@ pub fn diagnose(
 ) -> io::Result<Diagnosis> {
     let reader = Reader { text, outline, evidence };
     let verdict = verdict::of(&reader)?;
-    let steps = if verdict == Verdict::Failed { read_what_failed(&reader)? } else { Vec::new() };
-    let ranked = rank::rank(&steps, baseline);
+    let is_worth_reading = verdict == Verdict::Failed || verdict == Verdict::Unknown && !evidence.leads.is_empty();
+    let steps = if is_worth_reading { read_what_failed(&reader)? } else { Vec::new() };
+    let mut ranked = rank::rank(&steps, baseline);
+    // With no verdict, only what would surely fail a run is offered.
+    ranked.retain(|ranked| verdict == Verdict::Failed || ranked.finding.is_fatal());
     let is_implicated = |line| verdict != Verdict::Passed && !scope::is_cleared(outline, line);
     let listing = problems::list(evidence, &steps, &ranked, &is_implicated, baseline);
     let causes = ranked.iter().zip(listing.of_causes).enumerate().map(|(place, (ranked, problem))| Cause {

@@ -11,6 +11,7 @@ use crate::evidence::rules::Role;
 use crate::shape::Shape;
 
 const MOST_CAUSES: usize = 10;
+const MOST_CANDIDATES: usize = 500;
 /// Findings of one rule with less ordinary output than this between them are one outburst.
 const OUTBURST_GAP: u64 = 30;
 /// Scores are in tenths of a point of weight.
@@ -22,6 +23,7 @@ const LATER_STEP: i32 = -120;
 const REPEATED_RULE: i32 = -70;
 /// A cause this far behind the first is not worth listing.
 const TOO_FAR_BEHIND: i32 = 550;
+const GUESS_TOO_FAR_BEHIND: i32 = 350;
 
 /// Like findings, standing as one.
 pub struct Ranked<'r, 'a> {
@@ -106,7 +108,9 @@ fn score(finding: &Finding, distance: u64) -> i32 {
 
 /// One error behind many failures is likelier to be their cause. A guess that repeats is likelier to be noise.
 fn shared_bonus(group: &Ranked) -> i32 {
-    let is_shared = group.count >= 5 && group.finding.weight >= 65 && !group.finding.is_guess();
+    // A compiler's first error is still the one to read.
+    let is_compilers = ["compile", "lint"].contains(&group.finding.kind) && group.finding.test.is_none();
+    let is_shared = group.count >= 5 && group.finding.weight >= 65 && !group.finding.is_guess() && !is_compilers;
     if is_shared { (doublings(group.count) * 12.0) as i32 } else { 0 }
 }
 
@@ -118,6 +122,8 @@ fn doublings(count: u64) -> f32 {
 }
 
 fn choose<'r, 'a>(mut groups: Vec<Ranked<'r, 'a>>) -> Vec<Ranked<'r, 'a>> {
+    groups.sort_by_key(|group| (Reverse(group.score), group.finding.at.line));
+    groups.truncate(MOST_CANDIDATES);
     let mut chosen: Vec<Ranked> = Vec::new();
     while chosen.len() < MOST_CAUSES {
         let score = |group: &Ranked| {
@@ -130,10 +136,13 @@ fn choose<'r, 'a>(mut groups: Vec<Ranked<'r, 'a>>) -> Vec<Ranked<'r, 'a>> {
             (0..groups.len()).min_by_key(|&place| (Reverse(score(&groups[place])), groups[place].finding.at.line));
         let Some(best) = best.map(|place| groups.swap_remove(place)) else { break };
         let leader = chosen.iter().find(|first| !matches!(first.finding.basis, Basis::Ending));
-        if leader.is_some_and(|first| first.score - best.score > TOO_FAR_BEHIND) {
+        let lag = leader.map_or(0, |first| first.score - best.score);
+        if lag > TOO_FAR_BEHIND {
             break;
         }
-        chosen.push(best);
+        if lag <= GUESS_TOO_FAR_BEHIND || !best.finding.is_guess() {
+            chosen.push(best);
+        }
     }
     chosen
 }

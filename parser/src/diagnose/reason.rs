@@ -11,6 +11,7 @@ pub fn of(ranked: &Ranked, is_first: bool) -> String {
     let test = finding.test.as_deref().map(|name| clip(name, 100));
     let mut reason = match (finding.basis, test) {
         (Basis::Ending, _) => "The CI system stopped the run here".into(),
+        (Basis::Annotation, _) => "The failing step reported this error to the CI system".into(),
         (Basis::Label, _) => "A guess: no rule fits, but this line is marked as an error".into(),
         (Basis::Red, _) => "A guess: no rule fits, but this line is printed in red".into(),
         (Basis::LastWords, _) => "A guess: this is the last thing that the failing command said".into(),
@@ -24,7 +25,7 @@ pub fn of(ranked: &Ranked, is_first: bool) -> String {
         _ if finding.is_guess() => format!("A guess: {}", stated.unwrap_or("this line looks like an error")),
         _ => stated.unwrap_or("A rule of your own names this as a cause").to_owned(),
     };
-    if ranked.count > 1 && ranked.tests <= 1 && finding.test.is_none() && !finding.is_guess() && ranked.count >= 5 {
+    if finding.test.is_none() && !finding.is_guess() && ranked.count >= 5 {
         reason += &format!(", and it occurs {} times in what failed", number(ranked.count));
     } else if ranked.is_last && !finding.is_guess() && finding.role() == Role::Cause && finding.rule().is_some() {
         reason += ", just before the failure";

@@ -17,9 +17,6 @@ use crate::units::LineRange;
 const LAST_LINES: u64 = 500;
 /// A tool may say a little more after its error, such as where its log is.
 const PARTING_LINES: u64 = 4;
-const FIRM_WEIGHT: u8 = 55;
-/// 128 and SIGKILL, which is what the kernel sends when memory runs out.
-const KILLED: i64 = 137;
 
 pub fn of(reader: &Reader) -> io::Result<Verdict> {
     if let Some(outcome) = reader.outline.outcome.filter(|outcome| outcome.verdict != Verdict::Unknown) {
@@ -27,9 +24,13 @@ pub fn of(reader: &Reader) -> io::Result<Verdict> {
     }
     let last = reader.text.lines().last;
     let end = extract::read(&reader.excerpts(LineRange::new(last - LAST_LINES, last), 1)?, &reader.evidence.rules);
+    // Travis writes no ending when a command exits its shell, as a failure under `set -e` does.
+    let is_silent_on_failure = reader.text.format.name == "travis";
     let is_final = |finding: &Finding| {
-        let is_firm = finding.role() == Role::Wrapper || finding.weight >= FIRM_WEIGHT && !finding.is_guess();
-        is_firm && !finding.is_retried && !finding.is_outlived && end.ordinary_lines - finding.position <= PARTING_LINES
+        let after = end.ordinary_lines - finding.position;
+        let is_firm = finding.is_firm() || finding.role() == Role::Wrapper && !finding.is_retried;
+        let is_sign = is_firm || !matches!(finding.basis, Basis::LastWords) && after <= PARTING_LINES;
+        !finding.is_outlived && if is_silent_on_failure { is_sign } else { is_firm && after <= PARTING_LINES }
     };
     Ok(if end.findings.iter().any(is_final) { Verdict::Failed } else { Verdict::Unknown })
 }
@@ -40,7 +41,7 @@ pub fn add_ending(reader: &Reader, steps: &mut [Reading]) -> io::Result<()> {
     let kind = match outcome.ending {
         Ending::TimedOut => "time-out",
         Ending::Cancelled => "cancelled",
-        Ending::Killed if outcome.exit_code != Some(KILLED) => "infrastructure",
+        Ending::Killed if outcome.exit_code.is_none() => "infrastructure",
         _ => return Ok(()),
     };
     let mut ending = None;
@@ -60,12 +61,13 @@ pub fn add_ending(reader: &Reader, steps: &mut [Reading]) -> io::Result<()> {
 
 /// The CI system sees only an exit code where a tool ran out of memory or time.
 pub fn ending(reader: &Reader, verdict: Verdict, causes: &[Ranked]) -> Option<Ending> {
-    let outcome = reader.outline.outcome;
-    let stated = outcome.map(|outcome| outcome.ending);
+    let stated = reader.outline.outcome.map(|outcome| outcome.ending);
     if verdict != Verdict::Failed || stated.is_some_and(|ending| ending != Ending::Exited) {
         return stated;
     }
-    let is_killed = outcome.is_some_and(|outcome| outcome.exit_code == Some(KILLED))
-        || causes.first().is_some_and(|cause| cause.finding.family() == "system/killed");
-    if is_killed { Some(Ending::Killed) } else { stated }
+    match causes.first().map(|cause| cause.finding.family()) {
+        Some("system/killed") => Some(Ending::Killed),
+        Some("system/time-limit") => Some(Ending::TimedOut),
+        _ => stated,
+    }
 }

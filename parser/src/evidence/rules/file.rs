@@ -13,12 +13,13 @@ const VERSION: u64 = 1;
 const LARGEST_FILE: usize = 1 << 20;
 const MOST_RULES: usize = 2000;
 const KEYS: &str = "name, pattern, role, kind, weight, why, guess, block, until, since, headline, matches, misses";
-const ROLES: [(&str, Role); 9] = [
+const ROLES: [(&str, Role); 10] = [
     ("cause", Role::Cause),
     ("test", Role::Test),
     ("wrapper", Role::Wrapper),
     ("warning", Role::Warning),
     ("ignore", Role::Ignore),
+    ("progress", Role::Progress),
     ("totals", Role::Totals),
     ("retry", Role::Retry),
     ("success", Role::Success),

@@ -60,6 +60,8 @@ pub enum Role {
     Wrapper,
     Warning,
     Ignore,
+    /// Work going on: never a cause, and a sign that what came before did not stop the step.
+    Progress,
     /// A test runner's totals.
     Totals,
     /// What failed just before it is being tried again. With a `test` capture, that test passed in the end.
