@@ -62,7 +62,9 @@ impl Job {
             new_lines: self.lines.take_new_lines(),
             overlap: self.lines.overlap(),
             versions: self.lines.changed_versions(),
-            sections: outlines.map(|(log, baseline)| sections::compare(log, baseline)).unwrap_or_default(),
+            sections: outlines
+                .map(|(log, baseline)| sections::compare(log, baseline, &|text| self.lines.is_in_both(text)))
+                .unwrap_or_default(),
         }
     }
 

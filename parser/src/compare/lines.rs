@@ -108,6 +108,10 @@ impl Lines {
         self.shapes.get(&shape).is_some_and(|known| known.state != State::New) || self.cut_shapes.contains(&shape)
     }
 
+    pub fn is_in_both(&self, text: &str) -> bool {
+        self.shapes.get(&Shape::of(text)).is_some_and(|known| known.state == State::Old)
+    }
+
     pub fn overlap(&self) -> f64 {
         let log_shapes = self.shapes.len() as u64 - self.baseline_shapes + self.shared_shapes;
         self.shared_shapes as f64 / log_shapes.min(self.baseline_shapes).max(1) as f64

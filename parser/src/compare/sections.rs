@@ -52,7 +52,10 @@ impl SectionMatch {
     }
 }
 
-pub fn compare(log: &Outline, baseline: &Outline) -> SectionChanges {
+/// `is_in_both` says whether both logs have a line like this one.
+pub fn compare(log: &Outline, baseline: &Outline, is_in_both: &dyn Fn(&str) -> bool) -> SectionChanges {
+    // A tool's work may become a section only when it is slow or long, though both runs did it.
+    let is_lone = |section: &Section| section.kind != SectionKind::Tool || !is_in_both(&section.title);
     let (children, baseline_children) = (children(log), children(baseline));
     let mut changes = SectionChanges::default();
     let mut parents = vec![(None, None)];
@@ -72,8 +75,10 @@ pub fn compare(log: &Outline, baseline: &Outline) -> SectionChanges {
             theirs = waiting.into_values().flatten().collect();
             theirs.sort_unstable();
         }
-        changes.added.extend(ours.into_iter().map(|id| span(log, id)));
-        changes.missing.extend(theirs.into_iter().map(|id| span(baseline, id)));
+        changes.added.extend(ours.into_iter().filter(|&id| is_lone(log.section(id))).map(|id| span(log, id)));
+        changes
+            .missing
+            .extend(theirs.into_iter().filter(|&id| is_lone(baseline.section(id))).map(|id| span(baseline, id)));
     }
     changes.matched.sort_unstable_by_key(|pair| (Reverse(pair.change().map(Micros::unsigned_abs)), pair.log.id));
     [&mut changes.added, &mut changes.missing].into_iter().for_each(|spans| spans.sort_unstable_by_key(|it| it.id));

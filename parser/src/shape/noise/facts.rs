@@ -39,17 +39,19 @@ impl Reader {
         let frame = self.frames.line(content, indent, &mut self.facts);
 
         let index = self.facts.len();
-        let is_trouble = matches!(line.tag, Tag::Error | Tag::Warning) || tells_of_trouble(text);
+        let is_trouble = line.tag == Tag::Error || tells_of_trouble(text);
+        // Loggers dump settings at this level too. Such lines fold, but only under one another.
+        let is_warning = line.tag == Tag::Warning;
         self.diagnostic = self.diagnostic.filter(|&(start, depth)| {
             !content.is_empty() && (indent > depth || is_excerpt(content)) && index - start <= LONGEST_DIAGNOSTIC
         });
         let exact = (line.tag != Tag::Heading && !line.is_continuation()).then(|| Shape::of_problem(line.text));
         let coarse = match exact {
             _ if frame.is_some() || self.diagnostic.is_some() || is_excerpt(content) => None,
-            Some(_) if !is_trouble => Some(Shape::coarse(text)),
+            Some(_) if !is_trouble => Some(Shape(Shape::coarse(text).0 ^ u64::from(is_warning))),
             _ => exact,
         };
-        if is_trouble && self.diagnostic.is_none() {
+        if (is_trouble || is_warning) && self.diagnostic.is_none() {
             self.diagnostic = Some((index, indent));
         }
         self.facts.push(Facts { exact, coarse, is_wordy: is_wordy(content), frame, noise: None });

@@ -33,6 +33,12 @@ fn like_lines_fold_under_the_first() {
 }
 
 #[test]
+fn a_loggers_settings_fold_even_as_warnings() {
+    check(&each(9, "2026-03-01 10:00:00.000001: W src/tree.cc:55] @_size: true"), &[(2, 9, Similar)]);
+    check(&each(9, "W0301 10:00:00.000001 77 tree.cc:55] @_size: true"), &[(2, 9, Similar)]);
+}
+
+#[test]
 fn a_failure_breaks_a_run() {
     let passed = each(4, "t.py::test_@ PASSED");
     check(&format!("{passed}t.py::test_x FAILED\n{passed}"), &[(2, 4, Similar), (7, 9, Similar)]);
