@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::archive::{List, Nest};
 use super::stream::{Filter, Stream, unreadable};
 use super::{Next, Repair, Site, Source, Task, UNIT_BYTES, jobs, refusal, run};
-use crate::envelope::SAMPLE_BYTES;
+use crate::envelope::{self, SAMPLE_BYTES};
 use crate::text::flattened::{Breaks, Census};
 use crate::text::{encoding, json, spelled};
 use crate::triage::drci;
@@ -208,6 +208,8 @@ impl Examine {
             if !json::is_minified(head) {
                 let Some(breaks) = Breaks::detect(head, &bytes) else { return Ok(None) };
                 self.breaks = Some(breaks);
+            } else if head.len() < SAMPLE_BYTES && envelope::detect(head).name == "json-lines" {
+                return Ok(None);
             }
         }
         if self.census.has_many_lines() {

@@ -51,6 +51,11 @@ fn the_json_report_lists_the_jobs_with_web_links_only() {
 }
 
 #[test]
+fn no_break_spaces_from_a_web_page_are_spaces() {
+    assert_eq!(report(drci().to_string().replace(' ', "\u{a0}")), report(drci().to_string()));
+}
+
+#[test]
 fn a_report_that_is_cut_off_keeps_its_whole_jobs() {
     let json = drci().to_string();
     let report = report(&json[..json.find("FLAKY").unwrap() + 20]);

@@ -90,6 +90,8 @@ fn json_on_one_line_is_laid_out_and_json_lines_are_not() {
     let record = format!(r#"{{"log":"one\n\"two\" \ud83e\udd80","none":[],"ids":[1,2],"pad":"{}"}}"#, "x".repeat(200));
     let start = "{\n  \"log\": \"one\n\"two\" 🦀\",\n  \"none\": [],\n  \"ids\": [\n    1,\n    2\n  ],\n";
     assert!(content(only_log(&open(&record))).starts_with(start));
+    let logged = report(format!(r#"{{"level":"info","time":1772359200000,"msg":"{}"}}"#, "x".repeat(200)));
+    assert_eq!((logged.format.as_str(), logged.lines), ("json-lines", 1));
     assert_eq!(report(&record).repairs, ["layout"]);
     assert_eq!(report(format!("{record}\n{{\"a\":1}}\n")).lines, 2);
 }
