@@ -29,8 +29,7 @@ pub static FORMAT: Format = Format {
 
 /// Whether the lines start with the runner's stamp, which has seven places.
 pub fn is_stamped(sample: &[u8]) -> bool {
-    const LENGTH: usize = "2026-03-01T10:00:00.0000000Z".len();
-    scan::share(sample, |line| timestamp::iso(line).is_some_and(|(_, n)| n == LENGTH && line[n - 1] == b'Z')) >= 30
+    scan::share(sample, |line| timestamp::seven_places(line).is_some()) >= 30
 }
 
 /// What the runner says when it ends a step, apart from an exit code.

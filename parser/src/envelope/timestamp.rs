@@ -25,6 +25,27 @@ pub fn iso(line: &[u8]) -> Option<(Stamp, usize)> {
     })
 }
 
+/// Reads just `2026-03-01T10:00:00.1234567Z`, as [`iso`] would but with no loop that depends on the data.
+/// GitHub's runner starts every line with it.
+#[inline]
+pub fn seven_places(line: &[u8]) -> Option<(Stamp, usize)> {
+    const LOWEST: [u8; 28] = *b"0000-00-00T00:00:00.0000000Z";
+    const SPREAD: [u8; 28] = [9, 9, 9, 9, 0, 1, 9, 0, 3, 9, 0, 2, 9, 0, 5, 9, 0, 5, 9, 0, 9, 9, 9, 9, 9, 9, 9, 0];
+    let written: &[u8; 28] = line.first_chunk()?;
+    let (mut digits, mut excess) = ([0; 28], 0);
+    for at in 0..28 {
+        digits[at] = written[at].wrapping_sub(LOWEST[at]);
+        excess |= digits[at].saturating_sub(SPREAD[at]);
+    }
+    let two = |at: usize| i64::from(digits[at]) * 10 + i64::from(digits[at + 1]);
+    if excess != 0 || two(11) > 23 {
+        return None;
+    }
+    let day = days(two(0) * 100 + two(2), two(5), two(8))?;
+    let time = (two(11) * 3600 + two(14) * 60 + two(17)) * SECOND + two(20) * 10_000 + two(22) * 100 + two(24);
+    Some((Stamp::utc(day * DAY + time), written.len()))
+}
+
 /// Reads `10:00:00`, with any fraction after a point or a comma.
 #[inline]
 pub fn time_of_day(bytes: &[u8]) -> Option<(Micros, usize)> {
@@ -209,6 +230,17 @@ mod tests {
         ];
         for (line, scale, micros) in cases {
             assert_eq!(read(line), Some((scale, micros, "go")), "{line}");
+        }
+    }
+
+    #[test]
+    fn the_quick_reader_agrees_with_the_general_one() {
+        let good = *b"2024-02-29T23:59:58.1234567Z";
+        assert_eq!(seven_places(&good).unwrap(), iso(&good).unwrap());
+        for (at, byte) in (0..good.len()).flat_map(|at| (0..=u8::MAX).map(move |byte| (at, byte))) {
+            let mut line = good;
+            line[at] = byte;
+            assert!(seven_places(&line).is_none_or(|quick| Some(quick) == iso(&line)), "{line:?}");
         }
     }
 

@@ -16,7 +16,7 @@ const TAGS: [(&str, Tag); 9] = [
 
 #[inline]
 pub fn split<'a>(line: &'a [u8], scratch: &'a mut Vec<u8>) -> Parts<'a> {
-    let parts = match timestamp::iso(line) {
+    let parts = match timestamp::seven_places(line).or_else(|| timestamp::iso(line)) {
         Some((stamp, length)) if line[length - 1] == b'Z' => {
             Parts::timed(stamp, &line[..length], line.get(length + 1..).unwrap_or_default())
         }

@@ -3,6 +3,7 @@
 mod axis;
 mod builder;
 pub mod clock;
+mod names;
 mod pace;
 pub mod timing;
 

@@ -6,6 +6,7 @@ use std::ops::ControlFlow;
 
 use serde::{Deserialize, Serialize};
 
+pub use super::names::short_name;
 use super::{Ending, Gap, Outline, Section, SectionId, SectionKind, TestTime};
 use crate::log::Log;
 use crate::report::schema::Verdict;
@@ -203,7 +204,10 @@ fn slowest(outline: &Outline) -> Vec<SlowSection> {
     let mut own: Vec<Micros> = outline.sections.iter().map(known_time).collect();
     for (_, section) in sections(outline) {
         if let Some(parent) = section.parent {
-            own[parent.0 as usize] = own[parent.0 as usize].saturating_sub(known_time(section));
+            // What the clock missed of a child may be all that seems left for its parent.
+            let is_partial = section.duration.is_none() && section.timed.is_some();
+            let own = &mut own[parent.0 as usize];
+            *own = if is_partial { 0 } else { own.saturating_sub(known_time(section)) };
         }
     }
     let mut ranked: Vec<_> = sections(outline).map(|(id, _)| (Reverse(own[id.0 as usize]), id)).collect();
@@ -273,21 +277,4 @@ fn quotes(text: &Text, lines: LineRange) -> io::Result<Vec<Quote>> {
         ControlFlow::Continue(())
     })?;
     Ok(quotes)
-}
-
-/// A title short enough for a sentence: a long command loses its options, and a long path its folders.
-pub fn short_name(title: &str) -> String {
-    const LONG_PATH: usize = 40;
-    const SHORT_COMMAND: usize = 30;
-    let is_option = |word: &&str| word.starts_with('-') && *word != "-m" && title.len() > SHORT_COMMAND;
-    let mut kept: Vec<&str> = title.split(' ').take_while(|word| !is_option(word)).collect();
-    if kept.is_empty()
-        || matches!(kept[..], ["bash" | "sh" | "python" | "python3" | "cmake" | "Run", ..] if kept.len() == 1)
-    {
-        kept = title.split(' ').collect();
-    }
-    for word in kept.iter_mut().filter(|word| word.len() > LONG_PATH) {
-        *word = word.trim_end_matches('/').rsplit('/').next().unwrap_or(word);
-    }
-    clip(&kept.join(" "), NAME_BYTES)
 }

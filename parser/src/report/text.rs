@@ -37,7 +37,8 @@ pub fn of(log: &Log) -> String {
         page.time(&timing, analysis.outline.duration);
     }
     let repairs = log.repairs.iter().map(|repair| format!("Repaired to read it: {}.", repair.name().replace('-', " ")));
-    let notes: Vec<String> = repairs.chain(timing.caveat).chain(log.notices()).collect();
+    let mut notes: Vec<String> = repairs.chain(timing.caveat).chain(log.notices()).collect();
+    notes.retain(|note| log.jobs().is_none_or(|jobs| jobs.summary != *note));
     page.list("Notes", notes);
     page.text
 }

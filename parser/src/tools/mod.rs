@@ -35,7 +35,10 @@ enum Program {
     Cargo,
     Maven,
     Gradle,
+    /// One test binary.
     Tests,
+    /// A test runner that always prints a last line.
+    Session,
     BuildKit,
 }
 
@@ -58,6 +61,11 @@ impl Tools {
     }
 
     fn look(&mut self, first: u8, text: &str, line: &Line, outline: &mut Builder) {
+        if self.program == Some(Program::Session) && outline.tool(Rank::Run).is_some() && !ends_session(text, line) {
+            // Tests print traces and run tools of their own, and none of that ends the session.
+            test_times::line(text, outline);
+            return suites::line(text, &mut Runs { outline, program: &mut self.program });
+        }
         if self.shell.line(line, outline) {
             return;
         }
@@ -104,6 +112,11 @@ static IS_WANTED: [bool; 256] = {
     }
     table
 };
+
+/// Whether the script has moved on from a runner that died before its last line.
+fn ends_session(text: &str, line: &Line) -> bool {
+    line.tag == Tag::Command || starts_with_any(text, &["+ exit ", "Executing(%", "error: Bad exit status from "])
+}
 
 /// rpmbuild inside some CI system's step. Where it is the format itself, its phases are steps already.
 fn rpm_phase(text: &str, outline: &mut Builder) {

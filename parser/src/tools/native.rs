@@ -1,5 +1,7 @@
 //! ninja, make, CMake and configure scripts.
 
+use std::borrow::Cow;
+
 use super::{Program, Runs, starts_with_any};
 use crate::envelope::scan::{digits, number};
 use crate::outline::Rank;
@@ -58,7 +60,7 @@ impl Progress {
             self.last_edge_time = runs.outline.here().time;
         }
         self.count = count;
-        let item = runs.item(edge);
+        let item = runs.item(&edge_title(edge));
         let now = runs.outline.here().time;
         if let Some((before, now)) = std::mem::replace(&mut self.last_edge_time, now).zip(now) {
             runs.outline.took(item, now - before);
@@ -86,6 +88,16 @@ impl Progress {
             runs.item(work);
         }
     }
+}
+
+/// `ninja -v` prints whole commands, which differ only far past the end of a title.
+fn edge_title(edge: &str) -> Cow<'_, str> {
+    let command = edge.strip_prefix(": && ").unwrap_or(edge);
+    let Some((program, rest)) = command.split_once(' ').filter(|_| command.starts_with('/')) else {
+        return edge.into();
+    };
+    let output = rest.split_once(" -o ").and_then(|(_, output)| output.split(' ').next());
+    output.map_or(command.into(), |output| format!("{program} -o {output}").into())
 }
 
 pub fn cmake(text: &str, runs: &mut Runs) {

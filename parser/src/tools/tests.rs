@@ -110,3 +110,24 @@ fn test_durations_are_read_from_each_runner() {
         assert_eq!(tests.iter().map(|test| (&*test.name, test.duration)).collect::<Vec<_>>(), [(name, 1_500_000)]);
     }
 }
+
+#[test]
+fn what_tests_print_does_not_end_their_session() {
+    let output =
+        "0 + ./check\n1 -- Testing: 2 tests --\n2 + cc a.c\n4 Collecting a\n9 Testing Time: 8.00s\n9 + ./next\n12 end";
+    check(output, &["1-5 9s: ./check", ".2-5 8s: lit", "6-7 3s: ./next"]);
+}
+
+#[test]
+fn a_whole_command_is_named_by_its_output() {
+    check(
+        "0 [1/2] /bin/cc -c a.c\n5 [2/2] : && /bin/cc -O2 a.o -o app -lm",
+        &["1-2 5s: ninja", ".2-2 5s: /bin/cc -o app"],
+    );
+}
+
+#[test]
+fn rpmbuild_has_its_phases_inside_another_systems_step() {
+    let log = "0 ##[group]Run x\n0 ##[endgroup]\n1 Executing(%build): sh\n3 + exit 0\n3 Executing(%check): sh\n4 error: Bad exit status from a";
+    assert!(describe(&github(log)).ends_with(".3-4 passed 2s: %build\n.5-6 failed 1s: %check"));
+}

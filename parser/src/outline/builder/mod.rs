@@ -73,6 +73,8 @@ struct Open {
     rank: Option<Rank>,
     /// Where it ends, unless more of it follows.
     rest: Option<Point>,
+    /// The latest time when `rest` was set.
+    seen_at_rest: Option<Micros>,
 }
 
 #[derive(Default)]
@@ -163,7 +165,7 @@ impl Builder {
             timed: start.time.map(|time| Span { start: time, end: time }),
         });
         self.awaits_time |= start.time.is_none();
-        self.open.push(Open { id, rank, rest: None });
+        self.open.push(Open { id, rank, rest: None, seen_at_rest: None });
         Some(id)
     }
 
@@ -197,14 +199,17 @@ impl Builder {
 
     fn pop(&mut self, end: Point) {
         let Some(open) = self.open.pop() else { return };
-        let end = open.rest.filter(|rest| rest.line <= end.line).unwrap_or(end);
+        let (end, seen) = match open.rest.filter(|rest| rest.line <= end.line) {
+            Some(rest) => (rest, open.seen_at_rest),
+            None => (end, end.time.or(self.pace.latest.map(|latest| latest.time))),
+        };
         let is_childless = open.id.0 as usize + 1 == self.outline.sections.len();
         let section = &mut self.outline.sections[open.id.0 as usize];
         section.lines.last = end.line.max(self.floor - 1);
         if section.duration.is_none() {
             section.duration = end.time.zip(section.start).map(|(end, start)| (end - start).max(0));
-            let seen = end.time.or(self.pace.latest.map(|latest| latest.time));
-            section.timed = section.timed.zip(seen).map(|(span, seen)| Span { end: seen.max(span.start), ..span });
+            let timed = section.timed.zip(seen).filter(|(span, seen)| *seen >= span.start);
+            section.timed = timed.map(|(span, seen)| Span { end: seen, ..span });
         }
         let is_slight = open.rank > Some(Rank::Phase)
             && section.lines.len() < FEWEST_TOOL_LINES
@@ -227,7 +232,7 @@ impl Builder {
     /// Says that a section ends with this line unless another opens inside it, for tools that print no last line.
     pub fn may_end(&mut self, id: Option<SectionId>) {
         if let Some(open) = self.open.iter_mut().rfind(|open| Some(open.id) == id) {
-            open.rest = Some(self.here);
+            (open.rest, open.seen_at_rest) = (Some(self.here), self.pace.latest.map(|latest| latest.time));
         }
     }
 

@@ -1,6 +1,6 @@
 use super::{github, outline_of};
 use crate::outline::Span;
-use crate::outline::timing::{Timing, short_name};
+use crate::outline::timing::Timing;
 use crate::testing::{first_log, read};
 use crate::units::{LineNo, LineRange, SECOND};
 
@@ -97,15 +97,14 @@ fn times_and_lines_lead_to_each_other() {
 }
 
 #[test]
-fn names_lose_their_options_and_folders() {
-    let titles = [
-        "./out/runner --model ./some/model.bin",
-        "python -m pytest tests/unit --maxfail=1",
-        "make -j4",
-        "Building CXX object tests/CMakeFiles/unit_tests.dir/src/graph.cpp.o",
-    ];
+fn time_between_partly_timed_sections_is_not_given_to_their_parent() {
+    let phase = |name: &str, minute: u8| {
+        format!("Executing(%{name}): sh\nMar  1 10:0{minute}:00 a\nMar  1 10:0{minute}:05 b\n")
+    };
+    let log = format!("Mock Version: 6\nStart: rpmbuild\n{}{}Finish: rpmbuild\n", phase("build", 0), phase("check", 9));
+    let sections = timing(&log).sections;
     assert_eq!(
-        titles.map(short_name),
-        ["./out/runner", "python -m pytest tests/unit", "make -j4", "Building CXX object graph.cpp.o"]
+        sections.iter().map(|slow| (&*slow.section.title, slow.own / SECOND)).collect::<Vec<_>>(),
+        [("%build", 5), ("%check", 5)]
     );
 }
