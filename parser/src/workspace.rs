@@ -69,6 +69,7 @@ pub struct Workspace {
     /// The log that the intake is feeding.
     reading: Option<LogId>,
     reopened: Vec<Reopened>,
+    aside: Vec<InputId>,
     comparisons: compare::Queue,
 }
 
@@ -95,6 +96,7 @@ impl Workspace {
             next_input: InputId(0),
             reading: None,
             reopened: Vec::new(),
+            aside: Vec::new(),
             comparisons: compare::Queue::default(),
         }
     }
@@ -183,9 +185,19 @@ impl Workspace {
         }
     }
 
-    /// The logs that the inputs hold, without those that were reopened.
+    /// Keeps an input, such as a baseline, out of [`Self::logs`]. It is still read.
+    pub fn set_aside(&mut self, input: InputId) {
+        self.aside.push(input);
+    }
+
+    /// False for an entry that was reopened, or whose input was set aside.
+    pub fn is_listed(&self, id: LogId) -> bool {
+        self.reopened_from(id).is_none() && self.input_of(id).is_some_and(|input| !self.aside.contains(&input))
+    }
+
+    /// The logs that are listed.
     pub fn logs(&self) -> impl Iterator<Item = (LogId, &Log)> {
-        let listed = (0..self.entries.len() as u32).map(LogId).filter(|&id| self.reopened_from(id).is_none());
+        let listed = (0..self.entries.len() as u32).map(LogId).filter(|&id| self.is_listed(id));
         listed.filter_map(|id| Some((id, self.log(id)?)))
     }
 
