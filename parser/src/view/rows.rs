@@ -181,6 +181,8 @@ impl<'a> RowReader<'a> {
                     row.since_previous = line.time.zip(previous_time).map(|(time, previous)| time - previous);
                     row.written_time = String::from_utf8_lossy(line.written_time).into_owned();
                     row.is_command = line.tag == Tag::Command;
+                    let is_summed_up = text.format.has_records() && line.body != line.raw;
+                    row.record = is_summed_up.then(|| String::from_utf8_lossy(line.raw).into_owned());
                 }
             })?;
         }
@@ -218,6 +220,6 @@ impl<'a> RowReader<'a> {
 
 fn silence_after(outline: &Outline, line: LineNo) -> Option<Micros> {
     let shortest = SHORTEST_SILENCE.max(outline.duration.unwrap_or(0) / 100);
-    let gap = outline.gaps.iter().find(|gap| gap.line == line && gap.untimed_lines == 0 && gap.duration >= shortest);
+    let gap = outline.gaps.iter().find(|gap| gap.line == line && gap.is_silence() && gap.duration >= shortest);
     gap.map(|gap| gap.duration)
 }

@@ -1,0 +1,49 @@
+import { FAILED, plain } from "./support/logs.js";
+import { expect, test } from "./support/viewer.js";
+
+const LOG = plain(5000);
+const LINES = LOG.split("\n");
+
+test("a mouse selection keeps its start while scrolling, and copies clean text", async ({ viewer, page }) => {
+  await viewer.open(LOG);
+  await viewer.button("Unfold all").click();
+  const start = await viewer.line(3).locator(".text").boundingBox();
+  await page.mouse.move(start.x + 1, start.y + 8);
+  await page.mouse.down();
+  await page.mouse.move(start.x + 60, start.y + 60, { steps: 3 });
+  await viewer.log.evaluate((log) => (log.scrollTop = 3000 * 20));
+  await expect(viewer.line(3010)).toBeInViewport();
+  await expect(viewer.line(3)).toHaveCount(0);
+  const end = await viewer.line(3010).locator(".text").boundingBox();
+  await page.mouse.move(end.x + end.width + 30, end.y + 8, { steps: 3 });
+  await page.mouse.up();
+  await page.keyboard.press("Control+c");
+  await expect.poll(() => viewer.clipboard()).toBe(LINES.slice(2, 3010).join("\n"));
+});
+
+test("a word copies as itself", async ({ viewer, page }) => {
+  await viewer.open("naïve \x1b[1mcafé\x1b[0m visit\nnext\n");
+  await viewer.line(1).getByText("café").dblclick();
+  await page.keyboard.press("Control+c");
+  await expect.poll(() => viewer.clipboard()).toBe("café");
+});
+
+test("shift-clicking line numbers selects across any distance", async ({ viewer, page }) => {
+  await viewer.open(LOG);
+  await viewer.line(2).getByRole("link").click();
+  await viewer.log.evaluate((log) => (log.scrollTop = log.scrollHeight));
+  await viewer.line(4999).getByRole("link").click({ modifiers: ["Shift"] });
+  await page.keyboard.press("Control+c");
+  await expect.poll(() => viewer.clipboard()).toBe(LINES.slice(1, 4999).join("\n") + "\n");
+});
+
+test("Copy cause gives Markdown, also where there is no clipboard API", async ({ viewer, page, context }) => {
+  await page.addInitScript(() => Object.defineProperty(navigator, "clipboard", { value: undefined }));
+  await viewer.open(FAILED);
+  await viewer.button("Copy cause").click();
+  await expect(page.locator(".toast")).toContainText("Copied");
+  await context.grantPermissions(["clipboard-read"]);
+  const reader = await context.newPage();
+  await reader.goto(viewer.server.origin);
+  expect(await reader.evaluate(() => navigator.clipboard.readText())).toMatch(/```[^`]*unknown type name 'harmonic_t'/);
+});
