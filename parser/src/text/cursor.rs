@@ -90,6 +90,11 @@ impl Cursor {
 
     /// Visits lines until about `budget` bytes are read. How the bytes arrived never changes the lines.
     pub fn read(&mut self, budget: u64, mut visit: impl FnMut(&Line) -> ControlFlow<()>) -> io::Result<Pause> {
+        self.read_with(budget, &mut visit)
+    }
+
+    /// Not generic, because a copy of the decoder for each caller would weigh on the download.
+    fn read_with(&mut self, budget: u64, visit: &mut dyn FnMut(&Line) -> ControlFlow<()>) -> io::Result<Pause> {
         let budget_end = self.place.offset.saturating_add(budget);
         while self.place.offset < budget_end {
             let rest = &self.buffer[self.start..self.end];
@@ -105,7 +110,7 @@ impl Cursor {
                 None if rest.is_empty() => return Ok(Pause::Finished),
                 None => cut_last_bytes(rest),
             };
-            if self.deliver(&cut, sighting, &mut visit).is_break() {
+            if self.deliver(&cut, sighting, visit).is_break() {
                 return Ok(Pause::Stopped);
             }
         }
@@ -131,7 +136,7 @@ impl Cursor {
         &mut self,
         cut: &Cut,
         seen: Sighting,
-        visit: &mut impl FnMut(&Line) -> ControlFlow<()>,
+        visit: &mut dyn FnMut(&Line) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let mut raw = &self.buffer[self.start..self.start + cut.length];
         while let [rest @ .., b'\r'] = raw {

@@ -35,13 +35,14 @@ fn logs() -> impl Strategy<Value = (String, Vec<String>)> {
 
 fn changes() -> impl Strategy<Value = Change> {
     let line = || (1..90_u64).prop_map(LineNo);
-    let filter = (any::<bool>(), any::<bool>(), any::<bool>(), 0..3_u8).prop_map(|(matches, terms, errors, context)| Filter {
-        only_matches: matches,
-        exclude: terms.then(|| "copying".to_owned()).into_iter().collect(),
-        severity: errors.then_some(Severity::Warning),
-        context,
-        ..Filter::default()
-    });
+    let filter =
+        (any::<bool>(), any::<bool>(), any::<bool>(), 0..3_u8).prop_map(|(matches, terms, errors, context)| Filter {
+            only_matches: matches,
+            exclude: terms.then(|| "copying".to_owned()).into_iter().collect(),
+            severity: errors.then_some(Severity::Warning),
+            context,
+            ..Filter::default()
+        });
     prop_oneof![
         3 => line().prop_map(|line| Change::Toggle(RowKey::header(line, 0))),
         2 => line().prop_map(|line| Change::Toggle(RowKey::line(line))),
@@ -149,7 +150,11 @@ fn a_line_of_megabytes_can_be_read_searched_and_copied() {
 #[test]
 fn a_fold_never_hides_a_cause() {
     let copies = |from: u32| (from..from + 50).map(|file| format!("copying src/file{file}.c\n")).collect::<String>();
-    let workspace = read(format!("{}cc1: fatal error: src/file7.c: No such file or directory\n{}make: *** [all] Error 1\n", copies(0), copies(50)));
+    let workspace = read(format!(
+        "{}cc1: fatal error: src/file7.c: No such file or directory\n{}make: *** [all] Error 1\n",
+        copies(0),
+        copies(50)
+    ));
     let log = first_log(&workspace);
     let rows = rows(&mut View::default(), log);
     assert!(rows.len() < 15);
@@ -160,7 +165,8 @@ fn a_fold_never_hides_a_cause() {
 fn a_filter_keeps_context_and_its_copy_leaves_out_the_rest() {
     let workspace = read("one\ntwo\nthree\nfour\nfive\nsix\n");
     let log = first_log(&workspace);
-    let mut view = viewed(log, [Change::Filter(Filter { include: vec!["THREE".into()], context: 1, ..Filter::default() })]);
+    let mut view =
+        viewed(log, [Change::Filter(Filter { include: vec!["THREE".into()], context: 1, ..Filter::default() })]);
     assert_eq!(text_of(&mut view, log, Extract::lines(LineRange::ALL, true)), "two\nthree\nfour\n");
     assert_eq!(rows(&mut view, log).iter().map(is_closed).collect::<Vec<_>>(), [true, false, false, false, true]);
 }
@@ -168,7 +174,8 @@ fn a_filter_keeps_context_and_its_copy_leaves_out_the_rest() {
 #[test]
 fn a_bad_pattern_is_refused_with_its_reason() {
     let workspace = read("a\n");
-    let refusal = View::default().apply(first_log(&workspace), Change::Search(Pattern { is_regex: true, ..literal("(a") }));
+    let refusal =
+        View::default().apply(first_log(&workspace), Change::Search(Pattern { is_regex: true, ..literal("(a") }));
     assert_eq!(refusal, Err("Not a valid pattern: unclosed group".into()));
 }
 
