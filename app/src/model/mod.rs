@@ -4,6 +4,7 @@ pub mod gutter;
 pub mod jobs;
 pub mod palette;
 pub mod preferences;
+pub mod timeline;
 pub mod viewport;
 
 /// Property tests give the same cases on every run.

@@ -16,6 +16,8 @@ pub struct Preferences {
     pub panel: bool,
     pub panel_px: u32,
     pub timeline: bool,
+    /// 0 fits the height to the log.
+    pub timeline_px: u32,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,6 +39,7 @@ impl Preferences {
             panel: field(&stored, "panel").unwrap_or(true),
             panel_px: field(&stored, "panel_px").unwrap_or(340),
             timeline: field(&stored, "timeline").unwrap_or(true),
+            timeline_px: field(&stored, "timeline_px").unwrap_or(0),
         }
     }
 

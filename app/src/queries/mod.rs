@@ -5,6 +5,7 @@ pub mod open;
 pub mod overview;
 pub mod reading;
 pub mod status;
+pub mod timeline;
 
 use std::any::type_name;
 
@@ -16,7 +17,8 @@ use crate::worker::Engine;
 /// The id of the one message that answers no query.
 pub const STATUS_ID: u32 = 0;
 
-const HANDLERS: &[&[Handler]] = &[findings::HANDLERS, open::HANDLERS, overview::HANDLERS, reading::HANDLERS];
+const HANDLERS: &[&[Handler]] =
+    &[findings::HANDLERS, open::HANDLERS, overview::HANDLERS, reading::HANDLERS, timeline::HANDLERS];
 
 pub trait Query: Serialize + DeserializeOwned + 'static {
     type Answer: Serialize + DeserializeOwned + Send + Sync + 'static;

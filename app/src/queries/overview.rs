@@ -4,12 +4,14 @@ use serde::{Deserialize, Serialize};
 use whyred_parser::Verdict;
 use whyred_parser::log::{Analysis, Log};
 use whyred_parser::outline::clock::Epoch;
+use whyred_parser::outline::timing::Timing;
 use whyred_parser::outline::{Ending, Outcome};
 use whyred_parser::units::Micros;
 use whyred_parser::workspace::LogId;
 
 use super::findings::PlacedCause;
-use super::{Handler, Query, handler};
+use super::{Handler, Query, handler, timeline};
+use crate::model::timeline::chart;
 use crate::worker::Engine;
 
 pub const HANDLERS: &[Handler] = &[handler::<ReadOverview>()];
@@ -40,7 +42,17 @@ pub struct Summary {
     pub epoch: Option<Epoch>,
     /// Where the time went, in a sentence or two.
     pub headline: String,
+    pub timing: Timing,
+    /// The rows that the timeline wants for the baseline and the log. They come early, so that the log never jumps.
+    pub chart_rows: (u16, u16),
     pub causes: Vec<PlacedCause>,
+}
+
+impl Summary {
+    /// Whether the verdict bar has no failure to explain, and so tells where the time went.
+    pub fn leads_with_time(&self) -> bool {
+        self.verdict != Verdict::Failed && self.causes.is_empty() && self.duration.is_some()
+    }
 }
 
 impl Query for ReadOverview {
@@ -56,20 +68,24 @@ impl Query for ReadOverview {
             format_title: log.text.format.title.into(),
             repairs: log.repairs.iter().map(|repair| repair.explanation().into()).collect(),
             notices: log.notices(),
-            summary: log.analysis().map(|analysis| summary(log, analysis)),
+            summary: log.analysis().map(|analysis| summary(log, analysis, timeline::baseline(engine, self.0))),
         })
     }
 }
 
-fn summary(_log: &Log, analysis: &Analysis) -> Summary {
+fn summary(log: &Log, analysis: &Analysis, baseline: Option<&Log>) -> Summary {
     let Analysis { outline, diagnosis, .. } = analysis;
+    // A file that can no longer be read is reported where its rows are.
+    let timing = Timing::of(log).unwrap_or_default();
     Summary {
         verdict: diagnosis.verdict,
         ending: diagnosis.ending,
         outcome: outline.outcome,
         duration: outline.duration,
         epoch: outline.epoch,
-        headline: String::new(),
+        headline: timing.headline(),
+        timing,
+        chart_rows: chart::wanted_rows(log, baseline),
         causes: diagnosis.causes.iter().map(|cause| PlacedCause::new(cause, analysis)).collect(),
     }
 }

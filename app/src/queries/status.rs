@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use whyred_parser::workspace::{Entry, LogId, Progress};
 use whyred_parser::{Verdict, triage};
 
+use crate::model::timeline::lanes;
 use crate::worker::Engine;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -18,6 +19,8 @@ pub struct Status {
     /// One message for each input that could not be read.
     pub failures: Vec<String>,
     pub search_steps: u64,
+    /// How many logs have been read through and have a clock.
+    pub timed_logs: usize,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -56,7 +59,15 @@ impl Status {
         let mut progress = workspace.progress();
         progress.total += engine.downloads.awaited_bytes();
         let suggested = failed.or(first);
-        Self { progress, is_idle: engine.is_idle, entries, suggested, failures, search_steps: engine.search_steps }
+        Self {
+            progress,
+            is_idle: engine.is_idle,
+            entries,
+            suggested,
+            failures,
+            search_steps: engine.search_steps,
+            timed_logs: lanes::count(workspace),
+        }
     }
 
     pub fn log(&self, id: LogId) -> Option<LogState> {

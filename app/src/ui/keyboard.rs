@@ -5,7 +5,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{HtmlInputElement, KeyboardEvent};
 use whyred_parser::view::{FoldBase, Sought};
 
-use super::{filter_bar, go_to_line, header, log, panels, verdict, widgets};
+use super::{filter_bar, go_to_line, header, log, panels, timeline, verdict, widgets};
 use crate::host;
 use crate::state::App;
 
@@ -96,7 +96,7 @@ fn focus_search() {
 pub fn help(app: App) -> AnyView {
     widgets::dialog(app, HELP_ID, "Keyboard shortcuts", |_| {
         let anywhere: Vec<_> = SHORTCUTS.iter().map(|shortcut| (shortcut.keys, shortcut.does)).collect();
-        view! { <div class="shortcuts">{key_list("Anywhere", &anywhere)}{key_list("In the log", log::KEYS)}</div> }
+        view! { <div class="shortcuts">{key_list("Anywhere", &anywhere)}{key_list("In the log", log::KEYS)}{key_list("In the timeline", timeline::KEYS)}</div> }
             .into_any()
     })
 }

@@ -10,6 +10,7 @@ mod log;
 mod panels;
 mod search_box;
 mod status_bar;
+mod timeline;
 mod verdict;
 mod view_menu;
 mod welcome;
@@ -41,6 +42,7 @@ fn reading(app: App) -> AnyView {
     view! {
         {verdict::verdict(app)}
         {banners::notices(app)}
+        {timeline::timeline(app)}
         <div class="workbench">
             {panels::side_panel(app)}
             {log::log(app)}

@@ -7,6 +7,7 @@ use whyred_parser::outline::Ending;
 use whyred_parser::view::Sought;
 use whyred_parser::words;
 
+use super::timeline;
 use super::widgets::{button, link_button, span, styled_button};
 use crate::host::clipboard;
 use crate::queries::findings::{PlacedCause, ReadMarkdown};
@@ -52,6 +53,7 @@ fn concluded(app: App, summary: &Summary) -> AnyView {
                 reason(app, first),
             )
         }
+        None if summary.leads_with_time() => (time_taken(app, summary), vec![span("", unexplained(summary))]),
         None => (span("", headline(summary)), vec![span("", unexplained(summary))]),
     };
     let actions = (!summary.causes.is_empty()).then(|| {
@@ -63,7 +65,7 @@ fn concluded(app: App, summary: &Summary) -> AnyView {
         }
     });
     view! {
-        <span class="badge">{badge(summary)}</span>
+        <span class="badge">{timed_badge(summary)}</span>
         <div class="answer">
             <p class="headline">{headline}</p>
             <p class="reason">{reason}</p>
@@ -85,10 +87,27 @@ fn badge(summary: &Summary) -> &'static str {
     }
 }
 
+/// "✓ Passed in 36m 52s", which the headline carries on from.
+fn timed_badge(summary: &Summary) -> String {
+    match summary.verdict {
+        Verdict::Passed if summary.leads_with_time() => format!("✓ {}", summary.timing.summary.trim_end_matches('.')),
+        _ => badge(summary).into(),
+    }
+}
+
+fn time_taken(app: App, summary: &Summary) -> AnyView {
+    let total = summary.duration.filter(|_| summary.verdict != Verdict::Passed);
+    let mut parts = Vec::from_iter(total.map(|total| span("", format!("The log covers {}. ", words::duration(total)))));
+    parts.extend(summary.timing.highlight.iter().map(|highlight| timeline::sentence(app, highlight)));
+    if parts.is_empty() {
+        parts.push(span("", "No step or silence stands out in that time."));
+    }
+    parts.into_any()
+}
+
 fn headline(summary: &Summary) -> String {
     match summary.verdict {
-        _ if !summary.headline.is_empty() => summary.headline.clone(),
-        Verdict::Passed => "The run passed.".into(),
+        Verdict::Passed => "The log has no timestamps, so it cannot say where the time went.".into(),
         Verdict::Failed => "The run failed, and the log does not say why.".into(),
         _ => "The log does not say how the run ended.".into(),
     }
@@ -96,9 +115,6 @@ fn headline(summary: &Summary) -> String {
 
 fn unexplained(summary: &Summary) -> &'static str {
     match (summary.verdict, summary.ending) {
-        (Verdict::Passed, _) if summary.duration.is_none() => {
-            "The log has no timestamps, so it cannot say where the time went."
-        }
         (Verdict::Passed, _) => "",
         (_, Some(Ending::CutOff)) => "The log stops before the run does. That is no sign of a hang.",
         (Verdict::Failed, _) => "No line explains the failure. The log is open where the run ends.",
@@ -124,6 +140,9 @@ fn reason(app: App, placed: &PlacedCause) -> Vec<AnyView> {
 }
 
 fn announcement(summary: &Summary) -> String {
+    if summary.leads_with_time() {
+        return summary.headline.replace('`', "");
+    }
     let answer = summary.causes.first().map_or_else(|| headline(summary), |first| first.cause.text.clone());
     format!("{}. {answer}", badge(summary).split_once(' ').unwrap_or_default().1)
 }

@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 pub use job::run;
 pub use pairing::{best_baseline, is_baseline_for};
 pub use queue::Queue;
-pub use sections::{SectionChanges, SectionMatch, Span};
+pub use sections::{SectionChanges, SectionMatch, Span, is_notable_change};
 pub use versions::{VersionChange, VersionKind};
 
 use crate::units::{LineRange, Micros, seconds};

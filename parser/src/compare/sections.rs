@@ -47,9 +47,12 @@ impl SectionMatch {
 
     /// Whether the change is worth a reader's time.
     pub fn is_notable(&self) -> bool {
-        let least = LEAST_CHANGE.max(self.baseline.duration.unwrap_or(0) / 10);
-        self.change().is_some_and(|change| change.saturating_abs() >= least)
+        self.change().is_some_and(|change| is_notable_change(change, self.baseline.duration.unwrap_or(0)))
     }
+}
+
+pub fn is_notable_change(change: Micros, baseline: Micros) -> bool {
+    change.saturating_abs() >= LEAST_CHANGE.max(baseline / 10)
 }
 
 /// `is_in_both` says whether both logs have a line like this one.

@@ -164,7 +164,7 @@ fn is_sparse(outline: &Outline, text: &Text) -> bool {
 }
 
 /// Where few lines have a stamp, a jump across a few untimed lines says nothing about when they were printed.
-fn is_silent(outline: &Outline, gap: &Gap, text: &Text) -> bool {
+pub fn is_silent(outline: &Outline, gap: &Gap, text: &Text) -> bool {
     gap.untimed_lines == 0 || (gap.is_silence() && !is_sparse(outline, text))
 }
 

@@ -10,10 +10,10 @@ use super::long_line::{self, Piece};
 use super::{Body, Level, View};
 use crate::envelope::Tag;
 use crate::log::Log;
-use crate::outline::{Outline, SectionKind};
+use crate::outline::{Outline, SectionKind, timing};
 use crate::report::schema::Verdict;
 use crate::shape::noise::NoiseKind;
-use crate::text::{Cursor, Line};
+use crate::text::{Cursor, Line, Text};
 use crate::units::{LineNo, LineRange, Micros, SECOND};
 
 /// A pause is marked between its rows when it is this long and takes a hundredth of the run.
@@ -154,7 +154,8 @@ impl<'a> RowReader<'a> {
             (RowKind::Fold(fold), _) => !fold.is_open,
             (kind, body) => body.as_ref().is_some_and(|body| body.after == 0 || *kind != RowKind::Piece),
         };
-        row.silence_after = outline.filter(|_| ends_line).and_then(|outline| silence_after(outline, row.lines().last));
+        row.silence_after =
+            outline.filter(|_| ends_line).and_then(|outline| silence_after(outline, &self.log.text, row.lines().last));
         Ok(row)
     }
 
@@ -218,8 +219,8 @@ impl<'a> RowReader<'a> {
     }
 }
 
-fn silence_after(outline: &Outline, line: LineNo) -> Option<Micros> {
+fn silence_after(outline: &Outline, text: &Text, line: LineNo) -> Option<Micros> {
     let shortest = SHORTEST_SILENCE.max(outline.duration.unwrap_or(0) / 100);
-    let gap = outline.gaps.iter().find(|gap| gap.line == line && gap.is_silence() && gap.duration >= shortest);
-    gap.map(|gap| gap.duration)
+    let gap = outline.gaps.iter().find(|gap| gap.line == line && gap.duration >= shortest);
+    gap.filter(|gap| timing::is_silent(outline, gap, text)).map(|gap| gap.duration)
 }

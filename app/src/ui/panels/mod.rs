@@ -3,6 +3,7 @@
 mod entry;
 mod outline;
 mod problems;
+mod slowest;
 
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
@@ -27,11 +28,13 @@ struct Tab {
 const TABS: &[Tab] = &[
     Tab { id: "problems", label: "Problems", is_offered: |_| true, body: problems::problems },
     Tab { id: "outline", label: "Outline", is_offered: |_| true, body: outline::outline },
+    Tab { id: "slowest", label: "Slowest", is_offered: |_| true, body: slowest::slowest },
 ];
 
 /// The tab that shows until the reader chooses one.
-fn first_tab(_app: App) -> &'static str {
-    "problems"
+fn first_tab(app: App) -> &'static str {
+    let is_about_time = app.with_summary(|summary| summary.leads_with_time() && slowest::has_entries(&summary.timing));
+    if is_about_time == Some(true) { "slowest" } else { "problems" }
 }
 
 pub fn toggle(app: App) {

@@ -1,0 +1,119 @@
+//! The line above the chart: where the time went in words, and the controls.
+
+use leptos::prelude::*;
+use whyred_parser::outline::timing::{Highlight, Interrupted, short_name};
+use whyred_parser::words;
+
+use super::keys::ZOOM_STEP;
+use super::state::{Timeline, own_mode};
+use crate::model::timeline::Mode;
+use crate::queries::overview::Summary;
+use crate::state::App;
+use crate::ui::widgets::{span, styled_button, switch};
+
+pub fn heading(timeline: Timeline) -> AnyView {
+    let app = timeline.app;
+    let is_open = Memo::new(move |_| app.preferences.read().timeline);
+    let offered = Memo::new(move |_| (own_mode(app), app.status.read().timed_logs > 1, is_open.get()));
+    let note = Memo::new(move |_| match timeline.mode.get() {
+        _ if !is_open.get() => String::new(),
+        Mode::Lines if own_mode(app) == Mode::Lines => "No clock: drawn by lines".into(),
+        _ => timeline.with(|chart, _| chart.note.clone()).unwrap_or_default(),
+    });
+    view! {
+        <div class="timeline-heading">
+            <button
+                type="button"
+                class="twisty"
+                aria-label="Timeline"
+                title="Show or hide the timeline (T)"
+                aria-expanded=move || is_open.get().to_string()
+                on:click=move |_| app.preferences.write().timeline ^= true
+            ></button>
+            <p class="time-told">{move || app.with_summary(|summary| told(app, summary))}</p>
+            <span class="axis-note">{note}</span>
+            {move || controls(timeline, offered.get())}
+        </div>
+    }
+    .into_any()
+}
+
+/// What the verdict bar has not said about the time.
+fn told(app: App, summary: &Summary) -> Vec<AnyView> {
+    let (timing, mut parts) = (&summary.timing, Vec::new());
+    if !summary.leads_with_time() && summary.duration.is_some() {
+        parts.push(span("", format!("{} ", timing.summary)));
+        parts.extend(timing.highlight.iter().map(|highlight| sentence(app, highlight)));
+    }
+    if let Some(interrupted) = &timing.interrupted {
+        // That comes before any other share of the time.
+        parts.splice(parts.len().min(1)..parts.len().min(1), stopped(app, interrupted, summary));
+    }
+    parts.extend(timing.caveat.iter().map(|caveat| span("aside-note", caveat)));
+    if parts.is_empty() {
+        parts.push(span("aside-note", "Timeline"));
+    }
+    parts
+}
+
+fn stopped(app: App, interrupted: &Interrupted, summary: &Summary) -> Vec<AnyView> {
+    let running = interrupted.running.last().map(|running| {
+        let name = Some(short_name(&running.title));
+        sentence(app, &Highlight { words: "Still running:".into(), name, line: running.line })
+    });
+    let after = match interrupted.silent_for {
+        Some(silent) if silent >= whyred_parser::units::SECOND => {
+            Some(format!("Silent for the last {}. ", words::duration(silent)))
+        }
+        Some(_) => None,
+        None => summary.duration.map(|_| "The time after the last line is unknown. ".into()),
+    };
+    running.into_iter().chain(after.map(|after| span("", after))).collect()
+}
+
+/// The name in it is set as code, and leads to its line.
+pub fn sentence(app: App, highlight: &Highlight) -> AnyView {
+    let Highlight { words, name, line } = highlight.clone();
+    let lead = format!("{words}{}", if name.is_some() { " " } else { "" });
+    let name = name.map(|name| {
+        view! {
+            <button type="button" class="link named" title="Go to it" on:click=move |_| app.reader.go_to_line(line)>
+                <code>{name}</code>
+            </button>
+        }
+    });
+    view! { <span>{lead}{name}". "</span> }.into_any()
+}
+
+fn controls(timeline: Timeline, (own, has_lanes, is_open): (Mode, bool, bool)) -> AnyView {
+    let modes = [
+        (Mode::Logs, "All logs", "All logs as lanes", has_lanes),
+        (Mode::Time, "Time", "Time in this log", own == Mode::Time),
+        (Mode::Lines, "Lines", "Lines of this log", own == Mode::Time || has_lanes),
+    ];
+    let mode = move |(mode, label, name, _)| {
+        let chosen = if mode == own { Mode::Time } else { mode };
+        let is_on = Signal::derive(move || timeline.mode.get() == mode);
+        switch(label, name, is_on, Box::new(move || untrack(|| timeline.choose(chosen))))
+    };
+    let zoom = move |label: &str, title, factor: f64| {
+        styled_button("quiet", label.into(), title, Box::new(move || untrack(|| timeline.zoom_by(factor, None))))
+    };
+    let is_zoomed = Memo::new(move |_| timeline.zoom.read().is_some());
+    let reset = move || {
+        let press = move || {
+            untrack(|| timeline.show(None));
+            crate::ui::widgets::focus(".plot");
+        };
+        is_zoomed.get().then(|| styled_button("chip", "Reset zoom".into(), "Show the whole (0)", Box::new(press)))
+    };
+    let controls = move || {
+        view! {
+            {reset}
+            {modes.into_iter().filter(|mode| mode.3).map(mode).collect_view()}
+            {zoom("−", "Zoom out (s)", ZOOM_STEP)}
+            {zoom("+", "Zoom in (w, or the wheel)", 1.0 / ZOOM_STEP)}
+        }
+    };
+    is_open.then(controls).into_any()
+}

@@ -1,0 +1,238 @@
+//! What the timeline shows, and what the reader can ask of it.
+
+use leptos::html::Div;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use whyred_parser::outline::timing::Timing;
+use whyred_parser::units::LineRange;
+
+use crate::model::timeline::layout::Layout;
+use crate::model::timeline::{Bar, Chart, Frame, Kind, Mode, Range, Target};
+use crate::queries::timeline::{FindLines, PlaceLines, ReadChart};
+use crate::state::{App, Spot};
+
+/// The room left on either side of a bar that is zoomed to, as a share of it.
+const AROUND_BAR: f64 = 0.03;
+
+#[derive(Clone, Copy)]
+pub struct Timeline {
+    pub app: App,
+    pub mode: Memo<Mode>,
+    /// `None` for the whole.
+    pub zoom: Memo<Option<Range>>,
+    pub chart: RwSignal<Option<Chart>>,
+    /// Where the lines on screen, the cursor and the filter's lines are, from the log's own zero.
+    pub places: RwSignal<Option<[Option<Range>; 3]>>,
+    /// The stretch being dragged out.
+    pub dragged: RwSignal<Option<Range>>,
+    /// The last stretch that was dragged out, which is finer than the place of the lines it found.
+    pub picked: RwSignal<Option<(Mode, Range, LineRange)>>,
+    pub pointer: RwSignal<Option<(f64, f64)>>,
+    /// The bar that keys act on.
+    pub focused: RwSignal<Option<Bar>>,
+    pub size: RwSignal<(f64, f64)>,
+    pub scroll: RwSignal<f64>,
+    pub plot: NodeRef<Div>,
+    /// `Time` stands for the log's own axis, which is lines when it has no clock.
+    chosen: RwSignal<Option<Mode>>,
+    /// The zoom in full, which [`App::time_range`] has rounded.
+    exact: RwSignal<Option<(Mode, Range)>>,
+}
+
+/// The axis that a log has by itself. Links name a zoom of this one only.
+pub fn own_mode(app: App) -> Mode {
+    let has_clock = app.with_summary(|summary| summary.duration.is_some_and(|duration| duration > 0));
+    if has_clock == Some(false) { Mode::Lines } else { Mode::Time }
+}
+
+impl Timeline {
+    pub fn new(app: App) -> Self {
+        let (chosen, exact) = (RwSignal::new(None), RwSignal::new(None::<(Mode, Range)>));
+        let mode = Memo::new(move |_| {
+            let has_lanes = app.status.read().timed_logs > 1;
+            match chosen.get() {
+                _ if app.time_range.read().is_some() => own_mode(app),
+                Some(Mode::Lines) => Mode::Lines,
+                Some(Mode::Logs) if has_lanes => Mode::Logs,
+                None if has_lanes && !app.log_state.read().is_compared => Mode::Logs,
+                _ => own_mode(app),
+            }
+        });
+        let zoom = Memo::new(move |_| {
+            let mode = mode.get();
+            let exact = exact.get().filter(|(zoomed, _)| *zoomed == mode).map(|(_, range)| range);
+            if mode != own_mode(app) {
+                return exact;
+            }
+            let link = app.time_range.get()?;
+            Some(exact.filter(|range| range.to_link(mode) == link).unwrap_or(Range::from_link(link, mode)))
+        });
+        let timeline = Self {
+            app,
+            mode,
+            zoom,
+            chart: RwSignal::default(),
+            places: app.watch(move || {
+                let cursor = app.reader.cursor.get().map(|key| LineRange::single(key.line));
+                let lines = [app.reader.visible.get(), cursor, app.reader.filter.read().lines];
+                Some(PlaceLines { log: app.analysed_log()?, mode: mode.get(), lines })
+                    .filter(|_| app.preferences.read().timeline)
+            }),
+            dragged: RwSignal::default(),
+            picked: RwSignal::default(),
+            pointer: RwSignal::default(),
+            focused: RwSignal::default(),
+            size: RwSignal::default(),
+            scroll: RwSignal::default(),
+            plot: NodeRef::new(),
+            chosen,
+            exact,
+        };
+        timeline.fetch_charts();
+        timeline
+    }
+
+    fn fetch_charts(self) {
+        let app = self.app;
+        let pixels = Memo::new(move |_| self.size.get().0);
+        let lanes = Memo::new(move |_| (self.mode.get() == Mode::Logs).then(|| app.status.read().timed_logs));
+        let answer = app.watch(move || {
+            let log = if lanes.get().is_some() { app.log() } else { app.analysed_log() }?;
+            let frame = Frame { mode: self.mode.get(), view: self.zoom.get(), pixels: pixels.get() };
+            (frame.pixels > 0.0).then_some(ReadChart { log, frame })
+        });
+        // Lanes stay as they are while the reader goes from one of their logs to another.
+        Effect::new(move || {
+            answer.track();
+            let chart = answer.write_untracked().take();
+            if chart.is_some() || lanes.get_untracked().is_none() {
+                self.chart.set(chart);
+            }
+        });
+        Effect::new(move |earlier: Option<Option<u32>>| {
+            let opening = app.shown.get().map(|shown| shown.opening);
+            let is_same_opening = earlier == Some(opening);
+            if !is_same_opening {
+                self.chosen.set(None);
+            }
+            self.picked.set(None);
+            self.exact.update(|exact| *exact = exact.filter(|(mode, _)| *mode == Mode::Logs && is_same_opening));
+            self.focused.update(|bar| _ = bar.take_if(|bar| bar.kind != Kind::Log || !is_same_opening));
+            opening
+        });
+    }
+
+    /// Reads the chart, if it is of the mode that is shown, with its place on the canvas.
+    pub fn with<T>(self, read: impl FnOnce(&Chart, Layout) -> T) -> Option<T> {
+        let (chart, mode, (width, height)) = (self.chart.read(), self.mode.get(), self.size.get());
+        let chart = chart.as_ref().filter(|chart| chart.mode == mode && chart.whole.len() > 0.0 && width > 0.0)?;
+        let view = self.zoom.get().map_or(chart.whole, |zoom| zoom.within(chart.whole, mode));
+        Some(read(chart, Layout { mode, view, width, height, scroll: self.scroll.get() }))
+    }
+
+    pub fn layout(self) -> Option<Layout> {
+        self.with(|_, layout| layout)
+    }
+
+    pub fn with_timing<T>(self, read: impl Fn(&Timing) -> T) -> T {
+        self.app.with_summary(|summary| read(&summary.timing)).unwrap_or_else(|| read(&Timing::default()))
+    }
+
+    pub fn bar_at(self, (x, y): (f64, f64)) -> Option<Bar> {
+        self.with(|chart, layout| layout.hit(chart, x, y).cloned())?
+    }
+
+    pub fn choose(self, mode: Mode) {
+        self.show(None);
+        self.focused.set(None);
+        self.chosen.set(Some(mode));
+    }
+
+    /// `None` is the whole.
+    pub fn show(self, view: Option<Range>) {
+        let (mode, whole) = (self.mode.get(), self.with(|chart, _| chart.whole));
+        let view = view.zip(whole).map(|(view, whole)| view.within(whole, mode)).filter(|&view| Some(view) != whole);
+        let link = view.filter(|_| mode == own_mode(self.app)).map(|view| view.to_link(mode));
+        self.exact.set(view.map(|view| (mode, view)));
+        if link != self.app.time_range.get() {
+            // Zooming out again must not bring up the lanes.
+            self.chosen.set(Some(Mode::Time));
+            self.app.time_range.set(link);
+        }
+    }
+
+    /// Around the pointer's `x`, or else around the focused bar or the middle.
+    pub fn zoom_by(self, factor: f64, x: Option<f64>) {
+        let Some(layout) = self.layout() else { return };
+        let focus = self.focused.read().as_ref().map(|bar| layout.view.share(bar.range.at(0.5)).clamp(0.0, 1.0));
+        let pivot = layout.view.at(x.map(|x| x / layout.width).or(focus).unwrap_or(0.5));
+        self.show(Some(layout.view.zoomed(factor, pivot, layout.mode)));
+    }
+
+    pub fn zoom_to(self, range: Range) {
+        self.show(Some(Range::new(range.at(-AROUND_BAR), range.at(1.0 + AROUND_BAR))));
+    }
+
+    pub fn pan_by(self, pixels: f64) {
+        if let Some(layout) = self.layout() {
+            self.show(Some(layout.view.moved(pixels * layout.pixel())));
+        }
+    }
+
+    pub fn scroll_to(self, top: f64) {
+        if let Some(plot) = self.plot.get_untracked() {
+            plot.set_scroll_top(top as i32);
+        }
+    }
+
+    /// Goes where a bar leads, or else to what was printed at `position`.
+    pub fn go(self, bar: Option<&Bar>, position: f64) {
+        let (app, reader) = (self.app, self.app.reader);
+        match bar.map_or(Target::Pointer, |bar| bar.target) {
+            Target::Header(key) => reader.go_to(key, Spot::Top),
+            Target::Line(line) => reader.go_to_line(line),
+            Target::Log(log) if Some(log) != app.log() => app.choose(log),
+            Target::Nowhere => app.say("This part of the baseline has no match in the log"),
+            Target::Pointer if self.mode.get() == Mode::Logs => {}
+            Target::Log(_) | Target::Pointer => {
+                self.find(Range::new(position, position), Box::new(move |_, lines| reader.go_to_line(lines.first)));
+            }
+        }
+    }
+
+    /// Narrows the log to a stretch of the axis.
+    pub fn filter(self, range: Range) {
+        let (mode, filter) = (self.mode.get(), self.app.reader.filter);
+        let narrow = move |range, lines| {
+            self.picked.try_set(Some((mode, range, lines)));
+            filter.write().lines = Some(lines);
+        };
+        self.find(range, Box::new(narrow));
+    }
+
+    /// Gives `then` the stretch as counted from the log's own zero, and its lines.
+    fn find(self, range: Range, then: Box<dyn FnOnce(Range, LineRange)>) {
+        let (app, mode) = (self.app, self.mode.get());
+        let own = self.with(|chart, _| Some(range.moved(-chart.origin?))).flatten();
+        let duration = app.with_summary(|summary| summary.duration).flatten().unwrap_or(0);
+        let own = own.filter(|own| mode != Mode::Logs || own.touches(Range::new(0.0, duration as f64)));
+        let (Some(log), Some(range)) = (app.analysed_log(), own) else {
+            return app.say("The open log has no lines in that time. Click a lane to open its log.");
+        };
+        spawn_local(async move {
+            if let Some(lines) = app.ask(FindLines { log, mode, range }).await.flatten() {
+                then(range, lines);
+            }
+        });
+    }
+
+    /// The stretch that the log is narrowed to, or is about to be.
+    pub fn selection(self) -> Option<Range> {
+        self.dragged.get().or_else(|| {
+            let key = (self.mode.get(), self.app.reader.filter.read().lines?);
+            let picked = self.picked.get().filter(|&(mode, _, lines)| (mode, lines) == key);
+            let own = picked.map(|(_, range, _)| range).or_else(|| self.places.get()?[2])?;
+            self.with(|chart, _| Some(own.moved(chart.origin?)))?
+        })
+    }
+}
