@@ -12,7 +12,7 @@ usage() {
 ./x run [FILE…]   build, and open the viewer
 ./x test          run the lints, the type check and every test
 ./x build         write the binary, the static viewer and a release archive to dist/
-./x bench         measure whyred beside its peers
+./x bench         measure whyred beside its peers (Linux; see docs/performance.md)
 END
 }
 
@@ -45,6 +45,7 @@ lint() {
   shellcheck --external-sources x .ci/run scripts/*.sh
   npx eslint --max-warnings 0 .
   npx tsc
+  npx tsc --project bench
 }
 
 test_all() {
@@ -70,6 +71,11 @@ case "${1:-}" in
   build)
     build
     archive
+    ;;
+  bench)
+    need_bench_tools
+    build
+    WHYRED_CALLER=$caller exec node bench/main.js "${@:2}"
     ;;
   help | --help | -h) usage ;;
   *)

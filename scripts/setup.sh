@@ -84,4 +84,13 @@ need_test_tools() {
   need_chromium
   need_firefox
   need_node_packages .
+  need_node_packages bench
+}
+
+need_bench_tools() {
+  has lnav || install_packages "lnav" lnav
+  [[ -x /usr/bin/time ]] || install_packages "GNU time" time
+  need_chromium
+  need_node_packages .
+  need_node_packages bench
 }

@@ -1,6 +1,11 @@
 /** Logs made up for the tests. */
 
-/** `count` lines from `make(n)`, where n counts from 1. */
+/**
+ * `count` lines from `make(n)`, where n counts from 1.
+ *
+ * @param {number} count
+ * @param {(n: number) => string} make
+ */
 export function lines(count, make) {
   return Array.from({ length: count }, (_, index) => make(index + 1));
 }
@@ -8,20 +13,24 @@ export function lines(count, make) {
 const WORDS = "amber birch cedar dune elm fern gorse heath iris juniper kelp larch moss nettle oak pine reed".split(" ");
 
 /** A line unlike its neighbours, so that it is never folded as noise. */
-export function distinct(n) {
+export function distinct(/** @type {number} */ n) {
   const words = lines(2 + (n % 7), (place) => WORDS[(n * (place * 2 + 1) + Math.floor(n / 17) * place) % WORDS.length]);
   return `${words.join(" ")} #${n}`;
 }
 
-export function plain(count) {
+export function plain(/** @type {number} */ count) {
   return lines(count, distinct).join("\n") + "\n";
 }
 
-/** A GitHub Actions log. Each step is `{run, seconds, output, exit}`, and its output is spread over its time. */
+/**
+ * A GitHub Actions log. Each step's output is spread over its time.
+ *
+ * @param {{run: string, seconds?: number, output?: string[], exit?: number}[]} steps
+ */
 export function githubLog(steps, start = "2026-03-01T10:00:00Z") {
   let time = Date.parse(start);
-  const log = [];
-  const print = (text) => log.push(`${new Date(time).toISOString().replace("Z", "0000Z")} ${text}`);
+  const log = /** @type {string[]} */ ([]);
+  const print = (/** @type {string} */ text) => log.push(`${new Date(time).toISOString().replace("Z", "0000Z")} ${text}`);
   print("Current runner version: '2.330.0'");
   for (const { run, seconds = 1, output = [], exit = 0 } of steps) {
     [`##[group]Run ${run}`, `\x1b[36;1m${run}\x1b[0m`, "shell: /usr/bin/bash -e {0}", "##[endgroup]"].forEach(print);
@@ -49,6 +58,6 @@ export const FAILED = githubLog([
 ]);
 
 /** The number of the first line of `log` that holds `text`. */
-export function lineOf(log, text) {
+export function lineOf(/** @type {string} */ log, /** @type {string} */ text) {
   return log.split("\n").findIndex((line) => line.includes(text)) + 1;
 }

@@ -1,0 +1,40 @@
+/** `./x bench`. Progress goes to standard error, and the tables to standard output. */
+import { rmSync } from "node:fs";
+import { resolve } from "node:path";
+import { parseArgs } from "node:util";
+
+import { awkward } from "./awkward.js";
+import { serveViewers } from "./browser.js";
+import { FOLDER, joined, quietLog, troubledLog } from "./inputs.js";
+import { speed } from "./speed.js";
+
+const USAGE = "./x bench [--log FILE] [--failed FILE|DIR] [--rounds N] [--only speed|awkward]";
+
+function readOptions() {
+  const text = /** @type {const} */ ({ type: "string" });
+  const { values } = parseArgs({ options: { log: text, failed: text, rounds: text, only: text } });
+  const given = (/** @type {string} */ path) => joined(resolve(process.env.WHYRED_CALLER ?? ".", path));
+  const quiet = values.log ? given(values.log) : quietLog();
+  const troubled = values.failed ? given(values.failed) : troubledLog();
+  const rounds = Number(values.rounds ?? 5);
+  if (quiet.length === 0 || troubled.length === 0) throw new Error("An empty log cannot be repeated.");
+  if (!(rounds >= 1)) throw new Error("--rounds takes a number from 1 up.");
+  if (![undefined, "speed", "awkward"].includes(values.only)) throw new Error(`There is no part named ${values.only}.`);
+  return { quiet, troubled, rounds, only: values.only };
+}
+
+let options;
+try {
+  options = readOptions();
+} catch (error) {
+  console.error(`${error instanceof Error ? error.message : error}\n${USAGE}`);
+  process.exit(2);
+}
+const server = await serveViewers();
+try {
+  if (options.only !== "awkward") await speed(server.origin, options);
+  if (options.only !== "speed" && !(await awkward(server.origin))) process.exitCode = 1;
+} finally {
+  await server.close();
+  rmSync(FOLDER, { recursive: true, force: true });
+}
