@@ -37,7 +37,7 @@ test("the keyboard reaches every row, fold, problem and section", async ({ viewe
   await press("ArrowUp", viewer.line(cause - 1));
   await press("e", viewer.line(cause));
   await press("e", viewer.line(cause + 1));
-  await press("Home", viewer.line(1));
+  await press("Home", viewer.row("Set up job"));
   await press("]", viewer.row("Run ./configure"));
   await page.keyboard.press("Enter");
   await expect(viewer.line(8)).toBeVisible();

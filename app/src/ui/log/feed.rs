@@ -62,7 +62,8 @@ pub fn connect(app: App, scroller: Scroller) {
     Effect::new(move || reader.change(Change::Filter(reader.filter.get())));
     let news = Memo::new(move |_| (app.shown.get(), app.log_state.get(), app.status.read().search_steps));
     Effect::new(move || {
-        news.track();
+        // A memo that is only tracked never runs.
+        news.with(|_| ());
         feed.state.write_value().is_stale = true;
         feed.start();
     });

@@ -11,6 +11,8 @@ mod text_selection;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use leptos::prelude::*;
+use leptos::tachys::reactive_graph::OwnedView;
+use leptos::tachys::view::keyed::keyed;
 use web_sys::MouseEvent;
 use whyred_parser::view::{Row, RowKind};
 
@@ -25,11 +27,6 @@ pub fn log(app: App) -> AnyView {
     let (reader, scroller) = (app.reader, Scroller::new(app));
     feed::connect(app, scroller);
     text_selection::follow(app, scroller);
-    let keyed = move || reader.window.read().rows.iter().map(identity).enumerate().collect::<Vec<_>>();
-    let draw = move |(index, _): (usize, u64)| {
-        let row = reader.window.read_untracked().rows[index].clone();
-        row::row(app, row)
-    };
     let drawn_cursor = move || {
         let cursor = reader.cursor.get()?;
         reader.window.read().rows.iter().any(|row| row.key == cursor).then(|| row::id(cursor))
@@ -58,7 +55,7 @@ pub fn log(app: App) -> AnyView {
                 >
                     <div class="extent" role="presentation" node_ref=scroller.extent>
                         <div class="rows" role="rowgroup" node_ref=scroller.rows>
-                            <For each=keyed key=|(_, identity)| *identity children=draw />
+                            {rows(app)}
                         </div>
                     </div>
                 </div>
@@ -67,6 +64,19 @@ pub fn log(app: App) -> AnyView {
         </section>
     }
     .into_any()
+}
+
+/// As `<For>`, whose owner would keep a little memory for every row ever drawn.
+fn rows(app: App) -> impl IntoView {
+    let draw = move |_, (index, _): (usize, u64)| {
+        let row = app.reader.window.read_untracked().rows[index].clone();
+        let orphan = Owner::new().child();
+        (drop, OwnedView::new_with_owner(orphan.with(|| row::row(app, row)), orphan))
+    };
+    move || {
+        let identities: Vec<(usize, u64)> = app.reader.window.read().rows.iter().map(identity).enumerate().collect();
+        keyed(identities, |(_, identity)| *identity, draw)
+    }
 }
 
 pub fn focus() {
