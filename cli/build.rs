@@ -30,9 +30,11 @@ mod viewer {
 
     pub fn build() -> Result<()> {
         let out = PathBuf::from(env::var("OUT_DIR")?);
-        let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().ok_or("the package is not in its workspace")?;
+        // Read at run time: a target folder that was copied or is shared holds this script from another checkout.
+        let package = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
+        let root = package.parent().ok_or("the package is not in its workspace")?;
         for input in ["app", "parser", "static", "Cargo.toml", "Cargo.lock"] {
-            println!("cargo::rerun-if-changed={}", root.join(input).display());
+            println!("cargo::rerun-if-changed={}", Path::new("..").join(input).display());
         }
         require_target()?;
         let is_release = env::var("PROFILE")? == "release";
