@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::rc::Rc;
 
 use crate::compare::Comparison;
-use crate::diagnose::{Baseline, Diagnosis, diagnose};
+use crate::diagnose::{Baseline, Diagnosis, diagnose, fail_dead_action};
 use crate::envelope::{self, Format, Recognizer};
 use crate::evidence::Evidence;
 use crate::evidence::rules::Rules;
@@ -209,7 +209,8 @@ impl Log {
         let jobs = self.source.jobs.clone();
         let diagnosis = match &jobs {
             Some(table) => Ok(triage::diagnosis::of(table)),
-            None => diagnose(&self.text, &outline, &evidence, None),
+            None => fail_dead_action(&self.text, &mut outline, &evidence)
+                .and_then(|()| diagnose(&self.text, &outline, &evidence, None)),
         };
         let diagnosis = diagnosis.unwrap_or_else(|error| {
             self.note_fault(&error);

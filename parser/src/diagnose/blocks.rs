@@ -1,11 +1,13 @@
 //! Where a diagnostic ends.
 
+use std::ops::RangeInclusive;
+
 use super::excerpt::Excerpt;
 use crate::evidence::rules::{Block, Hit, Role, Rule};
 
 /// No block is longer, so finding one is bounded work.
 const LONGEST: usize = 400;
-const FARTHEST_BACK: usize = 80;
+const FARTHEST_BACK: usize = 120;
 
 const CHAIN_LINKS: [&str; 2] = ["During handling of the above exception", "The above exception was the direct cause"];
 
@@ -45,7 +47,7 @@ impl Blocks<'_> {
         let bare = |row| self.excerpt.bare(row);
         let run = |belongs: &dyn Fn(usize) -> bool| {
             let rows = (first + 1..=limit).take_while(|&row| belongs(row) && !self.is_boundary(row, rule));
-            rows.filter(|&row| !bare(row).is_empty()).last().unwrap_or(first)
+            rows.filter(|&row| !bare(row).bytes().all(|byte| b"-=".contains(&byte))).last().unwrap_or(first)
         };
         if let Some(until) = &rule.until {
             return run(&|row| !until.is_match(bare(row)));
@@ -59,11 +61,31 @@ impl Blocks<'_> {
         }
     }
 
-    /// The row at which a test's output starts, for runners that name a failure after it.
-    pub fn start(&self, heading: usize, rule: &Rule) -> Option<usize> {
-        let since = rule.since.as_ref()?;
+    /// The rows of a test's output, for runners that name a failure after it.
+    pub fn output_before(&self, heading: usize, hit: Hit) -> Option<RangeInclusive<usize>> {
+        let (since, bare) = (hit.rule.since.as_ref()?, |row| self.excerpt.bare(row));
         let earlier = (heading.saturating_sub(FARTHEST_BACK)..heading).rev();
-        earlier.take_while(|&row| !self.is_boundary(row, rule)).find(|&row| since.is_match(self.excerpt.bare(row)))
+        let starts = earlier.filter(|&row| since.is_match(bare(row)));
+        let name = hit.pattern.capture("test", bare(heading)).unwrap_or_default();
+        let is_own = |&row: &usize| bare(row).strip_suffix(name).is_some_and(|start| start.ends_with(' '));
+        let end = |start: usize| {
+            let is_next =
+                |&row: &usize| since.is_match(bare(row)) || self.is_boundary(row, hit.rule) || self.is_progress(row);
+            (start + 1..heading).find(is_next).map_or(heading, |next| next - 1)
+        };
+        // Tests that run at once take turns to print, each under its own name.
+        let mut own = starts.clone().filter(is_own).peekable();
+        if own.peek().is_some() {
+            return own
+                .map(|start| start..=end(start))
+                .find(|rows| rows.start() + 1 < heading && rows.start() < rows.end());
+        }
+        starts.take(1).map(|start| start..=end(start)).find(|rows| *rows.end() == heading)
+    }
+
+    /// Another test's result, at the margin.
+    fn is_progress(&self, row: usize) -> bool {
+        self.excerpt.rows[row].indent == 0 && self.hits[row].is_some_and(|hit| hit.rule.name == "noise/passing-test")
     }
 
     /// The next of its kind, or a runner's totals, end any block.
@@ -100,7 +122,7 @@ impl Blocks<'_> {
                 false => !bare(row).is_empty() && self.excerpt.rows[row].indent <= self.excerpt.rows[heading].indent,
             };
             let rows = (heading + 1..=limit).take_while(|&row| !bare(row).starts_with("Traceback (most"));
-            rows.clone().find(is_end).or(rows.last()).unwrap_or(heading)
+            rows.clone().find(is_end).or(rows.filter(|&row| !bare(row).is_empty()).last()).unwrap_or(heading)
         };
         let root = exception(first);
         let mut end = root;
@@ -156,7 +178,7 @@ pub fn is_continuation(bare: &str) -> bool {
         || bare.contains(":in '")
 }
 
-fn is_caret(bare: &str) -> bool {
+pub fn is_caret(bare: &str) -> bool {
     bare.contains('^') && bare.bytes().all(|byte| b"^~ ".contains(&byte))
 }
 

@@ -41,10 +41,13 @@ pub struct Row {
     pub counted: Option<(Severity, Shape)>,
 }
 
+#[derive(Clone, Copy)]
 pub struct Reader<'a> {
     pub text: &'a Text,
     pub outline: &'a Outline,
     pub evidence: &'a Evidence,
+    /// False where the CI system never said which steps passed, and the outline could only assume it.
+    pub trusts_passes: bool,
 }
 
 impl Reader<'_> {
@@ -58,8 +61,7 @@ impl Reader<'_> {
         let tail = lines.first.max(lines.last - most_lines).max(by_bytes.map_or(lines.first, |place| place.line));
 
         let leads = &self.evidence.leads[self.evidence.leads.partition_point(|&lead| lead < lines.first)..];
-        let leads =
-            leads.iter().take_while(|&&lead| lead < tail).filter(|&&lead| !scope::is_cleared(self.outline, lead));
+        let leads = leads.iter().take_while(|&&lead| lead < tail).filter(|&&lead| !self.is_cleared(lead));
         let around = |&lead: &LineNo| LineRange::new(lead - LINES_BEFORE_LEAD, lead + LINES_AFTER_LEAD);
         let mut ranges: Vec<LineRange> = Vec::new();
         for range in leads.take(MOST_LEADS / shares).map(around).chain([LineRange::new(tail, lines.last)]) {
@@ -69,6 +71,10 @@ impl Reader<'_> {
             }
         }
         ranges.into_iter().map(|range| self.read(range.intersection(lines))).collect()
+    }
+
+    pub fn is_cleared(&self, line: LineNo) -> bool {
+        scope::is_script(self.outline, line) || self.trusts_passes && scope::has_passed(self.outline, line)
     }
 
     fn read(&self, lines: LineRange) -> io::Result<Excerpt> {
@@ -90,8 +96,8 @@ impl Reader<'_> {
 
     /// What cannot be a cause is kept as a blank row.
     fn push(&self, line: &Line, screen: &mut Screen, excerpt: &mut Excerpt) {
-        let is_mute = matches!(line.tag, Tag::Heading | Tag::Command | Tag::Debug | Tag::Marker)
-            || scope::is_cleared(self.outline, line.number);
+        let is_mute =
+            matches!(line.tag, Tag::Heading | Tag::Command | Tag::Debug | Tag::Marker) || self.is_cleared(line.number);
         let seen = if is_mute { "" } else { evidence::seen(line.text) };
         let shown = without_spelled_colours(seen);
         let split = prefix::split(&shown);

@@ -1,17 +1,21 @@
 //! The second pass: runs every rule over an excerpt, and gathers its lines into whole diagnostics.
 
 use std::cmp::Reverse;
+use std::ops::RangeInclusive;
 
 use super::blocks::Blocks;
 use super::excerpt::Excerpt;
-use super::finding::{Finding, Sighting};
+use super::finding::{Basis, Finding, Sighting};
 use super::prefix::Level;
-use super::{guess, headline};
+use super::{Severity, guess, headline, restated};
 use crate::evidence::counts::{self, Counts};
 use crate::evidence::rules::{Hit, Role, Rules};
+use crate::units::LineRange;
 
 /// How many rows may lie between a failure and the line that says it is tried again.
 const RETRY_ROWS: usize = 4;
+/// From this weight a rule knows better than a `WARNING:` in its line, as with a sanitizer's report.
+const GRAVE_WEIGHT: u8 = 68;
 
 /// What one failed step says.
 #[derive(Default)]
@@ -44,11 +48,11 @@ pub fn read<'a>(excerpts: &[Excerpt], rules: &'a Rules) -> Reading<'a> {
         };
         pass.run();
         if index + 1 == excerpts.len() {
-            let last_words = guess::last_words(excerpt, &pass.ordinary, pass.reading.ordinary_lines);
-            reading.findings.extend(last_words);
+            pass.note_last_words();
         }
     }
     reading.findings.sort_by_key(|finding| finding.at.line);
+    restated::mark(&mut reading.findings);
     reading
 }
 
@@ -57,9 +61,13 @@ fn hit<'a>(excerpt: &Excerpt, row: usize, rules: &'a Rules) -> Option<Hit<'a>> {
     let hit = (!bare.is_empty()).then(|| rules.find(excerpt.shown(row), bare))??;
     // What its own tool calls a warning, or mere information, is no error for looking like one.
     let is_played_down = match excerpt.rows[row].level {
-        Level::Warning => hit.rule.role == Role::Cause && hit.rule.weight < 100,
+        // Formatters warn, and then fail.
+        Level::Warning => hit.rule.role == Role::Cause && hit.rule.weight < 100 && hit.rule.kind != "format",
         Level::Info => hit.rule.is_guess,
-        _ => false,
+        _ => {
+            let is_warning = matches!(excerpt.rows[row].counted, Some((Severity::Warning, _)));
+            is_warning && hit.rule.role == Role::Cause && !hit.rule.is_guess && hit.rule.weight < GRAVE_WEIGHT
+        }
     };
     (!is_played_down).then_some(hit)
 }
@@ -92,11 +100,14 @@ impl<'a> Pass<'_, 'a> {
         let is_failing_total = || counts::of(self.excerpt.bare(row)).failures().is_some_and(|failed| failed > 0);
         match hit.rule.role {
             Role::Cause | Role::Test | Role::Wrapper => {
-                let first = if last == row { blocks.start(row, hit.rule).unwrap_or(row) } else { row };
-                let start = self.excerpt.rows[first].line;
-                while self.reading.findings.pop_if(|inner| inner.block.first >= start).is_some() {}
-                self.ordinary.truncate(self.ordinary.partition_point(|&row| row < first));
-                let finding = headline::finding(&blocks, hit, row, first..=last, self.rules);
+                let output = (last == row).then(|| blocks.output_before(row, hit)).flatten();
+                if let Some(rows) = &output {
+                    self.give_up(rows);
+                }
+                let finding = headline::finding(&blocks, hit, row, output.unwrap_or(row..=last), self.rules);
+                if finding.role() == Role::Wrapper {
+                    self.note_last_words();
+                }
                 self.push(guess::strengthened(finding, self.excerpt, row));
             }
             Role::Totals if is_failing_total() => {
@@ -112,6 +123,7 @@ impl<'a> Pass<'_, 'a> {
                 self.reading.ignored.extend(counted.map(|row| Sighting::of(self.excerpt, row)));
                 self.reading.ordinary_lines += u64::from(hit.rule.role == Role::Progress);
             }
+            Role::Retry => self.ordinary.push(row),
             _ => {}
         }
         last
@@ -132,6 +144,22 @@ impl<'a> Pass<'_, 'a> {
         row
     }
 
+    /// These rows turn out to be a failed test's output, so they no longer stand for themselves.
+    fn give_up(&mut self, rows: &RangeInclusive<usize>) {
+        let lines = LineRange::new(self.excerpt.rows[*rows.start()].line, self.excerpt.rows[*rows.end()].line);
+        let findings = &mut self.reading.findings;
+        let earlier = findings.iter().rposition(|finding| finding.heading < lines.first).map_or(0, |place| place + 1);
+        findings.extract_if(earlier.., |finding| lines.contains(finding.heading)).for_each(drop);
+        let earlier = self.ordinary.partition_point(|row| row < rows.start());
+        self.ordinary.extract_if(earlier.., |row| rows.contains(row)).for_each(drop);
+    }
+
+    /// A command has ended here. Whatever the step prints later, these were that command's last words.
+    fn note_last_words(&mut self) {
+        self.reading.findings.extend(guess::last_words(self.excerpt, &self.ordinary, self.reading.ordinary_lines));
+        self.ordinary.clear();
+    }
+
     fn push(&mut self, finding: Finding<'a>) {
         self.reading.findings.push(Finding { position: self.reading.ordinary_lines, ..finding });
     }
@@ -140,13 +168,17 @@ impl<'a> Pass<'_, 'a> {
     fn note(&mut self, row: usize) {
         let Some(hit) = self.hits[row] else { return };
         let (bare, line) = (self.excerpt.bare(row), self.excerpt.rows[row].line);
+        let position = self.reading.ordinary_lines;
         let test = || hit.pattern.capture("test", bare);
         let recent = self.reading.findings[self.own..].iter_mut().rev();
         let is_within = |finding: &Finding, rows: usize| finding.block.last + rows as u64 >= line;
         match hit.rule.role {
-            Role::Totals => self.reading.totals.push((hit, counts::of(bare))),
-            Role::Success => {
-                recent.take_while(|finding| !finding.is_outlived).for_each(|finding| finding.is_outlived = true);
+            Role::Totals | Role::Success => {
+                let counts = (hit.rule.role == Role::Totals).then(|| counts::of(bare));
+                if counts.is_none_or(|counts| counts.are_all_passed()) {
+                    recent.take_while(|finding| !finding.is_outlived).for_each(|finding| finding.is_outlived = true);
+                }
+                self.reading.totals.extend(counts.map(|counts| (hit, counts)));
             }
             Role::Retry => match test() {
                 Some(test) => {
@@ -154,7 +186,9 @@ impl<'a> Pass<'_, 'a> {
                     same.for_each(|finding| finding.is_retried = true);
                 }
                 None => {
-                    let attempt = recent.take_while(|finding| is_within(finding, RETRY_ROWS));
+                    let attempt = recent.take_while(|finding| {
+                        !finding.is_retried && (is_within(finding, RETRY_ROWS) || finding.position + 1 >= position)
+                    });
                     attempt.for_each(|finding| finding.is_retried = true);
                 }
             },
@@ -163,10 +197,13 @@ impl<'a> Pass<'_, 'a> {
                 let command = hit.pattern.capture("command", bare).or_else(below);
                 let lacking =
                     recent.take(1000).take_while(|finding| finding.reproduce.is_none() || finding.test.is_some());
-                let lacking = lacking.filter(|finding| finding.reproduce.is_none() && finding.role() != Role::Wrapper);
+                let lacking = lacking.filter(|finding| {
+                    let is_guess = matches!(finding.basis, Basis::LastWords);
+                    finding.reproduce.is_none() && finding.role() != Role::Wrapper && !finding.is_retried && !is_guess
+                });
                 // A list of commands at the end follows the order of the failures.
                 let owner = lacking.min_by_key(|finding| {
-                    let is_near = is_within(finding, 0);
+                    let is_near = is_within(finding, 2);
                     (Reverse(is_near), finding.test.is_none(), finding.at.line)
                 });
                 if let Some(owner) = owner {

@@ -48,6 +48,8 @@ pub struct Finding<'a> {
     /// Whether it only passes on a wrapper, as an exception about an exit status does.
     pub is_hollow: bool,
     pub is_retried: bool,
+    /// The runner that gives a fuller account of the same failed test.
+    pub restates: Option<&'a str>,
     /// Whether a tool reported success after it.
     pub is_outlived: bool,
 }
@@ -85,6 +87,7 @@ impl<'a> Finding<'a> {
             position: 0,
             is_hollow: false,
             is_retried: false,
+            restates: None,
             is_outlived: false,
         }
     }
@@ -118,6 +121,11 @@ impl<'a> Finding<'a> {
     /// Whether a run that prints it is bound to fail: a failed test, or a compiler's error.
     pub fn is_fatal(&self) -> bool {
         self.is_firm() && self.weight >= FATAL_WEIGHT && !self.is_outlived
+    }
+
+    /// Rules named `runner/…` describe one test runner.
+    pub fn runner(&self) -> &'a str {
+        self.family().split('/').next().unwrap_or_default()
     }
 
     /// Equal for findings of one rule, or of one kind of general evidence.

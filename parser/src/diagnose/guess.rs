@@ -11,7 +11,7 @@ const TAGGED_WEIGHT: u8 = 63;
 const AGREEMENT_WEIGHT: u8 = 4;
 const LABEL_WEIGHT: u8 = 44;
 const RED_WEIGHT: u8 = 36;
-const LAST_WORDS_WEIGHT: u8 = 30;
+const LAST_WORDS_WEIGHT: u8 = 27;
 
 /// A line that is labelled as an error, or printed in red.
 pub fn marked(excerpt: &Excerpt, row: usize) -> Option<Finding<'static>> {

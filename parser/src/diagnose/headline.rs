@@ -22,6 +22,7 @@ const DETAIL_WEIGHT: u8 = 14;
 const HOLLOW_WEIGHT: u8 = 26;
 /// These say more about a failure than the kind of the tool that met it.
 const TELLING_KINDS: [&str; 6] = ["dependency", "infrastructure", "network", "time-out", "memory", "crash"];
+const COMPILER_WEIGHT: u8 = 82;
 const MOST_NAME_ROWS: usize = 6;
 
 /// `heading` is the row that `hit` fits, and `rows` is its block.
@@ -36,11 +37,12 @@ pub fn finding<'a>(
     let (test, named) = test_name(blocks, hit, heading, last);
     let inner = (rule.headline == Headline::Inner).then(|| inner(blocks, heading..=named, rows.clone())).flatten();
     let (root, end) = chain(blocks, inner.unwrap_or(heading), last);
-    let row = if root != end && weight(blocks, root) > weight(blocks, end) { root } else { end };
+    let is_telling_root = blocks.hits[root].is_none_or(|hit| TELLING_KINDS.contains(&hit.rule.kind.as_str()));
+    let row = if is_telling_root || weight(blocks, root) > weight(blocks, end) { root } else { end };
 
     let words = |row| words(blocks, row);
-    let is_joined =
-        blocks.hits[row].is_some_and(|hit| hit.rule.headline == Headline::Joined) || words(row).ends_with(':');
+    let is_joined = blocks.hits[row].is_some_and(|hit| hit.rule.headline == Headline::Joined)
+        || words(row).ends_with(':') && rule.block != Block::Diff;
     let own = if is_joined { joined(blocks, words(row), row, last) } else { words(row).to_owned() };
     let mut finding = Finding::plain(Sighting::of(excerpt, row), &own, Basis::Rule(rule), rule.weight);
     if root != end && !words(end).contains(words(root)) {
@@ -54,6 +56,10 @@ pub fn finding<'a>(
         finding.weight = rule.weight.saturating_add(DETAIL_WEIGHT).min(100);
     }
     finding.kind = &rule.kind;
+    // A bare `error:` is rustc's or clippy's when it points into the source.
+    if rule.name == "general/error" && excerpt.bare(heading + 1).starts_with("--> ") {
+        (finding.kind, finding.weight) = ("compile", COMPILER_WEIGHT);
+    }
     // A team's rule means what it says.
     if rule.weight < 100 && !rule.is_guess && matches!(rule.role, Role::Cause | Role::Test) {
         let below = (row + 1..=last).filter(|_| is_joined || row == heading && rule.headline == Headline::Inner);
@@ -134,14 +140,20 @@ fn chain(blocks: &Blocks, row: usize, last: usize) -> (usize, usize) {
     if blocks.hits[row].is_some_and(|hit| hit.rule.block == Block::Traceback) {
         return blocks.traceback(row, last);
     }
-    let root = (row + 1..=last).rev().find(|&row| blocks.excerpt.bare(row).starts_with("Caused by: "));
+    let bare = |row| blocks.excerpt.bare(row);
+    // Rust's tools put the reason under the words.
+    let is_reason =
+        |&row: &usize| bare(row).starts_with("Caused by: ") || bare(row - 1) == "Caused by:" && is_telling(bare(row));
+    let root = (row + 1..=last).rev().find(is_reason);
     (root.unwrap_or(row), row)
 }
 
 fn joined(blocks: &Blocks, head: &str, row: usize, last: usize) -> String {
-    let mut details = (row + 1..=last).map(|row| blocks.excerpt.bare(row)).filter(|bare| is_telling(bare));
+    let bare = |row| blocks.excerpt.bare(row);
+    let unquoted = (row + 1..=last).filter(|&row| !blocks::is_caret(bare(row + 1)));
+    let mut details = unquoted.map(bare).filter(|bare| is_telling(bare));
     let shown: Vec<String> = details.by_ref().take(MOST_JOINED).map(shorten_paths).collect();
-    let joint = if head.ends_with([':', '.']) || shown.is_empty() { "" } else { ":" };
+    let joint = if head.ends_with([':', '.']) || head.starts_with("Expected: ") || shown.is_empty() { "" } else { ":" };
     let more = if details.next().is_some() { " …" } else { "" };
     format!("{head}{joint} {}{more}", shown.join(" ")).trim_end().to_owned()
 }

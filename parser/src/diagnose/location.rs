@@ -6,7 +6,8 @@ use super::excerpt::Excerpt;
 
 const MOST_ROWS_UNDER_A_PATH: usize = 200;
 /// Frames in these belong to a library or a runtime, not to the project.
-const FOREIGN: [&str; 16] = [
+const FOREIGN: [&str; 17] = [
+    "/usr/lib/",
     "site-packages",
     "dist-packages",
     "/lib/python",
@@ -69,7 +70,7 @@ pub fn of(text: &str) -> Option<String> {
         if is_host || extension.len() > 8 || !extension.starts_with(|first: char| first.is_ascii_alphabetic()) {
             continue;
         }
-        let joints = [":[", ":line ", ": line ", ":", "(", "\", line ", " line ", " on line "];
+        let joints = [":[", ":line ", ": line ", ":", "(", "\", line ", " line ", " on line ", " at line "];
         let Some(number) = joints.iter().find_map(|joint| after.strip_prefix(joint)) else { continue };
         let digits = number.bytes().take_while(u8::is_ascii_digit).count();
         // `print(3)` and `a.b(3)` are calls.

@@ -13,10 +13,14 @@ mod location;
 pub mod prefix;
 mod problems;
 mod rank;
-mod reason;
+pub(crate) mod reason;
+mod restated;
 mod result;
 mod scope;
+mod silent;
 mod test_results;
+#[cfg(test)]
+mod tests;
 mod verdict;
 
 use std::io;
@@ -24,6 +28,7 @@ use std::io;
 use excerpt::Reader;
 use extract::Reading;
 pub use result::*;
+pub use silent::fail_dead_action;
 
 use crate::evidence::Evidence;
 use crate::evidence::rules::Role;
@@ -42,14 +47,15 @@ pub fn diagnose(
     evidence: &Evidence,
     baseline: Option<Baseline>,
 ) -> io::Result<Diagnosis> {
-    let reader = Reader { text, outline, evidence };
+    let mut reader = Reader { text, outline, evidence, trusts_passes: true };
     let verdict = verdict::of(&reader)?;
+    reader.trusts_passes = !verdict::is_unstated_failure(&reader, verdict);
     let is_worth_reading = verdict == Verdict::Failed || verdict == Verdict::Unknown && !evidence.leads.is_empty();
     let steps = if is_worth_reading { read_what_failed(&reader)? } else { Vec::new() };
     let mut ranked = rank::rank(&steps, baseline);
     // With no verdict, only what would surely fail a run is offered.
     ranked.retain(|ranked| verdict == Verdict::Failed || ranked.finding.is_fatal());
-    let is_implicated = |line| verdict != Verdict::Passed && !scope::is_cleared(outline, line);
+    let is_implicated = |line| verdict != Verdict::Passed && !reader.is_cleared(line);
     let listing = problems::list(evidence, &steps, &ranked, &is_implicated, baseline);
     let causes = ranked.iter().zip(listing.of_causes).enumerate().map(|(place, (ranked, problem))| Cause {
         line: ranked.finding.at.line,
@@ -85,7 +91,7 @@ fn read_what_failed<'a>(reader: &Reader<'a>) -> io::Result<Vec<Reading<'a>>> {
     // A step that only passes on another's failure, or no step at all: look at whatever did not pass.
     if steps.iter().flat_map(|step| &step.findings).all(|finding| finding.role() == Role::Wrapper) {
         let run = read(&[scope::whole_run(reader.outline, reader.text.lines())])?;
-        if steps.is_empty()
+        if steps.iter().all(|step| step.findings.is_empty())
             || run[0].findings.iter().any(|finding| finding.role() != Role::Wrapper && !finding.is_guess())
         {
             steps = run;

@@ -59,6 +59,10 @@ pub fn list(
     };
     for step in steps {
         for finding in step.findings.iter().filter(is_listed) {
+            if finding.restates.is_some() {
+                ledger.revise(evidence, &finding.at, None);
+                continue;
+            }
             let place = ledger.place(Severity::Error, finding.shape, &finding.text, &finding.at.shown);
             ledger.revise(evidence, &finding.at, Some((place, finding.is_retried)));
         }

@@ -7,11 +7,14 @@ use foldhash::HashMap;
 use super::Baseline;
 use super::extract::Reading;
 use super::finding::{Basis, Finding};
-use crate::evidence::rules::Role;
+use crate::evidence::rules::{Block, Role};
 use crate::shape::Shape;
 
 const MOST_CAUSES: usize = 10;
-const MOST_CANDIDATES: usize = 500;
+const MOST_CANDIDATES: usize = 200;
+const MOST_BARE_TESTS: usize = 2;
+/// An error that occurs this often is listed second at worst.
+const WIDESPREAD: u64 = 50;
 /// Findings of one rule with less ordinary output than this between them are one outburst.
 const OUTBURST_GAP: u64 = 30;
 /// Scores are in tenths of a point of weight.
@@ -20,7 +23,8 @@ const OUTLIVED: i32 = -250;
 const IN_BASELINE: i32 = -450;
 const LATER_STEP: i32 = -120;
 /// For each cause of the same rule that is listed already, so that the list covers different explanations.
-const REPEATED_RULE: i32 = -70;
+const REPEATED_RULE: i32 = -100;
+const PLAINLY_BETTER: i32 = 100;
 /// A cause this far behind the first is not worth listing.
 const TOO_FAR_BEHIND: i32 = 550;
 const GUESS_TOO_FAR_BEHIND: i32 = 350;
@@ -43,7 +47,8 @@ pub fn rank<'r, 'a>(steps: &'r [Reading<'a>], baseline: Option<Baseline>) -> Vec
     let mut places: HashMap<Shape, usize> = HashMap::default();
     for (index, step) in steps.iter().enumerate() {
         let distances = distances(step);
-        for (finding, distance) in step.findings.iter().zip(distances).filter(|(finding, _)| !finding.is_retried) {
+        let is_candidate = |(finding, _): &(&Finding, u64)| !finding.is_retried && finding.restates.is_none();
+        for (finding, distance) in step.findings.iter().zip(distances).filter(is_candidate) {
             let score = score(finding, distance) + if index > 0 { LATER_STEP } else { 0 };
             let place = *places.entry(finding.shape).or_insert(groups.len());
             if place == groups.len() {
@@ -51,10 +56,10 @@ pub fn rank<'r, 'a>(steps: &'r [Reading<'a>], baseline: Option<Baseline>) -> Vec
             }
             let group = &mut groups[place];
             group.count += 1;
-            group.tests += u64::from(finding.test.is_some() && finding.family() == group.finding.family());
+            group.tests += u64::from(finding.test.is_some());
             group.is_last |= step.ordinary_lines - finding.position <= 2;
             // The first occurrence stands for the group, unless a later one is plainly better placed.
-            if score > group.score + 100 {
+            if score > group.score + if finding.is_guess() { 0 } else { PLAINLY_BETTER } {
                 (group.finding, group.tests) = (finding, u64::from(finding.test.is_some()));
             }
             group.score = group.score.max(score);
@@ -75,43 +80,63 @@ fn is_mere_wrapper(finding: &Finding) -> bool {
     finding.role() == Role::Wrapper && finding.weight <= 10
 }
 
-/// For each finding, the ordinary lines between the end of its outburst and the end of the step. Within an
-/// outburst they tie, and the first wins: later errors are often its consequences.
+/// For each finding, the ordinary lines between the end of its outburst and the failure. Within an outburst
+/// they tie, and the first wins: later errors are often its consequences. A step's failed tests are all one.
 fn distances(step: &Reading) -> Vec<u64> {
     let mut outbursts: HashMap<&str, (u64, u64)> = HashMap::default();
-    let distance = |finding: &Finding<'_>, (next, end): &mut (u64, u64)| {
-        let gap = if finding.is_guess() { 1 } else { OUTBURST_GAP };
-        if next.saturating_sub(finding.position) > gap && finding.role() != Role::Test {
-            *end = finding.position;
-        }
-        *next = finding.position;
-        step.ordinary_lines - *end
-    };
+    let mut wrapper = step.ordinary_lines;
     let backwards = step.findings.iter().rev().map(|finding| {
-        distance(finding, outbursts.entry(finding.family()).or_insert((finding.position, finding.position)))
+        let to_end = step.ordinary_lines - finding.position;
+        // What follows a wrapper is often clearing up, so it counts for less.
+        let own = to_end.min(wrapper.saturating_sub(finding.position) + (step.ordinary_lines - wrapper).isqrt());
+        if finding.role() == Role::Wrapper && !finding.is_retried && !finding.is_outlived {
+            wrapper = finding.position;
+        }
+        let (family, gap) = match finding.role() {
+            Role::Test => ("tests", u64::MAX),
+            // A program that prints a second traceback has survived the first.
+            _ if finding.rule().is_some_and(|rule| rule.block == Block::Traceback) => (finding.family(), 0),
+            _ => (finding.family(), if finding.is_fatal() { OUTBURST_GAP } else { 1 }),
+        };
+        let (next, distance) = outbursts.entry(family).or_insert((finding.position, own));
+        if std::mem::replace(next, finding.position).saturating_sub(finding.position) > gap {
+            *distance = own;
+        }
+        *distance
     });
     let mut distances: Vec<u64> = backwards.collect();
     distances.reverse();
     distances
 }
 
-/// The weaker the evidence, the closer to the end it must be to count.
+/// The weaker the evidence, the closer to the failure it must be to count. A runner goes on after a failed
+/// test, but most other errors would have stopped the step there and then.
 fn score(finding: &Finding, distance: u64) -> i32 {
     if matches!(finding.basis, Basis::Ending) {
         return 1100;
     }
     let weight = i32::from(finding.weight);
-    let decay = (doublings(distance) * (110 - weight) as f32 * 0.55) as i32;
-    let is_outlived = finding.is_outlived && finding.role() != Role::Test;
+    let is_test = finding.role() == Role::Test;
+    let pace = if is_test || finding.kind == "test" { 0.4 } else { 0.5 };
+    let decay = (doublings(distance) * (110 - weight) as f32 * pace) as i32;
+    let is_outlived = finding.is_outlived && !is_test;
     weight * 10 - decay + if finding.is_stressed { STRESSED } else { 0 } + if is_outlived { OUTLIVED } else { 0 }
 }
 
-/// One error behind many failures is likelier to be their cause. A guess that repeats is likelier to be noise.
+/// One error behind several failed tests is likelier to be what broke.
 fn shared_bonus(group: &Ranked) -> i32 {
-    // A compiler's first error is still the one to read.
-    let is_compilers = ["compile", "lint"].contains(&group.finding.kind) && group.finding.test.is_none();
-    let is_shared = group.count >= 5 && group.finding.weight >= 65 && !group.finding.is_guess() && !is_compilers;
-    if is_shared { (doublings(group.count) * 12.0) as i32 } else { 0 }
+    if group.tests > 1 { (doublings(group.tests) * 12.0) as i32 } else { 0 }
+}
+
+/// The error that runs through the whole step, if one does. A guess that repeats is likelier to be noise, and a
+/// compiler's first error is still the one to read.
+fn widespread(groups: &[Ranked]) -> Option<usize> {
+    let is_widespread = |&place: &usize| {
+        let Ranked { finding, count, is_in_baseline, .. } = groups[place];
+        let is_compilers = ["compile", "lint"].contains(&finding.kind) && finding.test.is_none();
+        count >= WIDESPREAD && finding.is_firm() && finding.weight >= 65 && !is_compilers && !is_in_baseline
+    };
+    (0..groups.len()).filter(is_widespread).max_by_key(|&place| groups[place].count)
 }
 
 /// About log2(1 + count), in arithmetic that gives the same on every platform.
@@ -123,26 +148,45 @@ fn doublings(count: u64) -> f32 {
 
 fn choose<'r, 'a>(mut groups: Vec<Ranked<'r, 'a>>) -> Vec<Ranked<'r, 'a>> {
     groups.sort_by_key(|group| (Reverse(group.score), group.finding.at.line));
+    let mut widespread = widespread(&groups).filter(|&place| place > 0).map(|place| groups.remove(place));
     groups.truncate(MOST_CANDIDATES);
     let mut chosen: Vec<Ranked> = Vec::new();
     while chosen.len() < MOST_CAUSES {
         let score = |group: &Ranked| {
             let is_kin = |other: &&Ranked| other.finding.family() == group.finding.family();
             // What ended the step is a different explanation from what ran through it.
-            let is_apart = group.is_last && chosen.iter().all(|other| other.count >= 5 || !is_kin(&other));
+            let is_apart = group.is_last && chosen.iter().all(|other| !other.is_last || !is_kin(&other));
             group.score + if is_apart { 0 } else { REPEATED_RULE * chosen.iter().filter(is_kin).count().min(3) as i32 }
         };
         let best =
             (0..groups.len()).min_by_key(|&place| (Reverse(score(&groups[place])), groups[place].finding.at.line));
         let Some(best) = best.map(|place| groups.swap_remove(place)) else { break };
-        let leader = chosen.iter().find(|first| !matches!(first.finding.basis, Basis::Ending));
-        let lag = leader.map_or(0, |first| first.score - best.score);
-        if lag > TOO_FAR_BEHIND {
-            break;
-        }
-        if lag <= GUESS_TOO_FAR_BEHIND || !best.finding.is_guess() {
+        if adds_something(&best, &chosen) {
             chosen.push(best);
         }
+        chosen.extend(widespread.take());
     }
     chosen
+}
+
+/// Whether a reader who has the causes chosen so far would want this one too.
+fn adds_something(group: &Ranked, chosen: &[Ranked]) -> bool {
+    let Some(first) = chosen.first() else { return true };
+    let leader = chosen.iter().find(|other| !matches!(other.finding.basis, Basis::Ending));
+    let (finding, lag) = (group.finding, leader.map_or(0, |leader| leader.score - group.score));
+    let is_bare_test = |finding: &Finding| finding.test.is_some() && !finding.is_detailed;
+    let mut firm = chosen.iter().filter(|other| other.finding.is_firm());
+    match finding.basis {
+        _ if lag > TOO_FAR_BEHIND => false,
+        _ if finding.role() == Role::Wrapper => firm.next().is_none(),
+        Basis::LastWords if firm.any(|other| other.is_last || other.finding.at.line > finding.at.line) => {
+            leader.is_none() && first.finding.kind == "time-out"
+        }
+        _ if finding.is_guess() => lag <= GUESS_TOO_FAR_BEHIND,
+        // The list of failed tests names them all.
+        _ if is_bare_test(finding) => {
+            chosen.iter().filter(|other| is_bare_test(other.finding)).count() < MOST_BARE_TESTS
+        }
+        _ => true,
+    }
 }

@@ -5,10 +5,14 @@ use super::rank::Ranked;
 use crate::evidence::rules::Role;
 use crate::words::{clip, number};
 
-pub fn of(ranked: &Ranked, is_first: bool) -> String {
+/// A reason quotes the log in one place only: a test's name, after these words.
+pub const BEFORE_TEST: &str = "The test ";
+pub const TEST_BYTES: usize = 100;
+
+pub(super) fn of(ranked: &Ranked, is_first: bool) -> String {
     let finding = ranked.finding;
     let stated = finding.rule().and_then(|rule| rule.why.as_deref()).map(|why| why.trim_end_matches('.'));
-    let test = finding.test.as_deref().map(|name| clip(name, 100));
+    let test = finding.test.as_deref().map(|name| clip(name, TEST_BYTES));
     let mut reason = match (finding.basis, test) {
         (Basis::Ending, _) => "The CI system stopped the run here".into(),
         (Basis::Annotation, _) => "The failing step reported this error to the CI system".into(),
@@ -20,7 +24,7 @@ pub fn of(ranked: &Ranked, is_first: bool) -> String {
         }
         _ if finding.role() == Role::Wrapper => "This wrapper says what failed, but not why".into(),
         _ if ranked.tests > 1 => format!("{} failed tests share this error", number(ranked.tests)),
-        (_, Some(test)) if finding.is_detailed => format!("The test {test} failed with this error"),
+        (_, Some(test)) if finding.is_detailed => format!("{BEFORE_TEST}{test} failed with this error"),
         (_, Some(_)) => "This test failed".into(),
         _ if finding.is_guess() => format!("A guess: {}", stated.unwrap_or("this line looks like an error")),
         _ => stated.unwrap_or("A rule of your own names this as a cause").to_owned(),

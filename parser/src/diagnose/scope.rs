@@ -27,9 +27,13 @@ pub fn whole_run(outline: &Outline, lines: LineRange) -> LineRange {
     LineRange::new(lines.first, end.unwrap_or(lines.last))
 }
 
-/// Whether the line is echoed script, or lies in something that passed.
-pub fn is_cleared(outline: &Outline, line: LineNo) -> bool {
-    let mut sections = outline.enclosing(line).map(|id| outline.section(id));
-    let telling = sections.find(|section| section.kind == SectionKind::Script || section.status != Verdict::Unknown);
-    telling.is_some_and(|section| section.kind == SectionKind::Script || section.status == Verdict::Passed)
+pub fn is_script(outline: &Outline, line: LineNo) -> bool {
+    outline.enclosing(line).any(|id| outline.section(id).kind == SectionKind::Script)
+}
+
+/// The innermost section with a status decides, except that nothing fails a step that passed.
+pub fn has_passed(outline: &Outline, line: LineNo) -> bool {
+    let judged = || outline.enclosing(line).map(|id| outline.section(id)).filter(|it| it.status != Verdict::Unknown);
+    let deciding = [judged().next(), judged().find(|section| section.kind == SectionKind::Step)];
+    deciding.into_iter().flatten().any(|section| section.status == Verdict::Passed)
 }

@@ -16,8 +16,9 @@ const MOST_FAILURES: usize = 10_000;
 
 pub fn of(steps: &[Reading], evidence: &Evidence) -> Option<Tests> {
     let mut totals: Vec<(Hit, Counts)> = steps.iter().flat_map(|step| step.totals.iter().copied()).collect();
-    let named: Vec<&Finding> =
-        steps.iter().flat_map(|step| &step.findings).filter(|it| it.test.is_some() && !it.is_retried).collect();
+    let is_named =
+        |it: &&Finding| it.test.is_some() && !it.is_retried && it.restates.is_none_or(|runner| runner == it.runner());
+    let named: Vec<&Finding> = steps.iter().flat_map(|step| &step.findings).filter(is_named).collect();
     if totals.is_empty() && named.is_empty() {
         let total = |shown: &String| {
             let bare = prefix::split(shown).bare;
@@ -41,17 +42,20 @@ fn sum(totals: &[(Hit, Counts)]) -> (Option<u64>, Option<u64>) {
     (passed, failed)
 }
 
-/// A runner names a failure in several ways: as it happens, over its details, and in a summary. Its rules
-/// are named `runner/…`, and the one that knows the most names speaks for it.
+/// Of a runner's rules, the one that knows the most names speaks for it, so that a test is listed once even where
+/// its two names have nothing in common.
 fn failures(named: &[&Finding]) -> Vec<FailedTest> {
     let mut by_rule: BTreeMap<&str, Vec<&Finding>> = BTreeMap::new();
     let mut seen = HashSet::default();
-    for finding in named.iter().filter(|finding| seen.insert((finding.family(), &finding.test))) {
+    // Mocha's progress lines and its headings fit one rule.
+    let details: HashSet<&str> = named.iter().filter(|it| it.restates.is_none()).map(|it| it.family()).collect();
+    let named = named.iter().filter(|it| it.restates.is_none() || !details.contains(it.family()));
+    for finding in named.filter(|finding| seen.insert((finding.family(), &finding.test))) {
         by_rule.entry(finding.family()).or_default().push(finding);
     }
     let mut by_runner: BTreeMap<&str, Vec<&Finding>> = BTreeMap::new();
-    for (rule, list) in by_rule {
-        let best = by_runner.entry(rule.split('/').next().unwrap_or(rule)).or_default();
+    for list in by_rule.into_values() {
+        let best = by_runner.entry(list[0].runner()).or_default();
         let merit = |list: &[&Finding]| (list.len(), list.first().map(|first| first.weight));
         if merit(&list) > merit(best) {
             *best = list;
@@ -66,9 +70,8 @@ fn failures(named: &[&Finding]) -> Vec<FailedTest> {
 
 fn shared_error(named: &[&Finding], failures: usize) -> Option<(String, u64)> {
     let mut tallies: HashMap<_, (u64, &Finding)> = HashMap::default();
-    let mut seen = HashSet::default();
-    for finding in named.iter().filter(|it| it.is_detailed && seen.insert((it.family(), &it.test))) {
-        tallies.entry((finding.family(), finding.shape)).or_insert((0, finding)).0 += 1;
+    for finding in named.iter().filter(|it| it.is_detailed && it.restates.is_none()) {
+        tallies.entry(finding.shape).or_insert((0, finding)).0 += 1;
     }
     let (count, finding) = tallies.into_values().max_by_key(|(count, finding)| (*count, Reverse(finding.at.line)))?;
     (count >= 2 && count * 2 >= failures as u64).then(|| (finding.text.clone(), count))

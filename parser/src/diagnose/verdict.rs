@@ -24,8 +24,7 @@ pub fn of(reader: &Reader) -> io::Result<Verdict> {
     }
     let last = reader.text.lines().last;
     let end = extract::read(&reader.excerpts(LineRange::new(last - LAST_LINES, last), 1)?, &reader.evidence.rules);
-    // Travis writes no ending when a command exits its shell, as a failure under `set -e` does.
-    let is_silent_on_failure = reader.text.format.name == "travis";
+    let is_silent_on_failure = is_silent_on_failure(reader);
     let is_final = |finding: &Finding| {
         let after = end.ordinary_lines - finding.position;
         let is_firm = finding.is_firm() || finding.role() == Role::Wrapper && !finding.is_retried;
@@ -35,18 +34,32 @@ pub fn of(reader: &Reader) -> io::Result<Verdict> {
     Ok(if end.findings.iter().any(is_final) { Verdict::Failed } else { Verdict::Unknown })
 }
 
-/// A run that was stopped from outside has that for its first cause.
+/// Travis writes no ending when a command exits its shell, as a failure under `set -e` does.
+fn is_silent_on_failure(reader: &Reader) -> bool {
+    reader.text.format.name == "travis"
+}
+
+/// Whether the run failed with no status given to any of its commands, so that any may have been the one.
+pub fn is_unstated_failure(reader: &Reader, verdict: Verdict) -> bool {
+    let is_stated = reader.outline.outcome.is_some_and(|outcome| outcome.verdict == Verdict::Failed);
+    verdict == Verdict::Failed && !is_stated && is_silent_on_failure(reader)
+}
+
+/// A run that was stopped from outside, or that its own runner failed, has that for its first cause.
 pub fn add_ending(reader: &Reader, steps: &mut [Reading]) -> io::Result<()> {
     let (Some(outcome), Some(step)) = (reader.outline.outcome, steps.first_mut()) else { return Ok(()) };
-    let kind = match outcome.ending {
-        Ending::TimedOut => "time-out",
-        Ending::Cancelled => "cancelled",
-        Ending::Killed if outcome.exit_code.is_none() => "infrastructure",
-        _ => return Ok(()),
-    };
     let mut ending = None;
     reader.text.read(LineRange::single(outcome.line), |line| {
         let shown = seen(line.text);
+        let is_runners =
+            || reader.evidence.rules.find(shown, shown).is_some_and(|hit| hit.rule.name == "system/runner");
+        let kind = match outcome.ending {
+            Ending::TimedOut => "time-out",
+            Ending::Cancelled => "cancelled",
+            Ending::Killed if outcome.exit_code.is_none() => "infrastructure",
+            _ if is_runners() => "infrastructure",
+            _ => return ControlFlow::Break(()),
+        };
         let counted = reader.evidence.label(shown, line.tag).map(|label| (label.severity, label.shape(shown)));
         let at = Sighting { line: line.number, shown: shown.to_owned(), counted };
         ending = Some(Finding { kind, position: step.ordinary_lines, ..Finding::plain(at, shown, Basis::Ending, 100) });

@@ -16,6 +16,11 @@ pub struct Counts {
 }
 
 impl Counts {
+    /// Runners that give each count a line of its own never say so.
+    pub fn are_all_passed(&self) -> bool {
+        self.failures() == Some(0) && self.passed.or(self.total).is_some()
+    }
+
     pub fn failures(&self) -> Option<u64> {
         match (self.failed, self.errors) {
             (Some(failed), Some(errors)) if self.counts_errors => Some(failed.saturating_add(errors)),
@@ -67,21 +72,21 @@ pub fn of(text: &str) -> Counts {
             () if is(&["failed", "failing", "fail", "failures", "failure"]) => &mut counts.failed,
             () if is(&["errors", "error"]) => &mut counts.errors,
             () if is(&["skipped", "skips", "skip", "pending", "ignored", "excluded"]) => &mut counts.skipped,
-            () if is_noun || is(&["total", "run"]) => &mut counts.total,
+            () if is_noun || is(&["total", "run", "of"]) => &mut counts.total,
             () => {
                 pending = None;
                 continue;
             }
         };
-        let value = pending.take().or_else(|| {
-            // `Tests: 2 failed` and `FAILED. 5 passed` keep their number for the word after it.
-            let is_taken = ahead.next().is_some_and(|word| {
-                ["passed", "failed", "skipped", "tests"].iter().any(|it| word.trim_end_matches('.') == *it)
-            });
-            let value = next.and_then(number).filter(|_| !is_taken)?;
+        // `Tests: 2 failed` and `FAILED. 5 passed` keep their number for the word after it.
+        let owner = ahead.find(|word| !["test", "tests"].contains(word));
+        let is_taken = owner.is_some_and(|word| ["passed", "failed", "skipped"].contains(&word.trim_end_matches('.')));
+        let after = next.and_then(number).filter(|_| !is_taken && (pending.is_none() || token.ends_with(':')));
+        if after.is_some() {
             tokens.find(|token| *token != ":");
-            Some(value)
-        });
+        }
+        let value = after.or(pending.take());
+        pending = None;
         *slot = slot.or(value);
         counts.counts_errors |= is(&["failures", "failure"]);
     }
@@ -103,7 +108,10 @@ mod tests {
             ("FAILED (failures=2, errors=1)", None, Some(3), None),
             ("  Passed           : 25 (88.47%)", Some(25), None, None),
             ("7 tests run: 6 passed, 1 failed", Some(6), Some(1), Some(7)),
-            ("90% tests passed, 2 tests failed out of 20", None, Some(2), None),
+            ("90% tests passed, 2 tests failed out of 20", None, Some(2), Some(20)),
+            ("Tests: 8, Assertions: 20, Failures: 1.", None, Some(1), Some(8)),
+            ("[  PASSED  ] 3 tests.", Some(3), None, None),
+            ("[  FAILED  ] 2 tests, listed below:", None, Some(2), None),
         ] {
             let counts = of(line);
             assert_eq!((counts.passed, counts.failures(), counts.total), (passed, failed, total), "{line}");

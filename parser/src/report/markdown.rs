@@ -6,6 +6,7 @@
 use std::fmt::Write;
 use std::ops::ControlFlow;
 
+use crate::diagnose::reason::{BEFORE_TEST, TEST_BYTES};
 use crate::diagnose::{Cause, Diagnosis, Tests};
 use crate::log::Log;
 use crate::outline::{Ending, Outline, SectionKind};
@@ -229,9 +230,9 @@ fn code(text: &str) -> String {
 
 /// The reason may hold a test's name, which is the log's text.
 fn reason(cause: &Cause) -> String {
-    let why = cause.test.as_deref().and_then(|test| Some((cause.why.split_once(&clip(test, 100))?, test)));
-    match why {
-        Some(((before, after), test)) => format!("{}{}{}", escaped(before), code(test), escaped(after)),
+    let rest = |test: &str| cause.why.strip_prefix(BEFORE_TEST)?.strip_prefix(&clip(test, TEST_BYTES));
+    match cause.test.as_deref().and_then(|test| Some((test, rest(test)?))) {
+        Some((test, rest)) => format!("{BEFORE_TEST}{}{}", code(test), escaped(rest)),
         None => escaped(&mask(&cause.why)),
     }
 }

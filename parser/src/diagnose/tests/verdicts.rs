@@ -1,0 +1,102 @@
+//! Verdicts, endings, and what is never a cause.
+
+use super::*;
+use crate::outline::Ending;
+use crate::report::schema::Verdict;
+
+const TRACEBACK: &str = "Traceback (most recent call last):\n  File \"a.py\", line 1, in <module>\nKeyError: 'a'\n";
+
+#[test]
+fn with_no_ci_system_only_a_final_error_fails_a_run() {
+    let more_work = "Copied the table for another month\n".repeat(20);
+    for (log, wanted) in [
+        (format!("Starting\n{TRACEBACK}"), Verdict::Failed),
+        ("a.c:1:1: error: no such type\nmake: *** [all] Error 1\n".into(), Verdict::Failed),
+        (format!("{TRACEBACK}{more_work}"), Verdict::Unknown),
+        ("Starting\nERROR the cache is cold\n".into(), Verdict::Unknown),
+        (more_work, Verdict::Unknown),
+    ] {
+        assert_eq!(diagnosis(&log).verdict, wanted, "{log}");
+    }
+}
+
+#[test]
+fn endings_are_told_apart() {
+    let ending_in = |words: &str| job(&[step("./ci", &format!("Working\n{words}"))]);
+    for (log, ending, kind) in [
+        (failing("a.c:1:1: error: no such type"), Ending::Exited, Some("compile")),
+        (ending_in("##[error]The operation was canceled."), Ending::Cancelled, Some("cancelled")),
+        (
+            ending_in("##[error]The action 'Run ./ci' has timed out after 5 minutes."),
+            Ending::TimedOut,
+            Some("time-out"),
+        ),
+        (failing("panic: test timed out after 10m0s"), Ending::TimedOut, Some("time-out")),
+        (failing("c++: fatal error: Killed signal terminated program cc1plus"), Ending::Killed, Some("memory")),
+        (stamped("Current runner version: '2.0'") + &step("./ci", "Working"), Ending::CutOff, None),
+    ] {
+        let diagnosis = diagnosis(&log);
+        assert_eq!(diagnosis.ending, Some(ending), "{log}");
+        assert_eq!(diagnosis.causes.first().map(|cause| cause.kind.as_str()), kind, "{log}");
+    }
+}
+
+#[test]
+fn a_run_that_passed_has_no_cause_and_its_errors_are_harmless() {
+    let diagnosis = diagnosis(&job(&[step("./ci", TRACEBACK)]));
+    assert_eq!((diagnosis.verdict, diagnosis.causes.len()), (Verdict::Passed, 0));
+    assert_eq!(diagnosis.problems.iter().map(|problem| problem.is_harmless).collect::<Vec<_>>(), [true]);
+}
+
+#[test]
+fn what_did_not_fail_the_run_is_never_a_cause() {
+    let last = "The table for March ends early";
+    let after = |output: &str| failing(&format!("{output}\n{last}"));
+    for log in [
+        job(&[step("./probe", TRACEBACK), step("./ci", &format!("{last}\n{EXIT}"))]),
+        job(&[step("echo 'a.c:1:1: error: no such type'", &format!("{last}\n{EXIT}"))]),
+        after("+ echo 'fatal: No space left on device'"),
+        after("curl: (6) Could not resolve host: a.example\nRetrying in 5 seconds"),
+        after("TRY 1 FAIL [   0.1s] tide ebbs\nTRY 2 PASS [   0.1s] tide ebbs"),
+        after("tests/test_a.py::test_b XFAIL (KeyError: 'a')\nnot ok 2 - turns # TODO"),
+        after("make: [Makefile:3: clean] Error 1 (ignored)"),
+    ] {
+        assert_eq!(texts(&diagnosis(&log)), [last], "{log}");
+    }
+}
+
+#[test]
+fn an_action_that_dies_without_an_error_tag_has_failed() {
+    let action =
+        |output: &str| stamped(&format!("##[group]Run sea/tide@v1\nwith:\n  port: north\n##[endgroup]\n{output}"));
+    let dead = diagnosis(&job(&[action(TRACEBACK)]));
+    assert_eq!((dead.verdict, texts(&dead)), (Verdict::Failed, vec!["KeyError: 'a'"]));
+    for log in [
+        job(&[action(&format!("{TRACEBACK}Using the default port"))]),
+        job(&[action(TRACEBACK), step("./ci", "Working")]),
+    ] {
+        assert_eq!(diagnosis(&log).verdict, Verdict::Passed, "{log}");
+    }
+}
+
+#[test]
+fn a_runner_s_own_failure_is_the_cause() {
+    let log = "Running with gitlab-runner 17.0.0 (1a2b3c4d)\nsection_start:1700000000:prepare_script\r\x1b[0KPreparing\n\
+               Waiting for a pod\nsection_end:1700000009:prepare_script\r\x1b[0K\nERROR: Job failed (system failure): no pod\n";
+    let cause = &diagnosis(log).causes[0];
+    assert_eq!((cause.line.0, cause.kind.as_str()), (5, "infrastructure"));
+}
+
+#[test]
+fn a_lone_wrapper_is_called_one() {
+    let causes = diagnosis(&job(&[step("./ci", EXIT)])).causes;
+    assert_eq!(causes.iter().map(|cause| cause.is_wrapper).collect::<Vec<_>>(), [true]);
+    assert!(causes[0].why.contains("only this wrapper"), "{}", causes[0].why);
+}
+
+#[test]
+fn an_early_error_is_found_in_a_step_too_long_to_read_again() {
+    let rest = "[1/2] Building CXX object gauge.o\n".repeat(70_000);
+    let log = failing(&format!("a.c:1:1: error: no such type\n{rest}ninja: build stopped: subcommand failed."));
+    assert_eq!(texts(&diagnosis(&log))[0], "a.c:1:1: error: no such type");
+}
