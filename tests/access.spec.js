@@ -1,13 +1,6 @@
-import AxeBuilder from "@axe-core/playwright";
-
+import { expectAccessible } from "./support/axe.js";
 import { CAUSE, FAILED, lineOf } from "./support/logs.js";
 import { expect, test } from "./support/viewer.js";
-
-async function expectAccessible(page) {
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
-  expect(serious.map(({ id, nodes }) => [id, nodes.map((node) => node.failureSummary + node.html)])).toEqual([]);
-}
 
 for (const colorScheme of ["light", "dark"]) {
   test(`axe finds nothing serious in the ${colorScheme} theme`, async ({ viewer, page }) => {

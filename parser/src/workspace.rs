@@ -171,6 +171,11 @@ impl Workspace {
         input < self.intake.unfinished_input().unwrap_or(self.next_input)
     }
 
+    /// Whether that holds for every input that was not set aside.
+    pub fn has_read_listed(&self) -> bool {
+        (0..self.next_input.0).map(InputId).all(|input| self.has_read(input) || self.aside.contains(&input))
+    }
+
     pub fn log(&self, id: LogId) -> Option<&Log> {
         match self.entries.get(id.0 as usize)? {
             Entry::Log(log) => Some(log),

@@ -5,8 +5,7 @@ use leptos::task::spawn_local;
 use wasm_bindgen::JsValue;
 use whyred_parser::units::{LineNo, LineRange};
 
-use super::fetch;
-use crate::queries::open::RuleFile;
+use super::rules;
 use crate::state::{App, Input, Request};
 
 pub fn connect(app: App) {
@@ -37,13 +36,14 @@ pub fn connect(app: App) {
 }
 
 async fn open(app: App, search: &str, logs: &[String]) -> Result<(), String> {
-    if let Some(url) = values(search, "rules").pop() {
-        app.rules.set(Some(RuleFile { text: fetch::text(&url).await?, name: url }));
-    }
-    if !logs.is_empty() {
-        let inputs = logs.iter().map(|url| Input::url(url)).collect::<Result<_, _>>()?;
-        app.open(Request { format: values(search, "format").pop(), ..Request::of(inputs) });
-    }
+    let rules = match values(search, "rules").pop() {
+        Some(url) => Some(rules::from_address(&url).await),
+        None => None,
+    };
+    let inputs = logs.iter().map(|url| Input::url(url)).collect::<Result<_, _>>()?;
+    let baseline = values(search, "baseline").pop().map(|url| Input::url(&url)).transpose()?;
+    let request = Request { format: values(search, "format").pop(), baseline, ..Request::of(inputs) };
+    app.open_with_rules((!logs.is_empty()).then_some(request), rules);
     Ok(())
 }
 

@@ -11,12 +11,9 @@ use web_sys::{
 };
 use whyred_parser::view::is_web_address;
 
+use super::rules;
 use super::save::text_blob;
-use crate::queries::open::RuleFile;
-use crate::state::{App, Input, Request};
-
-/// A larger `.toml` file is no rule file, and opens as text.
-const LARGEST_RULE_FILE_BYTES: f64 = 4e6;
+use crate::state::{App, COMPARE_DIALOG, Input, Request};
 
 pub fn listen(app: App) {
     // Dragging a selection or a link within the page must not replace the log.
@@ -38,7 +35,8 @@ pub fn listen(app: App) {
         app.is_dragged_over.set(false);
         if let Some(data) = event.data_transfer().filter(|_| !is_from_page.get_value() && !event.default_prevented()) {
             event.prevent_default();
-            receive(app, &data);
+            let target = event.target().and_then(|target| target.dyn_into::<web_sys::Element>().ok());
+            receive(app, &data, target.is_some_and(|target| target.matches(".compare-zone") == Ok(true)));
         }
     });
     super::listen(&document(), "paste", move |event: ClipboardEvent| {
@@ -48,15 +46,16 @@ pub fn listen(app: App) {
             || data.get_data("text/plain").is_ok_and(|text| text.trim().lines().nth(2).is_some());
         if is_log || !super::is_typing(&event) {
             event.prevent_default();
-            receive(app, &data);
+            receive(app, &data, false);
         }
     });
 }
 
-fn receive(app: App, data: &DataTransfer) {
-    let inputs = inputs_of(data);
+fn receive(app: App, data: &DataTransfer, is_baseline: bool) {
+    let (inputs, is_baseline) = (inputs_of(data), is_baseline || app.dialog.get_untracked() == Some(COMPARE_DIALOG));
     spawn_local(async move {
         match inputs.await {
+            Ok(inputs) if is_baseline => app.compare_with(inputs),
             Ok(inputs) => open(app, inputs).await,
             Err(message) => app.fail(message),
         }
@@ -65,21 +64,13 @@ fn receive(app: App, data: &DataTransfer) {
 
 /// Opens logs. A `.toml` file among them is taken as rules.
 pub async fn open(app: App, mut inputs: Vec<Input>) {
-    let is_rules = |input: &mut Input| match input {
-        Input::File { path, blob } => path.ends_with(".toml") && blob.size() < LARGEST_RULE_FILE_BYTES,
-        _ => false,
-    };
+    let is_rules = |input: &mut Input| matches!(input, Input::File { path, blob } if rules::is_rule_file(path, blob));
     let rule_file = inputs.extract_if(.., is_rules).last();
-    match rule_file {
-        Some(Input::File { path: name, blob }) => {
-            match JsFuture::from(blob.text()).await.ok().and_then(|text| text.as_string()) {
-                Some(text) => app.use_rules(Some(RuleFile { name, text }), inputs),
-                None => app.fail(format!("{name}: The file could not be read.")),
-            }
-        }
-        _ if inputs.is_empty() => {}
-        _ => app.open(Request::of(inputs)),
-    }
+    let rules = match rule_file {
+        Some(Input::File { path, blob }) => Some(rules::from_file(path, &blob).await),
+        _ => None,
+    };
+    app.open_with_rules((!inputs.is_empty()).then(|| Request::of(inputs)), rules);
 }
 
 pub fn chosen(files: Option<FileList>) -> Vec<Input> {

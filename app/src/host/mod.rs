@@ -5,6 +5,7 @@ pub mod clipboard;
 pub mod fetch;
 pub mod files;
 pub mod preferences;
+pub mod rules;
 pub mod save;
 pub mod session;
 

@@ -1,5 +1,6 @@
 //! The page's logic that needs no browser, and is tested without one.
 
+pub mod baseline;
 pub mod gutter;
 pub mod jobs;
 pub mod palette;

@@ -1,5 +1,7 @@
 //! What the page may ask the worker. Each query is a type with its answer, and runs in the worker.
 
+pub mod compare;
+pub mod files;
 pub mod findings;
 pub mod open;
 pub mod overview;
@@ -17,8 +19,15 @@ use crate::worker::Engine;
 /// The id of the one message that answers no query.
 pub const STATUS_ID: u32 = 0;
 
-const HANDLERS: &[&[Handler]] =
-    &[findings::HANDLERS, open::HANDLERS, overview::HANDLERS, reading::HANDLERS, timeline::HANDLERS];
+const HANDLERS: &[&[Handler]] = &[
+    compare::HANDLERS,
+    files::HANDLERS,
+    findings::HANDLERS,
+    open::HANDLERS,
+    overview::HANDLERS,
+    reading::HANDLERS,
+    timeline::HANDLERS,
+];
 
 pub trait Query: Serialize + DeserializeOwned + 'static {
     type Answer: Serialize + DeserializeOwned + Send + Sync + 'static;

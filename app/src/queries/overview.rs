@@ -6,9 +6,11 @@ use whyred_parser::log::{Analysis, Log};
 use whyred_parser::outline::clock::Epoch;
 use whyred_parser::outline::timing::Timing;
 use whyred_parser::outline::{Ending, Outcome};
+use whyred_parser::triage::Table;
 use whyred_parser::units::Micros;
 use whyred_parser::workspace::LogId;
 
+use super::compare::Compared;
 use super::findings::PlacedCause;
 use super::{Handler, Query, handler, timeline};
 use crate::model::timeline::chart;
@@ -29,6 +31,13 @@ pub struct Overview {
     /// Sentences for the reader.
     pub repairs: Vec<String>,
     pub notices: Vec<String>,
+    /// Whether a repair changed the text, so that there is an original to show.
+    pub has_original: bool,
+    /// The listed log, when this is its original text.
+    pub repaired: Option<LogId>,
+    /// The jobs of a failure report.
+    pub jobs: Option<Table>,
+    pub compared: Option<Compared>,
     /// `None` until the log has been read through.
     pub summary: Option<Summary>,
 }
@@ -68,6 +77,10 @@ impl Query for ReadOverview {
             format_title: log.text.format.title.into(),
             repairs: log.repairs.iter().map(|repair| repair.explanation().into()).collect(),
             notices: log.notices(),
+            has_original: log.has_original(),
+            repaired: engine.workspace.reopened_from(self.0),
+            jobs: log.jobs().cloned(),
+            compared: log.comparison().map(Compared::of),
             summary: log.analysis().map(|analysis| summary(log, analysis, timeline::baseline(engine, self.0))),
         })
     }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use whyred_parser::workspace::{Entry, LogId, Progress};
 use whyred_parser::{Verdict, triage};
 
+use crate::model::baseline::Settled;
 use crate::model::timeline::lanes;
 use crate::worker::Engine;
 
@@ -21,28 +22,31 @@ pub struct Status {
     pub search_steps: u64,
     /// How many logs have been read through and have a clock.
     pub timed_logs: usize,
+    pub baseline: Settled,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LogState {
     pub lines: u64,
     pub is_analysed: bool,
-    pub is_compared: bool,
+    /// What it has been compared with.
+    pub baseline: Option<LogId>,
 }
 
 impl Status {
     pub fn of(engine: &Engine) -> Self {
         let workspace = &engine.workspace;
         let (mut entries, mut failures) = (Vec::new(), Vec::new());
-        for entry in workspace.entries() {
+        for (id, entry) in (0..).map(LogId).zip(workspace.entries()) {
+            failures.extend(workspace.comparisons().fault(id).map(str::to_owned));
             entries.push(match entry {
                 Entry::Log(log) => Some(LogState {
                     lines: log.text.line_count(),
                     is_analysed: log.analysis().is_some(),
-                    is_compared: log.comparison().is_some(),
+                    baseline: workspace.comparisons().compared_with(id),
                 }),
                 Entry::Unreadable { path, message } => {
-                    failures.push(format!("{path}: {message}"));
+                    failures.extend(workspace.is_listed(id).then(|| format!("{path}: {message}")));
                     None
                 }
                 Entry::Skipped { .. } => None,
@@ -50,7 +54,7 @@ impl Status {
         }
         let mut shown = workspace.logs().filter(|(_, log)| log.text.line_count() > 0 || log.analysis().is_some());
         let first = shown.next().map(|(id, _)| id);
-        let failed = if engine.is_idle {
+        let failed = if workspace.has_read_listed() {
             triage::files(workspace).first_failed()
         } else {
             let mut analysed = workspace.logs().filter_map(|(id, log)| Some((id, log.analysis()?)));
@@ -67,6 +71,7 @@ impl Status {
             failures,
             search_steps: engine.search_steps,
             timed_logs: lanes::count(workspace),
+            baseline: engine.baseline.settled.clone(),
         }
     }
 

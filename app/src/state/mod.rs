@@ -1,6 +1,8 @@
 //! What the page knows and what the reader can ask for. Components read these signals and call these methods.
 
 mod asking;
+mod comparing;
+mod listing;
 mod opening;
 mod reader;
 
@@ -9,11 +11,13 @@ use std::time::Duration;
 use leptos::prelude::*;
 use whyred_parser::workspace::{LogId, Progress};
 
+pub use comparing::COMPARE_DIALOG;
 pub use opening::{Input, Opened, Request};
 pub use reader::{Destination, Reader, Spot};
 
 use crate::host::session::Session;
 use crate::model::preferences::Preferences;
+use crate::queries::files::Files;
 use crate::queries::open::RuleFile;
 use crate::queries::overview::{Overview, ReadOverview, Summary};
 use crate::queries::status::{LogState, Status};
@@ -28,6 +32,7 @@ pub struct App {
     /// The shown log's.
     pub log_state: Memo<LogState>,
     pub overview: RwSignal<Option<Overview>>,
+    pub files: RwSignal<Files>,
     pub reader: Reader,
     /// What the timeline is zoomed to: milliseconds from its start, or lines if there is no clock. `None` is the whole.
     pub time_range: RwSignal<Option<(i64, i64)>>,
@@ -48,8 +53,11 @@ pub struct App {
     incoming: StoredValue<Option<(Session, Request)>, LocalStorage>,
     /// Whether the reader picked the shown log, so that a failed one may no longer take its place.
     has_chosen: StoredValue<bool>,
+    /// The log to show again when inputs are read anew.
+    resumed: StoredValue<Option<LogId>>,
+    asked_baseline: RwSignal<Option<comparing::AskedBaseline>, LocalStorage>,
     /// Changes when there are new findings to fetch.
-    findings_stamp: Memo<Option<(Shown, bool)>>,
+    findings_stamp: Memo<Option<(Shown, Option<LogId>)>>,
 }
 
 /// Which log of which opening is on screen.
@@ -66,7 +74,7 @@ impl App {
             Memo::new(move |_| shown.get().and_then(|shown| status.read().log(shown.log)).unwrap_or_default());
         let findings_stamp = Memo::new(move |_| {
             let state: LogState = log_state.get();
-            Some((shown.get()?, state.is_compared)).filter(|_| state.is_analysed)
+            Some((shown.get()?, state.baseline)).filter(|_| state.is_analysed)
         });
         let app = Self {
             opened: RwSignal::new_local(None),
@@ -74,6 +82,7 @@ impl App {
             shown,
             log_state,
             overview: RwSignal::new(None),
+            files: RwSignal::default(),
             reader: Reader::new(),
             time_range: RwSignal::new(None),
             is_opening: RwSignal::new(false),
@@ -88,12 +97,16 @@ impl App {
             tab: RwSignal::new(""),
             incoming: StoredValue::new_local(None),
             has_chosen: StoredValue::new(false),
+            resumed: StoredValue::new(None),
+            asked_baseline: RwSignal::new_local(None),
             findings_stamp,
         };
         app.watch_into(app.overview, move || {
-            findings_stamp.track();
+            findings_stamp.with(|_| ());
             app.log().map(ReadOverview)
         });
+        app.keep_files();
+        app.follow_first_cause();
         app
     }
 
@@ -129,7 +142,8 @@ impl App {
     }
 
     pub fn is_loading(self) -> bool {
-        self.is_opening.get() || (self.shown.read().is_some() && !self.status.read().is_idle)
+        let is_working = !self.status.read().is_idle || self.asked_baseline.read().is_some();
+        self.is_opening.get() || (self.shown.read().is_some() && is_working)
     }
 
     /// The value of `<html data-state>`.

@@ -1,14 +1,17 @@
 //! Opening logs. The old ones stay on screen until the new have a line to show, so bad input loses nothing.
 
+use std::rc::Rc;
+
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use web_sys::Blob;
-use whyred_parser::evidence::rules::Rules;
-use whyred_parser::workspace::Progress;
+use whyred_parser::workspace::{LogId, Progress};
 
+use super::listing::Referrer;
 use super::{App, Shown};
 use crate::host::fetch;
 use crate::host::session::{Event, Fault, Session};
+use crate::queries::files::Files;
 use crate::queries::open::{Open, Origin, RuleFile};
 use crate::queries::status::Status;
 
@@ -40,6 +43,7 @@ pub struct Request {
     pub baseline: Option<Input>,
     /// Or else the passing run is a log among `inputs`: its member, or its path where that alone tells it apart.
     pub baseline_member: Option<String>,
+    pub referrer: Option<Rc<Referrer>>,
 }
 
 #[derive(Clone)]
@@ -51,6 +55,16 @@ pub struct Opened {
 impl Input {
     pub fn url(written: &str) -> Result<Self, String> {
         Ok(Self::Url { written: written.into(), url: fetch::absolute(written)? })
+    }
+
+    pub(super) fn into_files(self) -> Vec<(String, Blob)> {
+        match self {
+            Self::File { path, blob } => vec![(path, blob)],
+            Self::Folder { path, files } => {
+                files.into_iter().map(|(inner, blob)| (format!("{path}/{inner}"), blob)).collect()
+            }
+            Self::Url { .. } => Vec::new(),
+        }
     }
 
     /// Splits inputs into what a query can hold and the blobs that go beside it.
@@ -84,7 +98,13 @@ impl Request {
 
 impl App {
     pub fn open(self, request: Request) {
+        self.open_at(request, None);
+    }
+
+    /// `log` is from an earlier opening of the same inputs.
+    pub(super) fn open_at(self, request: Request, log: Option<LogId>) {
         self.cancel_opening();
+        self.resumed.set_value(log);
         self.error.set(None);
         let session = match Session::start(move |session, event| self.hear(session, event)) {
             Ok(session) => session,
@@ -105,27 +125,48 @@ impl App {
     /// Reads the open inputs again from the start.
     pub fn reload(self) {
         if let Some(opened) = self.opened.get_untracked() {
-            self.open(opened.request);
+            self.open_at(opened.request, untrack(|| self.listed_log()));
         }
     }
 
-    /// Applies a rule file, or none, to `inputs` or else to what is open, and to all that is opened later.
-    pub fn use_rules(self, rules: Option<RuleFile>, inputs: Vec<Input>) {
-        if let Some(file) = &rules {
-            match Rules::with_file(&file.text) {
-                Ok(_) => self.say(format!("Using the rules in {}", file.name)),
-                Err(message) => return self.fail(format!("{}: {message}", file.name)),
-            }
+    /// Reads the open inputs again as this format, or with `None` detects it.
+    pub fn use_format(self, format: Option<&str>) {
+        if let Some(opened) = self.opened.get_untracked() {
+            self.open_at(
+                Request { format: format.map(str::to_owned), ..opened.request },
+                untrack(|| self.listed_log()),
+            );
         }
-        self.error.set(None);
-        self.rules.set(rules);
-        if inputs.is_empty() { self.reload() } else { self.open(Request::of(inputs)) }
+    }
+
+    /// Rules apply to `request` or else to what is open, and to all that is opened later. Bad ones are only reported.
+    pub fn open_with_rules(self, request: Option<Request>, rules: Option<Result<RuleFile, String>>) {
+        let has_new_rules = matches!(rules, Some(Ok(_)));
+        if let Some(Ok(file)) = &rules {
+            self.say(format!("Using the rules in {}", file.name));
+            self.error.set(None);
+            self.rules.set(Some(file.clone()));
+        }
+        match request {
+            Some(request) => self.open(request),
+            None if has_new_rules => self.reload(),
+            None => {}
+        }
+        if let Some(Err(message)) = rules {
+            self.fail(message);
+        }
+    }
+
+    pub fn drop_rules(self) {
+        self.rules.set(None);
+        self.reload();
     }
 
     pub fn cancel_opening(self) {
         if let Some((session, _)) = self.incoming.write_value().take() {
             session.end();
         }
+        self.resumed.set_value(None);
         self.is_opening.set(false);
     }
 
@@ -140,26 +181,40 @@ impl App {
             Event::Crashed(message) if is_incoming => self.give_up(message.into()),
             Event::Crashed(message) => {
                 self.status.write().is_idle = true;
+                self.asked_baseline.set(None);
                 self.fail(message);
             }
             Event::Status(status) if !is_incoming => self.follow(status),
+            Event::Status(status) if self.is_resumed_awaited(&status) => self.opening_progress.set(status.progress),
             Event::Status(status) if status.suggested.is_some() => self.take_in(status),
             Event::Status(status) if status.is_idle => self.give_up(failures(&status)),
             Event::Status(status) => self.opening_progress.set(status.progress),
         }
     }
 
+    fn is_resumed_awaited(self, status: &Status) -> bool {
+        !status.is_idle && self.resumed.get_value().is_some_and(|log| status.log(log).is_none())
+    }
+
     fn take_in(self, status: Status) {
-        let (Some((session, request)), Some(log)) = (self.incoming.write_value().take(), status.suggested) else {
+        let resumed = self.resumed.write_value().take().filter(|&log| status.log(log).is_some());
+        let (Some((session, request)), Some(log)) = (self.incoming.write_value().take(), resumed.or(status.suggested))
+        else {
             return;
         };
+        let (baseline, baseline_member) = (request.baseline.clone(), request.baseline_member.clone());
         if let Some(old) = self.opened.write().replace(Opened { session, request }) {
             old.session.end();
         }
-        self.has_chosen.set_value(false);
+        self.has_chosen.set_value(resumed.is_some());
         self.is_opening.set(false);
         self.tab.set("");
         self.status.set(status);
+        self.files.set(Files::default());
+        self.asked_baseline.set(None);
+        if baseline.is_some() || baseline_member.is_some() {
+            self.ask_for_baseline(baseline, baseline_member);
+        }
         self.reader.forget_search();
         self.show(Shown { opening: self.shown.get_untracked().map_or(0, |shown| shown.opening + 1), log });
     }
@@ -168,6 +223,7 @@ impl App {
         let is_free = !self.has_chosen.get_value() && !self.reader.has_moved.get_value();
         let next = self.shown.get_untracked().zip(status.suggested).filter(|_| is_free);
         self.status.set(status);
+        self.settle_baseline();
         if let Some((shown, log)) = next {
             self.show(Shown { log, ..shown });
         }

@@ -223,6 +223,6 @@ fn nothing(sought: Sought) -> &'static str {
         Sought::Match => "No line matches",
         Sought::Problem | Sought::Occurrence(_) => "No errors or warnings were found",
         Sought::Section => "This log has no sections",
-        Sought::NewLine => "No line is new",
+        Sought::NewLine => "No line is marked as new",
     }
 }

@@ -3,7 +3,8 @@
 use leptos::prelude::*;
 use whyred_parser::words;
 
-use super::widgets::button;
+use super::compare;
+use super::widgets::{button, link_button};
 use crate::state::App;
 
 pub fn error(app: App) -> impl IntoView {
@@ -18,15 +19,13 @@ pub fn error(app: App) -> impl IntoView {
     }
 }
 
-/// What was mended or left out in the shown log, and the inputs beside it that could not be read.
+/// What was mended or left out in the shown log, the inputs beside it that could not be read, and the comparison.
 pub fn notices(app: App) -> AnyView {
-    let sentences = Memo::new(move |_| {
-        let overview = app.overview.read();
-        overview
-            .iter()
-            .flat_map(|overview| overview.repairs.iter().chain(&overview.notices))
-            .cloned()
-            .collect::<Vec<_>>()
+    let dismissed = Dismissed(RwSignal::default());
+    let opening = Memo::new(move |_| app.shown.get().map(|shown| shown.opening));
+    Effect::new(move || {
+        opening.with(|_| ());
+        dismissed.0.set(Vec::new());
     });
     let failures = Memo::new(move |_| match app.status.read().failures.as_slice() {
         [] => None,
@@ -35,10 +34,65 @@ pub fn notices(app: App) -> AnyView {
             Some(format!("{first} ({} could not be read either.)", words::count(rest.len() as u64, "other file")))
         }
     });
-    let notice = |sentence: String| view! { <div class="banner"><p role="status">{sentence}</p></div> };
-    view! {
-        {move || failures.get().map(|message| view! { <div class="banner"><p role="alert">{message}</p></div> })}
-        {move || sentences.get().into_iter().map(notice).collect_view()}
+    let failures = move || dismissed.banner("", "alert", failures.get()?, Vec::new());
+    let referrer = move || {
+        let back = link_button("Back to the report", "", move || app.return_to_report());
+        Some(banner("plain", "status", format!("The log of {}", app.referrer()?.job), vec![back]))
+    };
+    let parts = vec![
+        referrer.into_any(),
+        failures.into_any(),
+        (move || about_log(app, dismissed)).into_any(),
+        compare::offer(app, dismissed),
+        compare::strip(app),
+    ];
+    view! { <div class="banners">{parts}</div> }.into_any()
+}
+
+pub fn banner(class: &'static str, role: &'static str, sentence: String, actions: Vec<AnyView>) -> AnyView {
+    view! { <div class=format!("banner {class}")><p role=role>{sentence}</p>{actions}</div> }.into_any()
+}
+
+/// The sentences that the reader has closed. One that many logs share is closed for them all.
+#[derive(Clone, Copy)]
+pub struct Dismissed(RwSignal<Vec<String>>);
+
+impl Dismissed {
+    pub fn banner(
+        self,
+        class: &'static str,
+        role: &'static str,
+        sentence: String,
+        mut actions: Vec<AnyView>,
+    ) -> Option<AnyView> {
+        if self.0.read().contains(&sentence) {
+            return None;
+        }
+        let closed = sentence.clone();
+        let close = move |_| self.0.write().push(closed.clone());
+        actions.push(
+            view! { <button type="button" class="quiet close" aria-label="Close this notice" on:click=close>"✕"</button> }
+                .into_any(),
+        );
+        Some(banner(class, role, sentence, actions))
     }
-    .into_any()
+}
+
+fn about_log(app: App, dismissed: Dismissed) -> Vec<AnyView> {
+    let overview = app.overview.read();
+    let Some(overview) = overview.as_ref() else { return Vec::new() };
+    let toggle = |label| vec![link_button(label, "", move || app.toggle_original())];
+    let mut banners = Vec::new();
+    if overview.repaired.is_some() {
+        let sentence = "This is the original text, without repairs.".into();
+        banners.push(banner("plain", "status", sentence, toggle("Show the repaired log")));
+    } else if !overview.repairs.is_empty() {
+        let actions = if overview.has_original { toggle("Show the original") } else { Vec::new() };
+        banners.extend(dismissed.banner("", "status", overview.repairs.join(" "), actions));
+    }
+    // A failure report's summary heads its table.
+    let is_told = |notice: &String| overview.jobs.as_ref().is_some_and(|table| table.summary == *notice);
+    let notices = overview.notices.iter().filter(|notice| !is_told(notice));
+    banners.extend(notices.filter_map(|notice| dismissed.banner("", "status", notice.clone(), Vec::new())));
+    banners
 }

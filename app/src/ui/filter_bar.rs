@@ -66,9 +66,14 @@ fn controls(app: App) -> AnyView {
         let label = format!("Lines {} to {} ✕", words::number(lines.first.0), words::number(lines.last.0));
         Some(styled_button("chip", label, "Show all lines again", Box::new(move || filter.write().lines = None)))
     };
+    let only_new = move || {
+        let clear = Box::new(move || app.show_only_new(false));
+        filter.read().only_new.then(|| styled_button("chip", "New lines ✕".into(), "Show old lines too", clear))
+    };
     view! {
         <div class="filter-bar" role="group" aria-label="Filter">
             {range}
+            {only_new}
             {checkbox(
                 "Search matches only",
                 Signal::derive(move || filter.read().only_matches),

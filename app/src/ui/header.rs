@@ -5,8 +5,8 @@ use leptos::task::spawn_local;
 use web_sys::HtmlInputElement;
 use whyred_parser::words;
 
-use super::widgets::{button, find, menu};
-use super::{search_box, view_menu};
+use super::widgets::{button, find, menu, styled_button};
+use super::{compare, panels, search_box, view_menu};
 use crate::host::files;
 use crate::state::App;
 
@@ -25,6 +25,7 @@ pub fn header(app: App, is_open: Memo<bool>) -> AnyView {
             {search_box::search_box(app)}
             <div class="actions">
                 {button("Open", "Open other logs (Ctrl+O)", choose_files)}
+                {compare::open_button(app)}
                 {menu(app, "view-menu", "View", view_menu::body)}
             </div>
         }
@@ -34,6 +35,7 @@ pub fn header(app: App, is_open: Memo<bool>) -> AnyView {
             <h1 class="brand">"why"<b>"red"</b></h1>
             <input type="file" id="choose-files" multiple hidden aria-label="Open logs" on:change=chosen />
             <div class="identity">
+                {move || log_count(app)}
                 <span class="name" title=path>{name}</span>
                 <span class="facts">{move || facts(app)}</span>
             </div>
@@ -48,6 +50,11 @@ pub fn choose_files() {
     if let Some(input) = find("#choose-files") {
         input.click();
     }
+}
+
+fn log_count(app: App) -> Option<AnyView> {
+    let count = Some(app.files.read().log_count() as u64).filter(|&count| count > 1)?;
+    Some(styled_button("chip", words::count(count, "log"), "List them", Box::new(move || panels::show(app, "files"))))
 }
 
 fn facts(app: App) -> Option<String> {

@@ -66,14 +66,16 @@ impl JobTable {
             Some(_) => (span("", job.name.clone()), job.log_url.is_some().then(|| button("Open log", "", press))),
             None => (link_button(job.name.clone(), "", press), None),
         };
-        let link =
-            job.url.clone().map(|url| view! { <a href=url target="_blank" rel="noopener noreferrer">"Job page"</a> });
+        let link = |label: &'static str, url: &Option<String>| {
+            url.clone()
+                .map(|url| view! { <a href=url target="_blank" rel="noopener noreferrer">{label}</a> }.into_any())
+        };
         let figure = if job.is_pending { Some("reading…".into()) } else { job.duration.map(words::duration) };
         let cells = [
             job.category.clone().map(|category| span("tag", category)),
             job.finished_at.as_deref().map(|time| span("", jobs::finish_time(time))),
-            figure.map(|figure| span("", figure)),
-            link.map(IntoAny::into_any),
+            link("Job page", &job.url),
+            link("Raw log", &job.log_url).or(figure.map(|figure| span("", figure))),
             open,
         ];
         view! {

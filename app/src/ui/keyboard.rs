@@ -23,6 +23,7 @@ const SHORTCUTS: &[Shortcut] = &[
     Shortcut { keys: &["n", "N"], does: "Next, previous match", act: |app, key| seek(app, Sought::Match, key) },
     Shortcut { keys: &["e", "E"], does: "Next, previous problem", act: |app, key| seek(app, Sought::Problem, key) },
     Shortcut { keys: &["]", "["], does: "Next, previous section", act: |app, key| seek(app, Sought::Section, key) },
+    Shortcut { keys: &["d", "D"], does: "Next, previous new lines", act: |app, key| seek(app, Sought::NewLine, key) },
     Shortcut { keys: &["c"], does: "Go to the cause", act: |app, _| app.go_to_cause(0) },
     Shortcut { keys: &["C"], does: "Copy the cause", act: |app, _| verdict::copy_cause(app, 0) },
     Shortcut { keys: &["g"], does: "Go to line", act: |app, _| app.dialog.set(Some(go_to_line::ID)) },

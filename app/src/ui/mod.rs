@@ -1,6 +1,7 @@
 //! The components. They draw what `state` holds, and pass on what the reader does.
 
 mod banners;
+mod compare;
 mod filter_bar;
 mod go_to_line;
 mod header;
@@ -11,6 +12,7 @@ mod panels;
 mod search_box;
 mod status_bar;
 mod timeline;
+mod triage;
 mod verdict;
 mod view_menu;
 mod welcome;
@@ -33,18 +35,23 @@ pub fn page(app: App) -> impl IntoView {
             {status_bar::status_bar(app)}
             {keyboard::help(app)}
             {go_to_line::dialog(app)}
+            {compare::dialog(app)}
             <div class="toast" role="status">{app.toast}</div>
         </div>
     }
 }
 
 fn reading(app: App) -> AnyView {
+    let (report, back_to_report) = triage::triage(app);
     view! {
         {verdict::verdict(app)}
         {banners::notices(app)}
+        {back_to_report}
+        {compare::drop_zone()}
         {timeline::timeline(app)}
         <div class="workbench">
             {panels::side_panel(app)}
+            {report}
             {log::log(app)}
         </div>
     }

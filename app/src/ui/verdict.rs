@@ -126,6 +126,7 @@ fn reason(app: App, placed: &PlacedCause) -> Vec<AnyView> {
     let cause = &placed.cause;
     let mut parts = Vec::new();
     parts.extend(cause.is_guess.then(|| span("tag", "Best guess")));
+    parts.extend(placed.is_in_baseline.then(|| span("tag", "The passing run has it too")));
     parts.extend((cause.kind != "unknown").then(|| span("tag", cause.kind.clone())));
     parts.push(span("", format!("Line {}", words::number(cause.line.0))));
     if let Some(step) = placed.step.clone() {

@@ -1,6 +1,7 @@
 //! The View menu: preferences, and saving text.
 
 use leptos::prelude::*;
+use whyred_parser::envelope::FORMATS;
 use whyred_parser::units::LineRange;
 use whyred_parser::view::Extract;
 use whyred_parser::words;
@@ -41,8 +42,11 @@ pub fn body(app: App) -> AnyView {
     };
     let rules = app.rules.get().map(|file| {
         let label = format!("Stop using the rules in {}", words::clip(&file.name, 32));
-        action(label, Box::new(move || app.use_rules(None, Vec::new())))
+        action(label, Box::new(move || app.drop_rules()))
     });
+    let original = app.overview.read().as_ref().is_some_and(|overview| overview.has_original);
+    let original =
+        original.then(|| action("Show the text before repairs".into(), Box::new(move || app.toggle_original())));
     view! {
         {flag("Wrap long lines", |preferences| &mut preferences.wrap)}
         {flag("Side panel", |preferences| &mut preferences.panel)}
@@ -59,12 +63,28 @@ pub fn body(app: App) -> AnyView {
             Signal::derive(move || preferences.read().theme as usize),
             Box::new(move |index| preferences.write().theme = THEMES[index].0),
         )}
+        {format(app)}
         <hr />
         {save("Save the log as clean text".into(), Extract::lines(LineRange::ALL, false), "-clean".into())}
         {save_sections}
         {reader.window.read().is_filtered.then(|| save("Save the filtered view".into(), Extract::lines(LineRange::ALL, true), "-filtered".into()))}
         {reader.to_copy().map(|extract| save("Save the selection".into(), extract, format!("-L{}", extract.from.line.0)))}
+        {original}
         {rules}
     }
     .into_any()
+}
+
+fn format(app: App) -> AnyView {
+    let titles = ["Detect"].into_iter().chain(FORMATS.iter().map(|format| format.title));
+    let chosen = move || {
+        let name = app.opened.read().as_ref()?.request.format.clone()?;
+        FORMATS.iter().position(|format| format.name == name)
+    };
+    choice(
+        "Format",
+        titles.map(str::to_owned).collect(),
+        Signal::derive(move || chosen().map_or(0, |at| at + 1)),
+        Box::new(move |index| app.use_format(index.checked_sub(1).map(|at| FORMATS[at].name))),
+    )
 }

@@ -1,11 +1,10 @@
 //! The empty page.
 
 use leptos::prelude::*;
-use web_sys::SubmitEvent;
 use whyred_parser::words;
 
 use super::header::choose_files;
-use super::widgets::{button, link_button, styled_button};
+use super::widgets::{address_form, button, link_button, styled_button};
 use crate::host::save::text_blob;
 use crate::state::{App, Input, Request};
 
@@ -29,14 +28,6 @@ fn opening(app: App) -> AnyView {
 }
 
 fn invitation(app: App) -> AnyView {
-    let address = RwSignal::new(String::new());
-    let open_address = move |event: SubmitEvent| {
-        event.prevent_default();
-        match Input::url(address.get_untracked().trim()) {
-            Ok(input) => app.open(Request::of(vec![input])),
-            Err(message) => app.fail(message),
-        }
-    };
     let open_sample = move || {
         let sample = text_blob(SAMPLE).map(|blob| Input::File { path: "sample.log".into(), blob });
         app.open(Request::of(sample.into_iter().collect()));
@@ -46,18 +37,7 @@ fn invitation(app: App) -> AnyView {
             <h2>"Why did the build fail, and where did the time go?"</h2>
             <p>"Drop a build or CI log anywhere on this page, or paste one. Archives and folders work too, at any size."</p>
             {styled_button("primary large", "Choose files".into(), "", Box::new(choose_files))}
-            <form class="inline-form" on:submit=open_address>
-                <input
-                    type="text"
-                    inputmode="url"
-                    required
-                    aria-label="Address of a log"
-                    placeholder="Or the address of a log: https://…"
-                    spellcheck="false"
-                    on:input=move |event| address.set(event_target_value(&event))
-                />
-                <button type="submit">"Open"</button>
-            </form>
+            {address_form("Address of a log", "Open", app, Box::new(move |input| app.open(Request::of(vec![input]))))}
             <p>"No log at hand? "{link_button("Open a sample", "", open_sample)}</p>
         </div>
     }

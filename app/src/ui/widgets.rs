@@ -3,10 +3,10 @@
 use leptos::html::Dialog;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
-use web_sys::{Element, HtmlElement, KeyboardEvent, MouseEvent};
+use web_sys::{Element, HtmlElement, KeyboardEvent, MouseEvent, SubmitEvent};
 use whyred_parser::Verdict;
 
-use crate::state::App;
+use crate::state::{App, Input};
 
 pub fn button(label: impl Into<String>, title: &'static str, press: impl Fn() + 'static) -> AnyView {
     styled_button("", label.into(), title, Box::new(press))
@@ -55,6 +55,31 @@ pub fn choice(label: &'static str, options: Vec<String>, chosen: Signal<usize>, 
                 {options.into_iter().enumerate().map(option).collect_view()}
             </select>
         </label>
+    }
+    .into_any()
+}
+
+/// A field for a log's address, with a button that says `verb`.
+pub fn address_form(label: &'static str, verb: &'static str, app: App, take: Box<dyn Fn(Input)>) -> AnyView {
+    let address = RwSignal::new(String::new());
+    let submit = move |event: SubmitEvent| {
+        event.prevent_default();
+        app.dialog.set(None);
+        Input::url(address.get_untracked().trim()).map_or_else(|message| app.fail(message), &take);
+    };
+    view! {
+        <form class="inline-form" on:submit=submit>
+            <input
+                type="text"
+                inputmode="url"
+                required
+                aria-label=label
+                placeholder="Or the address of a log: https://…"
+                spellcheck="false"
+                on:input=move |event| address.set(event_target_value(&event))
+            />
+            <button type="submit">{verb}</button>
+        </form>
     }
     .into_any()
 }

@@ -9,6 +9,7 @@ use whyred_parser::workspace::{Activity, LogId, Options, Workspace};
 
 use super::Downloads;
 use super::store::BlobStore;
+use crate::model::baseline::Baseline;
 
 /// The size of one read in a pass over a log, so that reading ahead keeps pace.
 const STEP_BYTES: u64 = 1 << 20;
@@ -16,6 +17,7 @@ const STEP_BYTES: u64 = 1 << 20;
 pub struct Engine {
     pub workspace: Workspace,
     pub downloads: Downloads,
+    pub baseline: Baseline,
     /// The blobs that came with the query being answered.
     pub blobs: Vec<Blob>,
     pub is_idle: bool,
@@ -36,6 +38,7 @@ impl Engine {
         Self {
             workspace: Workspace::new(Rc::new(BlobStore::default()), options),
             downloads: Downloads::default(),
+            baseline: Baseline::default(),
             blobs: Vec::new(),
             is_idle: false,
             search_steps: 0,
@@ -64,7 +67,14 @@ impl Engine {
         if is_analysed && self.search() {
             return true;
         }
-        let activity = self.workspace.step(STEP_BYTES);
+        let was_comparing = self.workspace.comparisons().is_pending(self.viewed);
+        let activity = match self.workspace.step(STEP_BYTES) {
+            Activity::Idle if self.baseline.step(&mut self.workspace, self.viewed) => Activity::Working,
+            activity => activity,
+        };
+        if was_comparing && !self.workspace.comparisons().is_pending(self.viewed) {
+            self.view.refresh();
+        }
         self.is_idle = activity == Activity::Idle;
         activity == Activity::Working || self.search()
     }

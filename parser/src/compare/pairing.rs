@@ -1,5 +1,6 @@
 //! Tells which logs are runs of one job, from their sections and their first lines. It takes bounded time.
 
+use std::cmp::Reverse;
 use std::ops::ControlFlow;
 
 use foldhash::HashSet;
@@ -13,6 +14,8 @@ use crate::units::LineRange;
 
 const SAMPLE_BYTES: u64 = 512 << 10;
 const SAMPLE_STEPS: usize = 500;
+/// Only this many are read, those with the closest names, or two runs of 500 jobs would take 250,000 samples.
+const MOST_CANDIDATES: usize = 16;
 /// Any two jobs on one CI system share its set-up lines, so this is well above "little in common".
 const LEAST_LIKENESS: f64 = 0.6;
 
@@ -29,10 +32,14 @@ pub fn is_baseline_for(log: &Log, baseline: &Log) -> bool {
 /// Out of a whole run's logs, the one to compare `log` with: the job of the same name, else the most alike.
 pub fn best_baseline(log: &Log, candidates: &[&Log]) -> Option<usize> {
     let named: Vec<usize> = (0..candidates.len()).filter(|&at| job_name(candidates[at]) == job_name(log)).collect();
-    let choices = if named.is_empty() { (0..candidates.len()).collect() } else { named };
+    let mut choices = if named.is_empty() { (0..candidates.len()).collect() } else { named };
     if choices.len() < 2 {
         return choices.first().copied();
     }
+    let words = |log| job_name(log).split(|mark: char| !mark.is_alphanumeric());
+    let own: HashSet<&str> = words(log).collect();
+    choices.sort_by_cached_key(|&at| Reverse(words(candidates[at]).filter(|word| own.contains(word)).count()));
+    choices.truncate(MOST_CANDIDATES);
     let sample = Sample::of(log);
     let rated = choices.into_iter().rev().map(|at| (at, sample.likeness(&Sample::of(candidates[at]))));
     rated.max_by(|one, other| one.1.total_cmp(&other.1)).map(|(at, _)| at)

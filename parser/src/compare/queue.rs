@@ -34,6 +34,11 @@ impl Queue {
         self.find(log)?.baseline
     }
 
+    /// The log's baseline, once the two have been compared.
+    pub fn compared_with(&self, log: LogId) -> Option<LogId> {
+        self.find(log).filter(|request| request.result == Some(Ok(())))?.baseline
+    }
+
     /// While this holds, the log's comparison and diagnosis are yet to change.
     pub fn is_pending(&self, log: LogId) -> bool {
         self.find(log).is_some_and(|request| request.result.is_none())

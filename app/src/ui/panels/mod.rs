@@ -1,6 +1,8 @@
 //! The side panel and its tabs.
 
+mod changes;
 mod entry;
+mod files;
 mod outline;
 mod problems;
 mod slowest;
@@ -26,9 +28,11 @@ struct Tab {
 }
 
 const TABS: &[Tab] = &[
+    Tab { id: "files", label: "Files", is_offered: files::is_offered, body: files::files },
     Tab { id: "problems", label: "Problems", is_offered: |_| true, body: problems::problems },
     Tab { id: "outline", label: "Outline", is_offered: |_| true, body: outline::outline },
     Tab { id: "slowest", label: "Slowest", is_offered: |_| true, body: slowest::slowest },
+    Tab { id: "changes", label: "Changes", is_offered: |app| app.compared().is_some(), body: changes::changes },
 ];
 
 /// The tab that shows until the reader chooses one.
@@ -37,8 +41,18 @@ fn first_tab(app: App) -> &'static str {
     if is_about_time == Some(true) { "slowest" } else { "problems" }
 }
 
+fn is_phone() -> bool {
+    window().match_media(PHONE).ok().flatten().is_some_and(|query| query.matches())
+}
+
+/// Opens the panel at a tab.
+pub fn show(app: App, tab: &'static str) {
+    app.tab.set(tab);
+    if is_phone() { app.is_drawer_open.set(true) } else { app.preferences.write().panel = true }
+}
+
 pub fn toggle(app: App) {
-    if window().match_media(PHONE).ok().flatten().is_some_and(|query| query.matches()) {
+    if is_phone() {
         *app.is_drawer_open.write() ^= true;
     } else {
         app.preferences.write().panel ^= true;
@@ -50,7 +64,8 @@ pub fn side_panel(app: App) -> AnyView {
         Memo::new(move |_| (0..TABS.len()).filter(|&index| (TABS[index].is_offered)(app)).collect::<Vec<_>>());
     let current = Memo::new(move |_| {
         let named = |id: &str| offered.get().into_iter().find(|&index| TABS[index].id == id);
-        named(app.tab.get()).or_else(|| named(first_tab(app))).unwrap_or(0)
+        let first = if app.files.read().log_count() > 1 { "files" } else { first_tab(app) };
+        named(app.tab.get()).or_else(|| named(first)).unwrap_or(offered.read()[0])
     });
     // On a phone, going to a line is the end of using the panel.
     Effect::new(move || {

@@ -54,7 +54,7 @@ impl Timeline {
                 _ if app.time_range.read().is_some() => own_mode(app),
                 Some(Mode::Lines) => Mode::Lines,
                 Some(Mode::Logs) if has_lanes => Mode::Logs,
-                None if has_lanes && !app.log_state.read().is_compared => Mode::Logs,
+                None if has_lanes && app.log_state.read().baseline.is_none() => Mode::Logs,
                 _ => own_mode(app),
             }
         });

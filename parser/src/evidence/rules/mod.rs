@@ -8,6 +8,7 @@ pub(crate) mod tests;
 
 use std::sync::OnceLock;
 
+pub use file::decode;
 use needles::Gate;
 pub use pattern::Pattern;
 
