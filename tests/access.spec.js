@@ -39,7 +39,7 @@ test("the keyboard reaches every row, fold, problem and section", async ({ viewe
   await press("c", viewer.line(cause));
   await press("Shift+ArrowDown", viewer.line(cause + 1));
   await expect(viewer.log.locator("[aria-selected=true]")).toHaveCount(2);
-  await press("End", viewer.row("Cleaning up"));
+  await press("End", viewer.row("Complete job"));
 
   await page.keyboard.press("?");
   await expect(page.getByRole("dialog")).toContainText("Go to line");

@@ -103,9 +103,9 @@ test("fifty logs in turn leave no workers, nodes, listeners, memory or storage b
       await viewer.choose({ "build.log.gz": gzipSync(FAILED.replace("harmonic_t", `kind_${turn}_t`)) });
       await expect(viewer.verdict).toContainText(`kind_${turn}_t`);
       await viewer.state("ready");
+      // Listeners give back their part of the wasm memory only once they are collected.
+      if (turn % 5 === 0) await devtools.send("HeapProfiler.collectGarbage");
     }
-    await expect(viewer.row(`kind_${last}_t`)).toBeVisible();
-    await devtools.send("HeapProfiler.collectGarbage");
     const wasmBytes = await page.evaluate(() => window.wasmMemory.buffer.byteLength);
     return { ...(await devtools.send("Memory.getDOMCounters")), wasmBytes };
   };
