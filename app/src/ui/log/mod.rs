@@ -11,7 +11,6 @@ mod text_selection;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use leptos::prelude::*;
-use leptos::tachys::reactive_graph::OwnedView;
 use leptos::tachys::view::keyed::keyed;
 use web_sys::MouseEvent;
 use whyred_parser::view::{Row, RowKind};
@@ -27,6 +26,7 @@ pub fn log(app: App) -> AnyView {
     let (reader, scroller) = (app.reader, Scroller::new(app));
     feed::connect(app, scroller);
     text_selection::follow(app, scroller);
+    row::keep_marked(reader);
     let drawn_cursor = move || {
         let cursor = reader.cursor.get()?;
         reader.window.read().rows.iter().any(|row| row.key == cursor).then(|| row::id(cursor))
@@ -66,28 +66,22 @@ pub fn log(app: App) -> AnyView {
     .into_any()
 }
 
-/// As `<For>`, whose owner would keep a little memory for every row ever drawn.
+/// Not `<For>`, which keeps an owner for every row ever drawn. A row is drawn again when anything in it changes.
 fn rows(app: App) -> impl IntoView {
-    let draw = move |_, (index, _): (usize, u64)| {
-        let row = app.reader.window.read_untracked().rows[index].clone();
-        let orphan = Owner::new().child();
-        (drop, OwnedView::new_with_owner(orphan.with(|| row::row(app, row)), orphan))
+    let reader = app.reader;
+    let draw = move |index: usize, (_, time): (u64, String)| {
+        (drop, untrack(|| row::row(reader, &reader.window.read().rows[index], time)))
     };
-    move || {
-        let identities: Vec<(usize, u64)> = app.reader.window.read().rows.iter().map(identity).enumerate().collect();
-        keyed(identities, |(_, identity)| *identity, draw)
-    }
+    let identify = move |row: &Row| {
+        let (mut hasher, time) = (DefaultHasher::new(), row::time(app, row));
+        (row, &time).hash(&mut hasher);
+        (hasher.finish(), time)
+    };
+    move || keyed(reader.window.read().rows.iter().map(identify).collect::<Vec<_>>(), |(identity, _)| *identity, draw)
 }
 
 pub fn focus() {
     widgets::focus("#log");
-}
-
-/// A row is drawn again when anything in it changes.
-fn identity(row: &Row) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    row.hash(&mut hasher);
-    hasher.finish()
 }
 
 /// In characters, with the space before it. A log with no clock has no such column.

@@ -9,7 +9,7 @@ use whyred_parser::{Verdict, words};
 
 use crate::host::address;
 use crate::model::{gutter, palette};
-use crate::state::App;
+use crate::state::{App, Reader};
 use crate::ui::widgets::{icon, span, status_icon};
 
 const STYLE_CLASSES: [(u8, &str); 4] =
@@ -23,32 +23,27 @@ pub fn id(key: RowKey) -> String {
     }
 }
 
-pub fn row(app: App, row: Row) -> AnyView {
-    let (reader, key, lines) = (app.reader, row.key, row.lines());
-    let is_selected = move || reader.selected.get().is_some_and(|selected| selected.overlaps(lines)).then_some("true");
+/// It has no effects of its own: Leptos keeps a dropped effect subscribed, so each row ever drawn would cost
+/// memory, and time at every move of the cursor.
+pub fn row(reader: Reader, row: &Row, time: String) -> AnyView {
+    let key = row.key;
     let is_continued = key.piece().is_some_and(|piece| piece > 0);
     let expanded = match &row.kind {
         RowKind::Header(Header { is_open, .. }) | RowKind::Fold(Fold { is_open, .. }) => Some(*is_open),
         _ => None,
     };
-    let (class, line, cell) = (class(&row), row.body.is_some().then_some(key.line.0), cell(&row));
+    let (class, line, cell) = (class(row), row.body.is_some().then_some(key.line.0), cell(row));
     let silence = row.silence_after.map(|silence| {
         view! { <div class="silence" role="gridcell">{format!("silent for {}", words::duration(silence))}</div> }
     });
-    let timed =
-        Row { time: row.time, since_previous: row.since_previous, written_time: row.written_time, ..Row::default() };
-    let time = move || {
-        let epoch = app.with_summary(|summary| summary.epoch).flatten();
-        gutter::time_of(&timed, app.preferences.read().time, epoch, zone_offset)
-    };
     view! {
         <div
             class=class
-            class:cursor=move || reader.cursor.get() == Some(key)
+            class:cursor=reader.cursor.get() == Some(key)
             id=id(key)
             role="row"
             aria-rowindex=key.line.0
-            aria-selected=is_selected
+            aria-selected=is_selected(reader.selected.get(), row).then_some("true")
             aria-expanded=expanded.map(|is_open| is_open.to_string())
             data-line=line
         >
@@ -63,6 +58,31 @@ pub fn row(app: App, row: Row) -> AnyView {
         </div>
     }
     .into_any()
+}
+
+/// Keeps the cursor and the selection up to date in the rows that are drawn.
+pub fn keep_marked(reader: Reader) {
+    Effect::new(move || {
+        let (cursor, selected) = (reader.cursor.get(), reader.selected.get());
+        for row in &reader.window.read_untracked().rows {
+            let Some(element) = document().get_element_by_id(&id(row.key)) else { continue };
+            _ = element.class_list().toggle_with_force("cursor", cursor == Some(row.key));
+            _ = match is_selected(selected, row) {
+                true => element.set_attribute("aria-selected", "true"),
+                false => element.remove_attribute("aria-selected"),
+            };
+        }
+    });
+}
+
+fn is_selected(selected: Option<LineRange>, row: &Row) -> bool {
+    selected.is_some_and(|selected| selected.overlaps(row.lines()))
+}
+
+/// What the gutter shows.
+pub fn time(app: App, row: &Row) -> String {
+    let epoch = app.with_summary(|summary| summary.epoch).flatten();
+    gutter::time_of(row, app.preferences.read().time, epoch, zone_offset)
 }
 
 /// The text that a row draws from its line. A header draws its title instead, where that says something else.
