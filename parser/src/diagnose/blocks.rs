@@ -54,7 +54,7 @@ impl Blocks<'_> {
         }
         match rule.block {
             Block::Line => first,
-            Block::Paragraph => run(&|row| !bare(row).is_empty()),
+            Block::Paragraph => run(&|row| !bare(row).is_empty() && !self.is_margin(row, "wrapper/target")),
             Block::Indented => run(&|row| self.carries_on(first, row)),
             Block::Traceback => self.traceback(first, limit).1,
             Block::Diff => (first + 1..=limit).take_while(|&row| self.is_diff(row)).last().unwrap_or(first),
@@ -69,8 +69,11 @@ impl Blocks<'_> {
         let name = hit.pattern.capture("test", bare(heading)).unwrap_or_default();
         let is_own = |&row: &usize| bare(row).strip_suffix(name).is_some_and(|start| start.ends_with(' '));
         let end = |start: usize| {
-            let is_next =
-                |&row: &usize| since.is_match(bare(row)) || self.is_boundary(row, hit.rule) || self.is_progress(row);
+            let is_next = |&row: &usize| {
+                since.is_match(bare(row))
+                    || self.is_boundary(row, hit.rule)
+                    || self.is_margin(row, "noise/passing-test")
+            };
             (start + 1..heading).find(is_next).map_or(heading, |next| next - 1)
         };
         // Tests that run at once take turns to print, each under its own name.
@@ -83,9 +86,9 @@ impl Blocks<'_> {
         starts.take(1).map(|start| start..=end(start)).find(|rows| *rows.end() == heading)
     }
 
-    /// Another test's result, at the margin.
-    fn is_progress(&self, row: usize) -> bool {
-        self.excerpt.rows[row].indent == 0 && self.hits[row].is_some_and(|hit| hit.rule.name == "noise/passing-test")
+    /// Whether the rule of this name has the row, and nothing else quotes it.
+    fn is_margin(&self, row: usize, rule: &str) -> bool {
+        self.excerpt.rows[row].indent == 0 && self.hits[row].is_some_and(|hit| hit.rule.name == rule)
     }
 
     /// The next of its kind, or a runner's totals, end any block.

@@ -3,17 +3,22 @@
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
+use foldhash::HashMap;
+
 use super::blocks::Blocks;
 use super::excerpt::Excerpt;
 use super::finding::{Basis, Finding, Sighting};
 use super::prefix::Level;
-use super::{Severity, guess, headline, restated};
+use super::{Severity, guess, headline, location, restated};
 use crate::evidence::counts::{self, Counts};
-use crate::evidence::rules::{Hit, Role, Rules};
+use crate::evidence::rules::{Block, Hit, Role, Rules};
 use crate::units::LineRange;
 
 /// How many rows may lie between a failure and the line that says it is tried again.
 const RETRY_ROWS: usize = 4;
+/// How far above a tool's refusal of warnings they are looked for.
+const WARNING_ROWS: usize = 100;
+const FATAL_WARNING_WEIGHT: u8 = 66;
 /// From this weight a rule knows better than a `WARNING:` in its line, as with a sanitizer's report.
 const GRAVE_WEIGHT: u8 = 68;
 
@@ -37,7 +42,7 @@ pub fn read<'a>(excerpts: &[Excerpt], rules: &'a Rules) -> Reading<'a> {
     for (index, excerpt) in excerpts.iter().enumerate() {
         let (Some(first), Some(last)) = (excerpt.rows.first(), excerpt.rows.last()) else { continue };
         reading.ordinary_lines += last_line.replace(last.line).map_or(0, |last| first.line.0 - last.0);
-        let hits: Vec<Option<Hit>> = (0..excerpt.rows.len()).map(|row| hit(excerpt, row, rules)).collect();
+        let hits = hits(excerpt, rules);
         let mut pass = Pass {
             excerpt,
             hits: &hits,
@@ -56,11 +61,21 @@ pub fn read<'a>(excerpts: &[Excerpt], rules: &'a Rules) -> Reading<'a> {
     reading
 }
 
-fn hit<'a>(excerpt: &Excerpt, row: usize, rules: &'a Rules) -> Option<Hit<'a>> {
-    let bare = excerpt.bare(row);
-    let hit = (!bare.is_empty()).then(|| rules.find(excerpt.shown(row), bare))??;
-    // What its own tool calls a warning, or mere information, is no error for looking like one.
-    let is_played_down = match excerpt.rows[row].level {
+/// For each row, the rule that has it.
+fn hits<'a>(excerpt: &Excerpt, rules: &'a Rules) -> Vec<Option<Hit<'a>>> {
+    // Failures that share a cause share most of their lines.
+    let mut known: HashMap<&str, Option<Hit>> = HashMap::default();
+    let hit = |row| {
+        let (shown, bare) = (excerpt.shown(row), excerpt.bare(row));
+        let hit = (!bare.is_empty()).then(|| *known.entry(shown).or_insert_with(|| rules.find(shown, bare)))?;
+        hit.filter(|&hit| !is_played_down(excerpt, row, hit))
+    };
+    (0..excerpt.rows.len()).map(hit).collect()
+}
+
+/// What its own tool calls a warning, or mere information, is no error for looking like one.
+fn is_played_down(excerpt: &Excerpt, row: usize, hit: Hit) -> bool {
+    match excerpt.rows[row].level {
         // Formatters warn, and then fail.
         Level::Warning => hit.rule.role == Role::Cause && hit.rule.weight < 100 && hit.rule.kind != "format",
         Level::Info => hit.rule.is_guess,
@@ -68,8 +83,7 @@ fn hit<'a>(excerpt: &Excerpt, row: usize, rules: &'a Rules) -> Option<Hit<'a>> {
             let is_warning = matches!(excerpt.rows[row].counted, Some((Severity::Warning, _)));
             is_warning && hit.rule.role == Role::Cause && !hit.rule.is_guess && hit.rule.weight < GRAVE_WEIGHT
         }
-    };
-    (!is_played_down).then_some(hit)
+    }
 }
 
 struct Pass<'p, 'a> {
@@ -105,6 +119,9 @@ impl<'a> Pass<'_, 'a> {
                     self.give_up(rows);
                 }
                 let finding = headline::finding(&blocks, hit, row, output.unwrap_or(row..=last), self.rules);
+                if hit.rule.name == "wrapper/warnings" {
+                    self.blame_warnings(&blocks, row);
+                }
                 if finding.role() == Role::Wrapper {
                     self.note_last_words();
                 }
@@ -123,7 +140,7 @@ impl<'a> Pass<'_, 'a> {
                 self.reading.ignored.extend(counted.map(|row| Sighting::of(self.excerpt, row)));
                 self.reading.ordinary_lines += u64::from(hit.rule.role == Role::Progress);
             }
-            Role::Retry => self.ordinary.push(row),
+            Role::Retry if last == row => self.ordinary.push(row),
             _ => {}
         }
         last
@@ -154,6 +171,29 @@ impl<'a> Pass<'_, 'a> {
         self.ordinary.extract_if(earlier.., |row| rows.contains(row)).for_each(drop);
     }
 
+    /// A tool gave up at `row` because of its warnings. Those that gcc and rustc make errors are already found.
+    fn blame_warnings(&mut self, blocks: &Blocks, row: usize) {
+        let is_warning = |hit: Hit| hit.rule.role == Role::Warning || hit.rule.name == "lint/warning";
+        let is_end =
+            |hit: Hit| matches!(hit.rule.role, Role::Success | Role::Test) || hit.rule.name == "wrapper/warnings";
+        let earlier =
+            (row.saturating_sub(WARNING_ROWS)..row).rev().take_while(|&row| !self.hits[row].is_some_and(is_end));
+        let rows: Vec<usize> = earlier.filter(|&row| self.hits[row].is_some_and(is_warning)).collect();
+        for row in rows.into_iter().rev() {
+            self.give_up(&(row..=row));
+            let mut finding = Finding::plain(
+                Sighting::of(self.excerpt, row),
+                self.excerpt.bare(row),
+                Basis::FatalWarning,
+                FATAL_WARNING_WEIGHT,
+            );
+            let last = blocks.loose_end(row);
+            finding.block.last = self.excerpt.rows[last].line;
+            finding.location = location::in_block(self.excerpt, row, row..=last);
+            self.push(Finding { kind: "warning", ..finding });
+        }
+    }
+
     /// A command has ended here. Whatever the step prints later, these were that command's last words.
     fn note_last_words(&mut self) {
         self.reading.findings.extend(guess::last_words(self.excerpt, &self.ordinary, self.reading.ordinary_lines));
@@ -179,6 +219,14 @@ impl<'a> Pass<'_, 'a> {
                     recent.take_while(|finding| !finding.is_outlived).for_each(|finding| finding.is_outlived = true);
                 }
                 self.reading.totals.extend(counts.map(|counts| (hit, counts)));
+            }
+            Role::Retry if hit.rule.block == Block::Indented => {
+                let last = Blocks { excerpt: self.excerpt, hits: self.hits }.end(row, hit.rule);
+                let is_listed = |test: &str| {
+                    (row + 1..=last).any(|row| self.excerpt.bare(row).trim_end_matches(['─', ' ']) == test)
+                };
+                let flaky = recent.take(1000).filter(|finding| finding.test.as_deref().is_some_and(is_listed));
+                flaky.for_each(|finding| finding.is_retried = true);
             }
             Role::Retry => match test() {
                 Some(test) => {

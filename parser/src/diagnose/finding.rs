@@ -62,6 +62,8 @@ pub enum Basis<'a> {
     Ending,
     /// The step reported it to the CI system as an error.
     Annotation,
+    /// A warning, in a step that says it allows none.
+    FatalWarning,
     Label,
     Red,
     LastWords,
@@ -108,7 +110,7 @@ impl<'a> Finding<'a> {
     pub fn is_guess(&self) -> bool {
         match self.basis {
             Basis::Rule(rule) => rule.is_guess,
-            Basis::Ending | Basis::Annotation => false,
+            Basis::Ending | Basis::Annotation | Basis::FatalWarning => false,
             Basis::Label | Basis::Red | Basis::LastWords => true,
         }
     }
@@ -134,6 +136,7 @@ impl<'a> Finding<'a> {
             Basis::Rule(rule) => &rule.name,
             Basis::Ending => "ending",
             Basis::Annotation => "annotation",
+            Basis::FatalWarning => "fatal warning",
             Basis::Label => "label",
             Basis::Red => "red",
             Basis::LastWords => "last words",

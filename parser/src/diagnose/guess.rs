@@ -12,6 +12,9 @@ const AGREEMENT_WEIGHT: u8 = 4;
 const LABEL_WEIGHT: u8 = 44;
 const RED_WEIGHT: u8 = 36;
 const LAST_WORDS_WEIGHT: u8 = 27;
+/// What to do about a problem follows the problem.
+const ADVICE: [&str; 9] =
+    ["run ", "see ", "try ", "use ", "you can ", "to fix ", "please report ", "reference ", "learn more"];
 
 /// A line that is labelled as an error, or printed in red.
 pub fn marked(excerpt: &Excerpt, row: usize) -> Option<Finding<'static>> {
@@ -38,11 +41,15 @@ pub fn strengthened<'a>(finding: Finding<'a>, excerpt: &Excerpt, row: usize) -> 
     }
 }
 
-/// The last thing that the step said of its own accord. `ordinary` holds the rows that nothing else claimed.
+/// The last thing that a command said of its own accord. `ordinary` holds the rows that nothing else claimed.
 pub fn last_words(excerpt: &Excerpt, ordinary: &[usize], position: u64) -> Option<Finding<'static>> {
-    let mut latest = ordinary.iter().copied().rev().take(3);
-    let is_sentence = |&row: &usize| excerpt.bare(row).contains([' ', '/']);
-    let row = latest.clone().find(is_sentence).or(latest.next())?;
+    let latest = ordinary.iter().copied().rev().take(4);
+    let is_advice = |bare: &str| {
+        ADVICE.iter().any(|start| bare.get(..start.len()).is_some_and(|it| it.eq_ignore_ascii_case(start)))
+    };
+    let mut sentences = latest.clone().filter(|&row| excerpt.bare(row).contains([' ', '/']));
+    let statement = sentences.clone().find(|&row| !is_advice(excerpt.bare(row)));
+    let row = statement.or(sentences.next()).or(latest.clone().next())?;
     let finding = Finding::plain(Sighting::of(excerpt, row), excerpt.bare(row), Basis::LastWords, LAST_WORDS_WEIGHT);
     Some(Finding { position, ..finding })
 }

@@ -55,6 +55,9 @@ pub fn finding<'a>(
     if rule.headline == Headline::Inner && finding.is_detailed && rule.role != Role::Wrapper {
         finding.weight = rule.weight.saturating_add(DETAIL_WEIGHT).min(100);
     }
+    if rule.is_guess && rule.headline == Headline::Inner && !finding.is_detailed {
+        (finding.weight, finding.is_hollow) = (0, true);
+    }
     finding.kind = &rule.kind;
     // A bare `error:` is rustc's or clippy's when it points into the source.
     if rule.name == "general/error" && excerpt.bare(heading + 1).starts_with("--> ") {
@@ -113,16 +116,20 @@ fn test_name(blocks: &Blocks, hit: Hit, heading: usize, last: usize) -> (Option<
     if hit.rule.role != Role::Test || hit.rule.headline != Headline::Inner || !is_open {
         return (stated.map(|name| clip(name, LONGEST)), heading);
     }
-    let mut below =
-        (heading + 1..=last).take(MOST_NAME_ROWS).take_while(|&row| !bare(row).is_empty() && weight(blocks, row) < 55);
+    let indent = |row: usize| blocks.excerpt.rows[row].indent;
+    let first = heading + 1 + usize::from(stated.is_none() && bare(heading + 1).is_empty());
+    let is_name = |&row: &usize| {
+        !bare(row).is_empty() && weight(blocks, row) < 55 && (row == first || indent(row) > indent(row - 1))
+    };
+    let mut below = (first..=last).take(MOST_NAME_ROWS).take_while(is_name);
     let colon = below
         .clone()
         .find(|&row| bare(row).ends_with(':'))
         .filter(|_| stated.is_none() || !bare(heading).ends_with(':'));
     let named = colon.or(below.next().filter(|_| stated.is_none())).unwrap_or(heading);
-    let parts: Vec<&str> = stated.into_iter().chain((heading + 1..=named).map(bare)).collect();
+    let parts: Vec<&str> = stated.into_iter().chain((first..=named).map(bare)).collect();
     let name = parts.join(" ");
-    let name = name.trim_end_matches(':');
+    let name = name.trim_end_matches([':', '─', ' ']);
     let name = name.rsplit_once(" [").filter(|(_, place)| place.contains(".rb:")).map_or(name, |(name, _)| name);
     ((!name.is_empty()).then(|| clip(name.trim_end(), LONGEST)), named)
 }
@@ -130,9 +137,14 @@ fn test_name(blocks: &Blocks, hit: Hit, heading: usize, last: usize) -> (Option<
 /// The most telling row of a block, or failing that the first that says anything.
 fn inner(blocks: &Blocks, name: RangeInclusive<usize>, rows: RangeInclusive<usize>) -> Option<usize> {
     let others = rows.filter(|row| !name.contains(row));
-    let best = others.clone().filter(|&row| weight(blocks, row) > 0).min_by_key(|&row| Reverse(weight(blocks, row)));
-    let is_plain = |&row: &usize| blocks.hits[row].is_none() && is_telling(blocks.excerpt.bare(row));
-    best.or_else(|| others.clone().filter(|row| row > name.end()).find(is_plain))
+    let is_guess = |row: usize| blocks.hits[row].is_some_and(|hit| hit.rule.is_guess);
+    let known = others.clone().filter(|&row| weight(blocks, row) > 0);
+    let best = known.clone().filter(|&row| !is_guess(row)).min_by_key(|&row| Reverse(weight(blocks, row)));
+    let is_plain = |&row: &usize| (blocks.hits[row].is_none() || is_guess(row)) && is_telling(blocks.excerpt.bare(row));
+    let mut plain = others.clone().filter(|row| row > name.end()).filter(is_plain);
+    // A path alone on its line is where, not what.
+    let sentence = plain.clone().find(|&row| blocks.excerpt.bare(row).contains(' '));
+    best.or_else(|| known.clone().find(|row| row < name.start())).or(sentence).or_else(|| plain.next())
 }
 
 /// The rows of the root and the end of the chain of exceptions at `row`. They are equal where there is no chain.
@@ -151,7 +163,8 @@ fn chain(blocks: &Blocks, row: usize, last: usize) -> (usize, usize) {
 fn joined(blocks: &Blocks, head: &str, row: usize, last: usize) -> String {
     let bare = |row| blocks.excerpt.bare(row);
     let unquoted = (row + 1..=last).filter(|&row| !blocks::is_caret(bare(row + 1)));
-    let mut details = unquoted.map(bare).filter(|bare| is_telling(bare));
+    let mut details =
+        unquoted.map(|row| bare(row).trim_start_matches("# ").trim_start()).filter(|bare| is_telling(bare));
     let shown: Vec<String> = details.by_ref().take(MOST_JOINED).map(shorten_paths).collect();
     let joint = if head.ends_with([':', '.']) || head.starts_with("Expected: ") || shown.is_empty() { "" } else { ":" };
     let more = if details.next().is_some() { " …" } else { "" };

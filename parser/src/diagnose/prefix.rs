@@ -48,6 +48,10 @@ fn bracketed(text: &str) -> Option<(&str, Level)> {
         "INFO" | "info" | "DEBUG" | "debug" => Level::Info,
         "exec" | "java" | "javac" | "junit" | "scalac" | "ant:checkstyle" | "ant:javac" => Level::None,
         _ if label.starts_with("rank") => return Some((rest.strip_prefix(':')?, Level::None)),
+        // fastlane: `[10:00:01]: ▸ output`
+        _ if is_time(label) && rest.starts_with(": ") => {
+            return Some((rest[1..].trim_start_matches(" ▸"), Level::None));
+        }
         _ if is_time(label) || label.starts_with("xUnit.net ") => Level::None,
         _ => return None,
     };
@@ -97,6 +101,7 @@ mod tests {
             ("[ERROR]   symbol: x", "symbol: x", 2, Level::Error),
             ("#7 1.250 [warn] old", "old", 0, Level::Warning),
             ("[10:01:02] \tat x ", "at x", 4, Level::None),
+            ("[10:01:02]: ▸ a.m:1: error: no", "a.m:1: error: no", 0, Level::None),
             ("db-1   | FATAL: no role", "FATAL: no role", 0, Level::None),
             ("DEBUG util.py:12:  No match", "No match", 1, Level::None),
             ("  12 | let x;", "12 | let x;", 2, Level::None),

@@ -12,6 +12,7 @@ use crate::shape::Shape;
 
 const MOST_CAUSES: usize = 10;
 const MOST_CANDIDATES: usize = 200;
+const MOST_GUESSES: usize = 4;
 const MOST_BARE_TESTS: usize = 2;
 /// An error that occurs this often is listed second at worst.
 const WIDESPREAD: u64 = 50;
@@ -24,6 +25,8 @@ const IN_BASELINE: i32 = -450;
 const LATER_STEP: i32 = -120;
 /// For each cause of the same rule that is listed already, so that the list covers different explanations.
 const REPEATED_RULE: i32 = -100;
+/// For what the causes so far leave out: another failed step, or the end of this one.
+const NEWS: i32 = 150;
 const PLAINLY_BETTER: i32 = 100;
 /// A cause this far behind the first is not worth listing.
 const TOO_FAR_BEHIND: i32 = 550;
@@ -38,6 +41,8 @@ pub struct Ranked<'r, 'a> {
     /// Whether its step printed next to nothing after it.
     pub is_last: bool,
     pub is_in_baseline: bool,
+    /// Which of the failed steps printed it first.
+    step: usize,
     score: i32,
 }
 
@@ -52,7 +57,15 @@ pub fn rank<'r, 'a>(steps: &'r [Reading<'a>], baseline: Option<Baseline>) -> Vec
             let score = score(finding, distance) + if index > 0 { LATER_STEP } else { 0 };
             let place = *places.entry(finding.shape).or_insert(groups.len());
             if place == groups.len() {
-                groups.push(Ranked { finding, count: 0, tests: 0, is_last: false, is_in_baseline: false, score });
+                groups.push(Ranked {
+                    finding,
+                    count: 0,
+                    tests: 0,
+                    is_last: false,
+                    is_in_baseline: false,
+                    step: index,
+                    score,
+                });
             }
             let group = &mut groups[place];
             group.count += 1;
@@ -117,7 +130,11 @@ fn score(finding: &Finding, distance: u64) -> i32 {
     }
     let weight = i32::from(finding.weight);
     let is_test = finding.role() == Role::Test;
-    let pace = if is_test || finding.kind == "test" { 0.4 } else { 0.5 };
+    let pace = match () {
+        () if is_test || finding.kind == "test" => 0.4,
+        () if finding.is_guess() => 0.5,
+        () => 0.7,
+    };
     let decay = (doublings(distance) * (110 - weight) as f32 * pace) as i32;
     let is_outlived = finding.is_outlived && !is_test;
     weight * 10 - decay + if finding.is_stressed { STRESSED } else { 0 } + if is_outlived { OUTLIVED } else { 0 }
@@ -156,7 +173,10 @@ fn choose<'r, 'a>(mut groups: Vec<Ranked<'r, 'a>>) -> Vec<Ranked<'r, 'a>> {
             let is_kin = |other: &&Ranked| other.finding.family() == group.finding.family();
             // What ended the step is a different explanation from what ran through it.
             let is_apart = group.is_last && chosen.iter().all(|other| !other.is_last || !is_kin(&other));
-            group.score + if is_apart { 0 } else { REPEATED_RULE * chosen.iter().filter(is_kin).count().min(3) as i32 }
+            let repeats = if is_apart { 0 } else { chosen.iter().filter(is_kin).count().min(3) as i32 };
+            let is_new_step = !chosen.is_empty() && chosen.iter().all(|other| other.step != group.step);
+            let is_news = is_new_step && group.finding.role() != Role::Wrapper || is_missing_end(group, &chosen);
+            group.score + REPEATED_RULE * repeats + if is_news { NEWS } else { 0 }
         };
         let best =
             (0..groups.len()).min_by_key(|&place| (Reverse(score(&groups[place])), groups[place].finding.at.line));
@@ -169,24 +189,31 @@ fn choose<'r, 'a>(mut groups: Vec<Ranked<'r, 'a>>) -> Vec<Ranked<'r, 'a>> {
     chosen
 }
 
+/// Whether the step ended with this, and the causes so far are doubtful ones from further back.
+fn is_missing_end(group: &Ranked, chosen: &[Ranked]) -> bool {
+    let is_doubtful = |other: &Ranked| !other.is_last && !other.finding.is_fatal() && other.finding.test.is_none();
+    group.is_last && group.finding.role() != Role::Wrapper && !chosen.is_empty() && chosen.iter().all(is_doubtful)
+}
+
 /// Whether a reader who has the causes chosen so far would want this one too.
 fn adds_something(group: &Ranked, chosen: &[Ranked]) -> bool {
     let Some(first) = chosen.first() else { return true };
-    let leader = chosen.iter().find(|other| !matches!(other.finding.basis, Basis::Ending));
+    let chosen = || chosen.iter().filter(|other| other.step == group.step);
+    let leader = chosen().find(|other| !matches!(other.finding.basis, Basis::Ending));
     let (finding, lag) = (group.finding, leader.map_or(0, |leader| leader.score - group.score));
     let is_bare_test = |finding: &Finding| finding.test.is_some() && !finding.is_detailed;
-    let mut firm = chosen.iter().filter(|other| other.finding.is_firm());
+    let mut firm = chosen().filter(|other| other.finding.is_firm());
+    let is_sure = chosen().any(|other| other.finding.is_fatal() || other.finding.test.is_some());
+    let guesses = chosen().filter(|other| other.finding.is_guess()).count();
     match finding.basis {
         _ if lag > TOO_FAR_BEHIND => false,
-        _ if finding.role() == Role::Wrapper => firm.next().is_none(),
+        _ if finding.role() == Role::Wrapper => !first.finding.is_firm() && firm.next().is_none(),
         Basis::LastWords if firm.any(|other| other.is_last || other.finding.at.line > finding.at.line) => {
             leader.is_none() && first.finding.kind == "time-out"
         }
-        _ if finding.is_guess() => lag <= GUESS_TOO_FAR_BEHIND,
+        _ if finding.is_guess() => lag <= GUESS_TOO_FAR_BEHIND && guesses < if is_sure { 1 } else { MOST_GUESSES },
         // The list of failed tests names them all.
-        _ if is_bare_test(finding) => {
-            chosen.iter().filter(|other| is_bare_test(other.finding)).count() < MOST_BARE_TESTS
-        }
+        _ if is_bare_test(finding) => chosen().filter(|other| is_bare_test(other.finding)).count() < MOST_BARE_TESTS,
         _ => true,
     }
 }

@@ -16,6 +16,7 @@ pub(super) fn of(ranked: &Ranked, is_first: bool) -> String {
     let mut reason = match (finding.basis, test) {
         (Basis::Ending, _) => "The CI system stopped the run here".into(),
         (Basis::Annotation, _) => "The failing step reported this error to the CI system".into(),
+        (Basis::FatalWarning, _) => "The tool treats warnings as errors, and printed this one".into(),
         (Basis::Label, _) => "A guess: no rule fits, but this line is marked as an error".into(),
         (Basis::Red, _) => "A guess: no rule fits, but this line is printed in red".into(),
         (Basis::LastWords, _) => "A guess: this is the last thing that the failing command said".into(),

@@ -4,7 +4,7 @@
 
 use super::nest::Nest;
 use super::rpm::Phases;
-use super::scan::{self, between, contains, integer_after};
+use super::scan::{self, between, contains, integer};
 use super::{Format, Parts, Recognizer, Tag, plain};
 use crate::outline::{Builder, Ending, Opening, Outcome, SectionId, SectionKind};
 use crate::report::schema::Verdict;
@@ -116,7 +116,7 @@ impl Stages {
                 outline.close(id, Verdict::Unknown);
                 self.just_ended.push(id);
             }
-        } else if let Some(package) = between(text, "INFO: Start(", ")") {
+        } else if let Some(package) = text.strip_prefix("INFO: Start(").and_then(|rest| Some(rest.split_once(')')?.0)) {
             self.done = None;
             if let Some(package) = package.rsplit('/').next().and_then(|file| file.strip_suffix(".src.rpm")) {
                 outline.origin_mut().note_package(package);
@@ -135,9 +135,10 @@ impl Stages {
             outline.conclude_with(self.phases.failure.unwrap_or(failure(Ending::Exited)));
         } else if let Some(command) = text.strip_prefix("Executing command: ").filter(|_| self.stages.is_empty()) {
             self.start_command(command, outline);
-        } else if let Some(code) = integer_after(text, "Child return code was: ").filter(|_| text.starts_with('C')) {
+        } else if let Some(code) = text.strip_prefix("Child return code was: ").and_then(integer) {
             self.end_command(Outcome::of_exit(code, line.number), outline);
-        } else if let Some(url) = between(text, "--task-url ", " ").filter(|_| text.starts_with("/usr/bin/copr")) {
+        } else if let Some(url) = text.strip_prefix("/usr/bin/copr").and_then(|rest| between(rest, "--task-url ", " "))
+        {
             self.is_copr = true;
             if let Some((site, task)) = url.split_once("/backend/get-build-task/") {
                 let build = task.split('-').next().unwrap_or(task);

@@ -43,7 +43,7 @@ impl Phases {
     }
 
     fn message(&mut self, text: &str, line: &Line, outline: &mut Builder) {
-        if let Some(name) = between(text, "(", "): ").filter(|_| text.starts_with("Executing(%")) {
+        if let Some(name) = text.starts_with("Executing(%").then(|| between(text, "(", "): ")).flatten() {
             // These run while files are processed, which goes on after them.
             let is_part_of_packaging = self.is_packaging && matches!(name, "%doc" | "%license");
             if !is_part_of_packaging {

@@ -189,7 +189,7 @@ impl Commands {
             } else if let Some(commit) = command.strip_prefix("checkout -qf ") {
                 outline.origin_mut().note_commit(commit);
             }
-        } else if text.len() < 64 && contains(text.as_bytes(), "Done. Your build exited with ") {
+        } else if text.len() < 64 && text.ends_with('.') && contains(text.as_bytes(), "Done. Your build exited with ") {
             self.end_finished_step(outline);
             if let Some(code) = integer_after(text, "exited with ") {
                 let outcome = Outcome::of_exit(code, line.number);

@@ -39,7 +39,16 @@ pub fn may_be_totals(text: &str) -> bool {
             && at > 0
             && b"pf".contains(&line[at - 1].to_ascii_lowercase())
     };
-    line.len() <= LONGEST_LINE && memchr2_iter(b'a', b'A', line).any(is_word) && {
+    let is_by_a_number = |at: usize| {
+        let before = line[..at - 1].trim_ascii_end();
+        let after =
+            line[at..].iter().skip_while(|byte| byte.is_ascii_alphabetic()).find(|byte| byte.is_ascii_alphanumeric());
+        before.last().is_some_and(u8::is_ascii_digit)
+            || before.ends_with(b"tests")
+            || before.ends_with(b"test")
+            || after.is_some_and(u8::is_ascii_digit)
+    };
+    line.len() <= LONGEST_LINE && memchr2_iter(b'a', b'A', line).any(|at| is_word(at) && is_by_a_number(at)) && {
         let counts = of(text);
         counts.passed.or(counts.failed).is_some()
     }

@@ -3,6 +3,7 @@
 mod file;
 mod needles;
 mod pattern;
+mod starts;
 #[cfg(test)]
 pub(crate) mod tests;
 
@@ -160,7 +161,7 @@ impl Set {
     fn new(rules: Vec<Rule>) -> Self {
         let places = |(index, rule): (usize, &Rule)| (0..rule.patterns.len()).map(move |place| (index, place));
         let patterns = rules.iter().enumerate().flat_map(places).collect();
-        let gate = Gate::new(rules.iter().flat_map(|rule| &rule.patterns).map(Pattern::needles));
+        let gate = Gate::new(rules.iter().flat_map(|rule| &rule.patterns).map(Pattern::syntax));
         Self { rules, patterns, gate }
     }
 

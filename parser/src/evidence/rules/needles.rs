@@ -3,8 +3,10 @@
 use aho_corasick::AhoCorasick;
 use regex_syntax::hir::{Class, Hir, HirKind};
 
+use super::starts::Starts;
+
 /// In lower case.
-pub type Needle = Vec<u8>;
+type Needle = Vec<u8>;
 
 /// A longer needle is no rarer in practice, and makes the automaton larger.
 const LONGEST: usize = 12;
@@ -16,13 +18,16 @@ pub struct Gate {
     owners: Vec<Vec<usize>>,
     /// Patterns with no needle, which every line must be tried against.
     ungated: Vec<usize>,
+    /// For each pattern.
+    starts: Vec<Starts>,
 }
 
 impl Gate {
-    pub fn new(patterns: impl Iterator<Item = Option<Vec<Needle>>>) -> Self {
-        let (mut pairs, mut ungated) = (Vec::new(), Vec::new());
-        for (place, needles) in patterns.enumerate() {
-            match needles {
+    pub fn new(patterns: impl Iterator<Item = Option<Hir>>) -> Self {
+        let (mut pairs, mut ungated, mut starts) = (Vec::new(), Vec::new(), Vec::new());
+        for (place, hir) in patterns.enumerate() {
+            starts.push(hir.as_ref().map_or(Starts::ANY, Starts::of));
+            match hir.as_ref().and_then(of) {
                 Some(needles) => pairs.extend(needles.into_iter().map(|needle| (needle, place))),
                 None => ungated.push(place),
             }
@@ -34,14 +39,16 @@ impl Gate {
             ungated.extend(pairs.iter().map(|(_, place)| place));
         }
         let owners = alike().map(|run| run.iter().map(|(_, place)| *place).collect()).collect();
-        Self { searcher, owners, ungated }
+        Self { searcher, owners, ungated, starts }
     }
 
     /// The patterns that may match, in order.
     pub fn candidates(&self, text: &str) -> Vec<usize> {
-        let mut places = self.ungated.clone();
+        let may_start = |place: &&usize| self.starts[**place].allows(text);
+        let mut places: Vec<usize> = Vec::with_capacity(32);
+        places.extend(self.ungated.iter().filter(may_start));
         for found in self.searcher.iter().flat_map(|searcher| searcher.find_overlapping_iter(text)) {
-            places.extend(&self.owners[found.pattern()]);
+            places.extend(self.owners[found.pattern()].iter().filter(may_start));
         }
         places.sort_unstable();
         places.dedup();
@@ -50,7 +57,7 @@ impl Gate {
 }
 
 /// Needles of which every match holds at least one.
-pub fn of(hir: &Hir) -> Option<Vec<Needle>> {
+fn of(hir: &Hir) -> Option<Vec<Needle>> {
     match hir.kind() {
         HirKind::Literal(literal) => needle(&literal.0),
         HirKind::Capture(capture) => of(&capture.sub),

@@ -3,8 +3,7 @@
 use std::sync::OnceLock;
 
 use regex::bytes::{Regex, RegexBuilder};
-
-use super::needles::{self, Needle};
+use regex_syntax::hir::Hir;
 
 const COMPILED_BYTES: usize = 2 << 20;
 
@@ -26,15 +25,8 @@ impl Pattern {
         self.regex.get_or_init(compile).as_ref()
     }
 
-    pub(super) fn needles(&self) -> Option<Vec<Needle>> {
-        needles::of(
-            &regex_syntax::ParserBuilder::new()
-                .unicode(self.is_unicode)
-                .utf8(false)
-                .build()
-                .parse(&self.source)
-                .ok()?,
-        )
+    pub(super) fn syntax(&self) -> Option<Hir> {
+        regex_syntax::ParserBuilder::new().unicode(self.is_unicode).utf8(false).build().parse(&self.source).ok()
     }
 
     pub fn is_match(&self, text: &str) -> bool {

@@ -1,3 +1,5 @@
+use proptest::prelude::*;
+
 use super::*;
 use crate::diagnose::prefix;
 
@@ -52,6 +54,36 @@ fn the_gate_hides_no_match() {
         for place in (0..set.patterns.len()).filter(|&place| set.hit(place).pattern.is_match(sample)) {
             assert!(candidates.contains(&place), "{} on {sample:?}", set.hit(place).rule.name);
         }
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(300))]
+
+    #[test]
+    fn the_gate_hides_no_match_in_spliced_samples(
+        parts in prop::collection::vec((prop::sample::select(samples()), any::<prop::sample::Index>(), any::<bool>()), 1..4),
+    ) {
+        let part = |(sample, cut, is_head): &(&'static str, prop::sample::Index, bool)| {
+            let (head, tail) = sample.split_at(sample.floor_char_boundary(cut.index(sample.len() + 1)));
+            if *is_head { head } else { tail }
+        };
+        let (set, line) = (built_in(), parts.iter().map(part).collect::<String>());
+        prop_assert_eq!(set.first(&line), (0..set.patterns.len()).find(|&place| set.hit(place).pattern.is_match(&line)));
+    }
+}
+
+#[test]
+fn the_gate_hides_no_match_of_a_team_s_pattern() {
+    for (pattern, line) in [
+        ("(?i)^kelvin scale", "\u{212a}ELVIN \u{17f}cale"),
+        ("^(a|)b?\\w+ x", "é x"),
+        ("^a|b$", "cb"),
+        ("(?m)^[^a-z]*1", "→1"),
+        ("(?i)ÉCHEC", "échec"),
+    ] {
+        let rules = Rules::with_file(&format!("version = 1\n[[rule]]\npattern = '{pattern}'")).unwrap();
+        assert_eq!(rules.own_role(line), Some(Role::Cause), "{pattern}");
     }
 }
 
