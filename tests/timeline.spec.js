@@ -145,6 +145,22 @@ test("several logs are lanes on one clock, and a click opens one", async ({ view
   await timeline.shows(0, 500);
 });
 
+test("a baseline is drawn above the log, and its steps lead to their matches", async ({ viewer, page }) => {
+  const timeline = new Timeline(page);
+  const steps = [
+    { run: "./configure", seconds: 660, output: lines(300, distinct) },
+    { run: "./fetch-data", seconds: 40, output: ["fetched the tables"] },
+  ];
+  viewer.server.routes.set("/green.log", githubLog(steps));
+  await viewer.openUrl(FAILED, "&baseline=green.log");
+  await timeline.shows(0, 700);
+  await timeline.hover(0.4, SECOND_ROW);
+  await expect(timeline.tip).toContainText("40s in the baseline: now 6m 00s slower");
+  await timeline.click(0.4, FIRST_ROW);
+  await expect(timeline.tip).toContainText("Baseline: ✓ Run ./configure");
+  await expect(viewer.row("Run ./configure")).toBeInViewport();
+});
+
 test("a log with no clock is drawn by lines, and says so", async ({ viewer, page }) => {
   const timeline = new Timeline(page);
   await viewer.open(`+ ./configure\n${plain(99)}+ make\n${plain(299)}`);
@@ -165,4 +181,31 @@ test.describe("in New York", () => {
       await page.keyboard.press("t");
     }
   });
+});
+
+test("a frame of 100,000 sections takes no more drawing than its pixels", async ({ viewer, page }) => {
+  const timeline = new Timeline(page);
+  await viewer.open(githubLog(lines(100_000, (n) => ({ run: `./step ${n}`, output: ["ok"] }))));
+  await timeline.shows(0, 100_000);
+  await page.evaluate(() => {
+    const context = CanvasRenderingContext2D.prototype;
+    const { clearRect, fillRect } = context;
+    let rectangles = 0;
+    context.clearRect = function (...area) {
+      rectangles = 0;
+      clearRect.apply(this, area);
+    };
+    context.fillRect = function (...area) {
+      const most = document.body.dataset;
+      most.rectangles = String(Math.max(Number(most.rectangles ?? 0), ++rectangles));
+      fillRect.apply(this, area);
+    };
+  });
+  for (let step = 0; step < 12; step++) await timeline.plot.press("w");
+  await timeline.shows(49_988, 50_012);
+  await timeline.hover(0.52, FIRST_ROW);
+  await expect(timeline.tip).toContainText("Run ./step 50001");
+  const rectangles = Number(await page.locator("body").getAttribute("data-rectangles"));
+  expect(rectangles).toBeGreaterThan(20);
+  expect(rectangles).toBeLessThan(2 * page.viewportSize().width);
 });

@@ -47,6 +47,15 @@ pub fn stopwatch(time: Micros) -> String {
     }
 }
 
+/// `88%`, `0.4%`, `<0.1%`, from a share of 0 to 1
+pub fn percent(share: f64) -> String {
+    match (share * 1000.0).round() as u64 {
+        0 => "<0.1%".into(),
+        tenths @ ..10 => format!("0.{tenths}%"),
+        _ => format!("{}%", (share * 100.0).round() as u64),
+    }
+}
+
 /// `512 B`, `6.4 MB`
 pub fn size(bytes: u64) -> String {
     let units = [(1_000_000_000, "GB"), (1_000_000, "MB"), (1000, "KB")];
@@ -69,6 +78,11 @@ mod tests {
     fn durations_round_into_the_next_unit() {
         let shown = [40_000, 999_600, 3_540_000, 9_960_000, 59_600_000, 485 * SECOND, 7380 * SECOND].map(duration);
         assert_eq!(shown, ["40ms", "1.0s", "3.5s", "10s", "1m 00s", "8m 05s", "2h 03m"]);
+    }
+
+    #[test]
+    fn shares_are_rounded_once() {
+        assert_eq!([0.0846, 0.0096, 0.004, 0.0001].map(percent), ["8%", "1%", "0.4%", "<0.1%"]);
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! The time beside each row.
 
 use serde::{Deserialize, Serialize};
+use whyred_parser::outline::Gap;
 use whyred_parser::outline::clock::Epoch;
 use whyred_parser::units::{Micros, SECOND};
 use whyred_parser::view::Row;
@@ -56,12 +57,27 @@ pub fn time_of(row: &Row, mode: TimeMode, epoch: Option<Epoch>, zone: fn(Micros)
     }
 }
 
+/// The mark between two rows. Lines with no stamp may have been printed at any time in the gap.
+pub fn pause(gap: Gap) -> String {
+    let time = words::duration(gap.duration);
+    match gap.untimed_lines {
+        0 => format!("silent for {time}"),
+        lines => format!("a wait of {time}, with {} that the clock missed", words::count(lines, "line")),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     fn shown(row: &Row, epoch: Option<Epoch>) -> [String; 6] {
         TimeMode::ALL.map(|mode| time_of(row, mode, epoch, |_| -2 * 3600 * SECOND))
+    }
+
+    #[test]
+    fn a_gap_with_lines_in_it_is_not_called_silent() {
+        let gap = |untimed_lines| Gap { line: Default::default(), start: 0, duration: 20 * SECOND, untimed_lines };
+        assert_eq!([0, 2].map(gap).map(pause), ["silent for 20s", "a wait of 20s, with 2 lines that the clock missed"]);
     }
 
     #[test]

@@ -98,7 +98,7 @@ fn timed_badge(summary: &Summary) -> String {
 fn time_taken(app: App, summary: &Summary) -> AnyView {
     let total = summary.duration.filter(|_| summary.verdict != Verdict::Passed);
     let mut parts = Vec::from_iter(total.map(|total| span("", format!("The log covers {}. ", words::duration(total)))));
-    parts.extend(summary.timing.highlight.iter().map(|highlight| timeline::sentence(app, highlight)));
+    parts.extend(summary.timing.highlights.iter().map(|highlight| timeline::sentence(app, highlight)));
     if parts.is_empty() {
         parts.push(span("", "No step or silence stands out in that time."));
     }

@@ -72,7 +72,7 @@ impl Outline {
     }
 
     /// The last line of the untimed stretch that holds `line`, or else the line before `line`.
-    fn untimed_end(&self, line: LineNo) -> LineNo {
+    pub fn untimed_end(&self, line: LineNo) -> LineNo {
         let stretch = self.untimed.get(self.untimed.partition_point(|stretch| stretch.lines.last < line));
         stretch.filter(|stretch| stretch.lines.contains(line)).map_or(line - 1, |stretch| stretch.lines.last)
     }

@@ -111,7 +111,7 @@ pub enum SectionKind {
     Tool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Gap {
     /// The last line before the next timestamp.
     pub line: LineNo,

@@ -25,8 +25,8 @@ const QUOTE_REACH: u64 = 8;
 pub struct Timing {
     /// "Passed in 36m 52s."
     pub summary: String,
-    /// "28m 46s of it was one silence, in `./run`". It has no full stop. `None` when nothing stands out.
-    pub highlight: Option<Highlight>,
+    /// "28m 46s of it was one silence, in `./run`", and a second that rivals it. Empty when nothing stands out.
+    pub highlights: Vec<Highlight>,
     /// By own time, longest first.
     pub sections: Vec<SlowSection>,
     /// Longest first. Jumps of the clock across real output are not here: see [`Outline::untimed`].
@@ -38,7 +38,7 @@ pub struct Timing {
     pub caveat: Option<String>,
 }
 
-/// A sentence that may end in a name from the log, which is set as code.
+/// A sentence that may end in a name from the log, which is set as code. It has no full stop.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Highlight {
     pub words: String,
@@ -54,6 +54,8 @@ pub struct SlowSection {
     pub total: Micros,
     /// Whether the clock saw only part of it, so that both figures are lower bounds.
     pub is_partial: bool,
+    /// Whether the clock cannot tell it from the sections inside it, so that `own` includes them.
+    pub is_undivided: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -96,40 +98,38 @@ impl Timing {
         let is_stopped = diagnosis.ending.is_some_and(|ending| ending != Ending::Exited);
         let mut timing = Self {
             summary: summary(diagnosis.verdict, diagnosis.ending, outline, text),
-            highlight: None,
+            highlights: Vec::new(),
             sections: slowest(outline),
             silences: gaps.take(MOST_LISTED).map(|gap| silence(outline, text, *gap)).collect::<io::Result<_>>()?,
             tests: outline.slowest_tests.iter().take(MOST_LISTED).cloned().collect(),
             interrupted: is_stopped.then(|| interrupted(outline, text)).transpose()?,
             caveat: caveat(outline, text),
         };
-        timing.highlight = timing.find_highlight(outline);
+        timing.highlights = timing.find_highlights(outline);
         Ok(timing)
     }
 
-    /// The summary and the highlight as plain text.
+    /// The summary and the highlights as plain text.
     pub fn headline(&self) -> String {
-        match &self.highlight {
-            Some(Highlight { words, name: Some(name), .. }) => format!("{} {words} `{name}`", self.summary),
-            Some(Highlight { words, .. }) => format!("{} {words}", self.summary),
-            None => self.summary.clone(),
-        }
+        let sentence = |Highlight { words, name, .. }: &Highlight| match name {
+            Some(name) => format!("{words} `{name}`"),
+            None => words.clone(),
+        };
+        let highlights: Vec<String> = self.highlights.iter().map(sentence).collect();
+        format!("{} {}", self.summary, highlights.join(". ")).trim_end().into()
     }
 
-    fn find_highlight(&self, outline: &Outline) -> Option<Highlight> {
-        let total = outline.duration.filter(|&total| total >= SECOND)?;
+    fn find_highlights(&self, outline: &Outline) -> Vec<Highlight> {
+        let Some(total) = outline.duration.filter(|&total| total >= SECOND) else { return Vec::new() };
+        let least = (total / 4).max(self.sections.first().map_or(0, |slow| slow.own / 5 * 3));
+        let mut long = self.silences.iter().filter(|silence| silence.gap.duration >= least);
+        let Some(longest) = long.next() else { return Vec::from_iter(self.section_highlight(outline, total)) };
+        let what = format!("of it was one {}", longest.noun());
+        [longest.highlight(&what)].into_iter().chain(long.next().map(|next| next.highlight("was another"))).collect()
+    }
+
+    fn section_highlight(&self, outline: &Outline, total: Micros) -> Option<Highlight> {
         let slowest = self.sections.first();
-        let stands_out = |time: Micros| time >= total / 4 && slowest.is_none_or(|slow| time >= slow.own / 5 * 3);
-        if let Some(silence) = self.silences.first().filter(|silence| stands_out(silence.gap.duration)) {
-            let what = if silence.gap.untimed_lines == 0 { "one silence" } else { "one wait" };
-            let lead = format!("{} of it was {what}", words::duration(silence.gap.duration));
-            let (words, name) = match (&silence.running, &silence.before) {
-                (Some(running), _) => (format!("{lead}, in"), Some(short_name(&running.title))),
-                (None, Some(before)) => (format!("{lead}, after"), Some(clip(before.text.trim(), NAME_BYTES))),
-                (None, None) => (lead, None),
-            };
-            return Some(Highlight { words, name, line: silence.gap.line });
-        }
         // Many quick parts may add up to one slow whole, so this takes the innermost section that holds much.
         let holds_much = |(_, section): &(SectionId, &Section)| known_time(section) >= total / 5 * 2;
         let (id, section) = (sections(outline).filter(holds_much))
@@ -142,6 +142,23 @@ impl Timing {
             None => format!("At least {time} of it was in"),
         };
         Some(Highlight { words, name: Some(short_name(&section.title)), line: outline.section(id).lines.first })
+    }
+}
+
+impl Silence {
+    /// A few lines with no stamp may have been printed at any time in it, and then it is only a wait.
+    pub fn noun(&self) -> &'static str {
+        if self.gap.untimed_lines == 0 { "silence" } else { "wait" }
+    }
+
+    fn highlight(&self, what: &str) -> Highlight {
+        let lead = format!("{} {what}", words::duration(self.gap.duration));
+        let (words, name) = match (&self.running, &self.before) {
+            (Some(running), _) => (format!("{lead}, in"), Some(short_name(&running.title))),
+            (None, Some(before)) => (format!("{lead}, after"), Some(clip(&before.text, NAME_BYTES))),
+            (None, None) => (lead, None),
+        };
+        Highlight { words, name, line: self.gap.line }
     }
 }
 
@@ -200,17 +217,29 @@ fn caveat(outline: &Outline, text: &Text) -> Option<String> {
     })
 }
 
+/// What the sections directly inside one took.
+#[derive(Clone, Copy, Default)]
+struct Parts {
+    time: Micros,
+    /// What the clock missed of a part may be all that seems left for the whole.
+    is_partial: bool,
+}
+
 fn slowest(outline: &Outline) -> Vec<SlowSection> {
-    let mut own: Vec<Micros> = outline.sections.iter().map(known_time).collect();
+    let mut parts = vec![Parts::default(); outline.sections.len()];
     for (_, section) in sections(outline) {
-        if let Some(parent) = section.parent {
-            // What the clock missed of a child may be all that seems left for its parent.
-            let is_partial = section.duration.is_none() && section.timed.is_some();
-            let own = &mut own[parent.0 as usize];
-            *own = if is_partial { 0 } else { own.saturating_sub(known_time(section)) };
+        if let Some(parts) = section.parent.map(|parent| &mut parts[parent.0 as usize]) {
+            parts.time = parts.time.saturating_add(known_time(section));
+            parts.is_partial |= section.duration.is_none() && section.timed.is_some();
         }
     }
-    let mut ranked: Vec<_> = sections(outline).map(|(id, _)| (Reverse(own[id.0 as usize]), id)).collect();
+    let own = |id: SectionId| match (known_time(outline.section(id)), parts[id.0 as usize]) {
+        (total, Parts { time, is_partial: false }) => total.saturating_sub(time),
+        // Unless its parts account for most of it, the time would be listed nowhere.
+        (total, Parts { time, .. }) if time < total / 2 => total,
+        _ => 0,
+    };
+    let mut ranked: Vec<_> = sections(outline).map(|(id, _)| (Reverse(own(id)), id)).collect();
     ranked.retain(|(own, _)| own.0 > 0);
     ranked.sort_unstable();
     let slow = |&(Reverse(own), id): &(Reverse<Micros>, SectionId)| {
@@ -220,6 +249,7 @@ fn slowest(outline: &Outline) -> Vec<SlowSection> {
             own,
             total: known_time(section),
             is_partial: section.duration.is_none(),
+            is_undivided: parts[id.0 as usize].is_partial,
         }
     };
     ranked.iter().take(MOST_LISTED).map(slow).collect()

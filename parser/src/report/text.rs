@@ -8,7 +8,7 @@ use crate::outline::Outline;
 use crate::outline::timing::{Interrupted, Quote, Silence, Timing, short_name};
 use crate::triage::Table;
 use crate::units::{LineRange, Micros, SECOND};
-use crate::words::{clip, count, duration, number};
+use crate::words::{clip, count, duration, number, percent};
 
 const MOST_CAUSES: usize = 3;
 const MOST_ROWS: usize = 5;
@@ -162,12 +162,14 @@ impl Page {
     fn time(&mut self, timing: &Timing, total: Option<Micros>) {
         let is_worth_a_row = |time: Micros| time >= SECOND.max(total.unwrap_or(0) / 100);
         let share = |time: Micros| match total.filter(|&total| total >= time) {
-            Some(total) => format!("{:>3.0}%", 100.0 * time as f64 / total as f64),
+            Some(total) => format!("{:>4}", percent(time as f64 / total as f64)),
             None => " ".repeat(4),
         };
         let sections = timing.sections.iter().filter(|slow| is_worth_a_row(slow.own)).take(MOST_ROWS).map(|slow| {
             let time = format!("{}{}", if slow.is_partial { "≥" } else { "" }, duration(slow.own));
-            format!("{time:>8} {}  {} (line {})", share(slow.own), short_name(&slow.section.title), slow.section.line.0)
+            let (name, parts) =
+                (short_name(&slow.section.title), if slow.is_undivided { ", with its parts" } else { "" });
+            format!("{time:>8} {}  {name} (line {}{parts})", share(slow.own), slow.section.line.0)
         });
         self.list("Slowest sections, without the time of those inside them", sections.collect());
 

@@ -16,6 +16,9 @@ use crate::outline::{Builder, Rank, SectionId, SectionKind};
 use crate::report::schema::Verdict;
 use crate::text::Line;
 
+/// A heading does not scroll sideways, so a longer line keeps a row of its own.
+const HEADING_BYTES: usize = 160;
+
 #[derive(Default)]
 pub struct Tools {
     shell: shell::Shell,
@@ -154,6 +157,11 @@ impl Runs<'_> {
     /// Starts a piece of work that this line names.
     fn item(&mut self, title: &str) -> Option<SectionId> {
         self.outline.open_tool(Rank::Item, title, false)
+    }
+
+    /// Starts a piece of work whose name ends this line. One row then serves as both, if it can show the name whole.
+    fn named_item(&mut self, name: &str) -> Option<SectionId> {
+        self.outline.open_tool(Rank::Item, name, name.len() <= HEADING_BYTES)
     }
 
     /// Ends the piece of work with the line before this one.

@@ -60,7 +60,8 @@ impl Progress {
             self.last_edge_time = runs.outline.here().time;
         }
         self.count = count;
-        let item = runs.item(&edge_title(edge));
+        let title = edge_title(edge);
+        let item = if title == edge { runs.named_item(edge) } else { runs.item(&title) };
         let now = runs.outline.here().time;
         if let Some((before, now)) = std::mem::replace(&mut self.last_edge_time, now).zip(now) {
             runs.outline.took(item, now - before);
@@ -85,7 +86,7 @@ impl Progress {
             runs.end_item();
             runs.outline.may_end(run);
         } else {
-            runs.item(work);
+            runs.named_item(work);
         }
     }
 }

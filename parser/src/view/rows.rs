@@ -10,7 +10,7 @@ use super::long_line::{self, Piece};
 use super::{Body, Level, View};
 use crate::envelope::Tag;
 use crate::log::Log;
-use crate::outline::{Outline, SectionKind, timing};
+use crate::outline::{Gap, Outline, SectionKind, timing};
 use crate::report::schema::Verdict;
 use crate::shape::noise::NoiseKind;
 use crate::text::{Cursor, Line, Text};
@@ -36,7 +36,7 @@ pub struct Row {
     pub is_new: bool,
     /// The line as the file has it, when that is a record which the body only sums up.
     pub record: Option<String>,
-    pub silence_after: Option<Micros>,
+    pub silence_after: Option<Gap>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -219,8 +219,8 @@ impl<'a> RowReader<'a> {
     }
 }
 
-fn silence_after(outline: &Outline, text: &Text, line: LineNo) -> Option<Micros> {
+fn silence_after(outline: &Outline, text: &Text, line: LineNo) -> Option<Gap> {
     let shortest = SHORTEST_SILENCE.max(outline.duration.unwrap_or(0) / 100);
     let gap = outline.gaps.iter().find(|gap| gap.line == line && gap.duration >= shortest);
-    gap.filter(|gap| timing::is_silent(outline, gap, text)).map(|gap| gap.duration)
+    gap.filter(|gap| timing::is_silent(outline, gap, text)).copied()
 }

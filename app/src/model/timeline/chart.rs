@@ -152,7 +152,10 @@ fn add_marks(chart: &mut Chart, diagnosis: &Diagnosis, ruler: &Ruler, reach: Rea
     let mut marks = &diagnosis.marks[diagnosis.marks.partition_point(|mark| position(mark) < reach.range.from)..];
     let mut layers: [Vec<Bar>; 3] = Default::default();
     while let Some(at) = marks.first().map(position).filter(|&at| at <= reach.range.to) {
-        let near = marks.partition_point(|mark| position(mark) < at + MARK_PX * reach.pixel).max(1);
+        // Spreading marks across output with no clock would claim to know when each was printed.
+        let untimed_end = if ruler.is_timed { ruler.outline.untimed_end(marks[0].line) } else { marks[0].line };
+        let is_near = |mark: &Mark| mark.line <= untimed_end || position(mark) < at + MARK_PX * reach.pixel;
+        let near = marks.partition_point(is_near).max(1);
         let starts = layers.each_ref().map(Vec::len);
         for mark in &marks[..near] {
             let (layer, kind) = match mark.severity {

@@ -7,25 +7,57 @@ use whyred_parser::words;
 
 use super::{Bar, Chart, Kind, Mode, scale};
 
-/// The words on a bar, which may be cut short, and a figure that is kept while there is room.
-pub fn label(bar: &Bar, timing: &Timing) -> (String, String) {
+const QUOTE_BYTES: usize = 70;
+
+/// The words on a bar.
+pub struct Label {
+    /// Ever shorter ways to name it. The first that fits is written.
+    pub names: Vec<String>,
+    /// Whether the last name still says something when it is cut short.
+    pub may_be_cut: bool,
+    /// Follows the name while there is room.
+    pub figure: String,
+}
+
+pub fn label(bar: &Bar, timing: &Timing) -> Label {
     let lines = words::count(bar.lines.len(), "line");
+    let plain = |names| Label { names, may_be_cut: false, figure: String::new() };
     match bar.kind {
         Kind::Silence => {
-            let place = silence(bar, timing).and_then(|silence| match (&silence.running, &silence.before) {
-                (Some(running), _) => Some(format!(" in {}", short_name(&running.title))),
-                (None, before) => Some(format!(" after “{}”", before.as_ref()?.text)),
+            let (silence, time) = (silence(bar, timing), duration(bar).unwrap_or_default());
+            let is_wait = silence.is_some_and(|silence| silence.gap.untimed_lines > 0);
+            let lead = format!("{} {time}", if is_wait { "waited" } else { "silent" });
+            let placed = silence.and_then(|silence| match (&silence.running, &silence.before) {
+                (Some(running), _) => Some(format!("{lead} in {}", short_name(&running.title))),
+                (None, before) => Some(format!("{lead} after “{}”", words::clip(&before.as_ref()?.text, QUOTE_BYTES))),
             });
-            (format!("silent {}{}", duration(bar).unwrap_or_default(), place.unwrap_or_default()), String::new())
+            plain(placed.into_iter().chain([lead, time]).collect())
         }
-        Kind::Untimed => (format!("no clock: {lines}"), String::new()),
-        Kind::Unknown => ("time unknown".into(), String::new()),
-        _ if bar.count > 1 => (title(bar), String::new()),
+        Kind::Untimed => plain(vec![format!("no clock: {lines}"), "no clock".into()]),
+        Kind::Unknown => plain(vec!["time unknown".into(), "?".into()]),
+        _ if bar.count > 1 => plain(vec![title(bar, ""), format!("×{}", words::number(bar.count.into()))]),
         _ => {
             let sign = |change| if change < 0 { '−' } else { '+' };
             let change = bar.change().map(|change| format!(" ({}{})", sign(change), words::duration(change.abs())));
-            (title(bar), duration(bar).unwrap_or(lines) + &change.unwrap_or_default())
+            let short = short_name(&bar.title);
+            let names = [&bar.title, &short, shortest_name(&short)].map(|name| title(bar, name));
+            Label {
+                names: names.into(),
+                may_be_cut: true,
+                figure: duration(bar).unwrap_or(lines) + &change.unwrap_or_default(),
+            }
         }
+    }
+}
+
+/// Neighbours that all begin "Building CXX object" differ only in their last word.
+fn shortest_name(name: &str) -> &str {
+    match name.split_once(' ') {
+        Some(("Building" | "Linking", rest)) if rest.contains(['.', '/']) => {
+            name.rsplit([' ', '/']).next().unwrap_or(name)
+        }
+        Some(("Run" | "Compiling" | "Collecting", rest)) => rest,
+        _ => name,
     }
 }
 
@@ -39,16 +71,19 @@ pub fn tip(bar: &Bar, chart: &Chart, timing: &Timing) -> Vec<String> {
             let harm = if bar.kind == Kind::HarmlessError { " that did no harm" } else { "" };
             return vec![bar.title.clone(), format!("{}{harm} · {lines}", words::count(bar.count.into(), noun))];
         }
-        Kind::Silence => "Silence".into(),
+        Kind::Silence => match silence(bar, timing).map_or(0, |silence| silence.gap.untimed_lines) {
+            0 => "Silence".into(),
+            missed => format!("A wait, with {} that the clock missed", words::count(missed, "line")),
+        },
         Kind::Untimed => "Output with no clock, which is not silence".into(),
         Kind::Unknown => "The time after the last stamp is unknown".into(),
-        Kind::Baseline => format!("Baseline: {}", title(bar)),
-        Kind::Section | Kind::Log => title(bar),
+        Kind::Baseline => format!("Baseline: {}", title(bar, &bar.title)),
+        Kind::Section | Kind::Log => title(bar, &bar.title),
     };
     let mut facts = Vec::from_iter(duration(bar));
     if bar.share > 0.0 {
         let of = if chart.mode == Mode::Lines { "lines" } else { "time" };
-        facts.push(format!("{} of the {of}", percent(bar.share.into())));
+        facts.push(format!("{} of the {of}", words::percent(bar.share.into())));
     }
     if chart.mode != Mode::Lines && (bar.duration.is_some() || bar.count > 1) && bar.range.from >= 0.0 {
         let grain = bar.range.len().min(chart.measured.len() / 100.0);
@@ -74,20 +109,11 @@ pub fn tip(bar: &Bar, chart: &Chart, timing: &Timing) -> Vec<String> {
     tip
 }
 
-/// `88%`, `0.4%`, `<0.1%`
-pub fn percent(share: f64) -> String {
-    match (share * 1000.0).round() as u64 {
-        0 => "<0.1%".into(),
-        tenths @ ..10 => format!("0.{tenths}%"),
-        tenths => format!("{}%", (tenths + 5) / 10),
-    }
-}
-
-fn title(bar: &Bar) -> String {
+fn title(bar: &Bar, name: &str) -> String {
     match (bar.count, bar.status) {
-        (1, Verdict::Failed) => format!("✕ {}", bar.title),
-        (1, Verdict::Passed) => format!("✓ {}", bar.title),
-        (1, _) => bar.title.clone(),
+        (1, Verdict::Failed) => format!("✕ {name}"),
+        (1, Verdict::Passed) => format!("✓ {name}"),
+        (1, _) => name.into(),
         (count, Verdict::Failed) => format!("✕ {}", words::count(count.into(), "failed section")),
         (count, _) => words::count(count.into(), "short section"),
     }

@@ -62,6 +62,11 @@ impl Layout {
         }
     }
 
+    /// How many of the rows there is no room for.
+    pub fn hidden_rows(self, rows: u16) -> u16 {
+        ((height(rows, self.mode) - self.height) / ROW_PX).round() as u16
+    }
+
     /// The least scrolling that shows a row.
     pub fn scroll_to(self, row: u16) -> f64 {
         let top = f64::from(row) * ROW_PX;

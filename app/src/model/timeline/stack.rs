@@ -1,7 +1,7 @@
 //! Sections as rows of bars. What is too small to see is merged, so the bars are bounded by the pixels.
 
 use whyred_parser::Verdict;
-use whyred_parser::outline::{SectionId, SectionKind};
+use whyred_parser::outline::{Section, SectionId, SectionKind};
 use whyred_parser::units::Micros;
 use whyred_parser::view::header_key;
 
@@ -35,12 +35,25 @@ pub fn place(ruler: &Ruler) -> Vec<Placed> {
         else {
             continue;
         };
+        if wraps_all(ruler, index) {
+            continue;
+        }
         let Some(row) = (highest..MOST_ROWS).find(|&row| row_ends[row] <= range.at(SLIGHT_OVERLAP)) else { continue };
         let range = Range::new(range.from.max(row_ends[row]), range.to);
         (row_ends[row], rows_below[index]) = (range.to, row + 1);
         placed.push(Placed { id: SectionId(index as u32), row: row as u16, range });
     }
     placed
+}
+
+/// Whether it is a step that holds all the time there is, and so does a step inside it. Its row would say nothing.
+fn wraps_all(ruler: &Ruler, index: usize) -> bool {
+    let holds_all = |section: &Section| {
+        let timed = section.timed.filter(|_| ruler.is_timed && section.kind == SectionKind::Step);
+        timed.is_some_and(|span| span.duration() as f64 >= ruler.measured.len())
+    };
+    let (section, later) = (&ruler.outline.sections[index], &ruler.outline.sections[index + 1..]);
+    holds_all(section) && later.iter().take_while(|inner| inner.depth > section.depth).any(holds_all)
 }
 
 pub fn rows(placed: &[Placed]) -> u16 {
@@ -83,7 +96,7 @@ pub fn bars(ruler: &Ruler, placed: &[Placed], reach: Reach, finish: &dyn Fn(Sect
             row: Some(row),
             title: section.title.clone(),
             duration: duration.filter(|&duration| duration > 0 || section.duration.is_some()),
-            is_partial: section.duration.is_none(),
+            is_partial: section.duration.is_none() || (ruler.is_end_unknown && range.to > ruler.measured.to),
             share: (size / ruler.measured.len()) as f32,
             ..Bar::new(Kind::Section, range, section.lines, Target::Header(header_key(ruler.outline, id)))
         };

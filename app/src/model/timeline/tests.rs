@@ -103,9 +103,33 @@ fn a_tip_gives_name_duration_share_and_start() {
     let step = labels::tip(titled(&chart, Kind::Section, "Run ./ci"), &chart, &timing);
     assert_eq!(step, ["✕ Run ./ci", "1m 30s · 90% of the time · starts at 0:10 · lines 4 to 9"]);
     let silence = of_kind(&chart, Kind::Silence)[0];
-    assert_eq!(labels::label(silence, &timing).0, "silent 1m 10s in ./bench");
+    assert_eq!(labels::label(silence, &timing).names, ["silent 1m 10s in ./bench", "silent 1m 10s", "1m 10s"]);
     let sides = ["Running: ./bench", "Before: warming up", "After: a.c:1:1: error: no type"];
     assert_eq!(labels::tip(silence, &chart, &timing)[2..], sides);
+}
+
+#[test]
+fn a_narrow_bar_keeps_the_word_that_tells_it_apart() {
+    let edge = "Building CXX object tests/CMakeFiles/unit.dir/graph.cpp.o";
+    let chart = chart_of(&github(0, &format!("0 ##[group]Run ./ci\n0 ##[endgroup]\n1 [1/2] CC a.o\n9 [2/2] {edge}")));
+    let names = labels::label(titled(&chart, Kind::Section, edge), &Timing::default()).names;
+    assert_eq!(names, [edge, "Building CXX object graph.cpp.o", "graph.cpp.o"]);
+}
+
+#[test]
+fn steps_that_only_wrap_another_take_no_row() {
+    let phases = "Executing(%build): sh\nMar  1 10:00:00 a\nMar  1 10:00:30 b\n\
+                  Executing(%check): sh\nMar  1 10:00:30 c\nMar  1 10:01:00 d\n";
+    let chart =
+        chart_of(&format!("Mock Version: 6\nStart: phase\nStart: rpmbuild\n{phases}Finish: rpmbuild\nFinish: phase\n"));
+    assert_eq!(rows(&chart, Kind::Section), [("rpmbuild", 0, 0, 60), ("%build", 1, 0, 30), ("%check", 1, 30, 60)]);
+}
+
+#[test]
+fn problems_with_no_clock_share_one_mark() {
+    let warnings: String = (1..=30).map(|line| format!("a.c:{line}:1: warning: unused value\n")).collect();
+    let chart = chart_of(&format!("2026-03-01T10:00:00Z a\n{warnings}2026-03-01T10:05:00Z b\n"));
+    assert_eq!(of_kind(&chart, Kind::Warning).iter().map(|mark| mark.count).collect::<Vec<_>>(), [30]);
 }
 
 #[test]
@@ -190,8 +214,8 @@ fn the_baseline_lies_above_on_the_same_scale() {
     let (ours, theirs) = (titled(&chart, Kind::Section, "Run ./ci"), titled(&chart, Kind::Baseline, "Run ./ci"));
     let timing = Timing::default();
     assert_eq!(labels::tip(ours, &chart, &timing)[2], "30s in the baseline: now 1m 00s slower");
-    assert_eq!(labels::label(ours, &timing).1, "1m 30s (+1m 00s)");
-    assert_eq!(labels::label(titled(&chart, Kind::Section, "Run fetch"), &timing).1, "10s (−2m 00s)");
+    assert_eq!(labels::label(ours, &timing).figure, "1m 30s (+1m 00s)");
+    assert_eq!(labels::label(titled(&chart, Kind::Section, "Run fetch"), &timing).figure, "10s (−2m 00s)");
     assert_eq!(theirs.target, Target::Line(LineNo(4)));
 }
 

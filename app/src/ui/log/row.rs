@@ -33,9 +33,8 @@ pub fn row(reader: Reader, row: &Row, time: String) -> AnyView {
         _ => None,
     };
     let (class, line, cell) = (class(row), row.body.is_some().then_some(key.line.0), cell(row));
-    let silence = row.silence_after.map(|silence| {
-        view! { <div class="silence" role="gridcell">{format!("silent for {}", words::duration(silence))}</div> }
-    });
+    let silence =
+        row.silence_after.map(|gap| view! { <div class="silence" role="gridcell">{gutter::pause(gap)}</div> });
     view! {
         <div
             class=class
@@ -90,12 +89,17 @@ pub fn drawn_body(row: &Row) -> Option<&Body> {
     let body = row.body.as_ref()?;
     match &row.kind {
         RowKind::Header(header)
-            if body.text().trim() != header.title && !body.segments.iter().any(|segment| segment.is_match) =>
+            if !ends_with_title(body, header) && !body.segments.iter().any(|segment| segment.is_match) =>
         {
             None
         }
         _ => Some(body),
     }
+}
+
+/// A tool's line keeps what leads up to the title, such as ninja's count or a shell's `+`.
+fn ends_with_title(body: &Body, header: &Header) -> bool {
+    body.text().trim().strip_suffix(&header.title).is_some_and(|lead| lead.is_empty() || !header.is_step)
 }
 
 fn class(row: &Row) -> String {

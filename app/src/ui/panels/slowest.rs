@@ -2,12 +2,11 @@
 
 use leptos::prelude::*;
 use whyred_parser::outline::TestTime;
-use whyred_parser::outline::timing::{Interrupted, Quote, Silence, SlowSection, Timing};
+use whyred_parser::outline::timing::{Interrupted, Quote, Silence, SlowSection, Timing, short_name};
 use whyred_parser::units::{LineNo, Micros};
 use whyred_parser::words;
 
 use super::entry::{Entry, list, more, note};
-use crate::model::timeline::labels::percent;
 use crate::state::App;
 use crate::ui::widgets::{span, styled_button};
 
@@ -59,7 +58,7 @@ fn entry(app: App, text: &str, figure: String, details: Vec<String>, line: LineN
         icon: share.map(|share| view! { <span class="pie" style=("--share", height(share))></span> }).into_any(),
         text: text.into(),
         figure,
-        details: share.map(percent).into_iter().chain(details).collect(),
+        details: share.map(words::percent).into_iter().chain(details).collect(),
         is_current: Signal::derive(move || app.reader.cursor.get().is_some_and(|cursor| cursor.line == line)),
         press: Box::new(move || app.reader.go_to_line(line)),
     }
@@ -77,16 +76,24 @@ fn at_line(line: LineNo) -> String {
 fn section(app: App, slow: &SlowSection, total: Option<Micros>) -> AnyView {
     let time = |time| format!("{}{}", if slow.is_partial { "≥ " } else { "" }, words::duration(time));
     let whole = (time(slow.total) != time(slow.own)).then(|| format!("{} with its parts", time(slow.total)));
+    let whole = whole.or(slow.is_undivided.then(|| "with its parts".into()));
     let details = whole.into_iter().chain([at_line(slow.section.line)]).collect();
-    entry(app, &slow.section.title, time(slow.own), details, slow.section.line, share(slow.own, total))
+    entry(app, &short_name(&slow.section.title), time(slow.own), details, slow.section.line, share(slow.own, total))
 }
 
 fn silence(app: App, silence: &Silence, total: Option<Micros>) -> AnyView {
     let Silence { gap, before, after, running, .. } = silence;
-    let text = running.as_ref().map_or_else(|| format!("After {}", at_line(gap.line)), |it| format!("In {}", it.title));
-    let details = vec![format!("from {}", words::stopwatch(gap.start))];
+    let text = match (running, before) {
+        (Some(running), _) => format!("In {}", short_name(&running.title)),
+        (None, Some(before)) => format!("After {}", before.text),
+        (None, None) => format!("After {}", at_line(gap.line)),
+    };
+    let mut details = vec![format!("from {}", words::stopwatch(gap.start)), at_line(gap.line)];
+    details
+        .extend((gap.untimed_lines > 0).then(|| format!("{} with no clock", words::count(gap.untimed_lines, "line"))));
     let entry = entry(app, &text, words::duration(gap.duration), details, gap.line, share(gap.duration, total));
-    vec![entry, quote(app, "before", before), quote(app, "after", after)].into_any()
+    let before = running.is_some().then(|| quote(app, "before", before));
+    vec![entry, before.into_any(), quote(app, "after", after)].into_any()
 }
 
 fn quote(app: App, side: &'static str, quote: &Option<Quote>) -> AnyView {
@@ -103,7 +110,7 @@ fn interrupted(app: App, interrupted: &Interrupted) -> AnyView {
     let running = interrupted
         .running
         .iter()
-        .map(|it| entry(app, &it.title, String::new(), vec![at_line(it.line)], it.line, None));
+        .map(|it| entry(app, &short_name(&it.title), String::new(), vec![at_line(it.line)], it.line, None));
     let after = match interrupted.silent_for {
         Some(silent) => format!("It ended {} after that.", words::duration(silent)),
         None => "The time after the last line is unknown.".into(),

@@ -32,6 +32,7 @@ pub fn heading(timeline: Timeline) -> AnyView {
             ></button>
             <p class="time-told">{move || app.with_summary(|summary| told(app, summary))}</p>
             <span class="axis-note">{note}</span>
+            {move || is_open.get().then(|| depth(timeline))}
             {move || controls(timeline, offered.get())}
         </div>
     }
@@ -43,15 +44,13 @@ fn told(app: App, summary: &Summary) -> Vec<AnyView> {
     let (timing, mut parts) = (&summary.timing, Vec::new());
     if !summary.leads_with_time() && summary.duration.is_some() {
         parts.push(span("", format!("{} ", timing.summary)));
-        parts.extend(timing.highlight.iter().map(|highlight| sentence(app, highlight)));
+        parts.extend(timing.highlights.iter().map(|highlight| sentence(app, highlight)));
     }
-    if let Some(interrupted) = &timing.interrupted {
-        // That comes before any other share of the time.
-        parts.splice(parts.len().min(1)..parts.len().min(1), stopped(app, interrupted, summary));
-    }
+    parts.extend(timing.interrupted.iter().flat_map(|interrupted| stopped(app, interrupted, summary)));
     parts.extend(timing.caveat.iter().map(|caveat| span("aside-note", caveat)));
     if parts.is_empty() {
         parts.push(span("aside-note", "Timeline"));
+        parts.push(span("aside-note hint", " · click to go to the line, drag to filter the log, scroll to zoom"));
     }
     parts
 }
@@ -83,6 +82,20 @@ pub fn sentence(app: App, highlight: &Highlight) -> AnyView {
         }
     });
     view! { <span>{lead}{name}". "</span> }.into_any()
+}
+
+/// Offers the rows that are scrolled out of sight, since many systems show no scroll bar.
+fn depth(timeline: Timeline) -> AnyView {
+    let label = Memo::new(move |_| match timeline.with(|chart, layout| layout.hidden_rows(chart.rows))? {
+        _ if timeline.shows_all_rows.get() => Some("Fewer rows".into()),
+        0 => None,
+        hidden => Some(words::count(hidden.into(), "more row")),
+    });
+    view! {
+        <button type="button" class="quiet" hidden=move || label.read().is_none()
+            on:click=move |_| *timeline.shows_all_rows.write() ^= true>{label}</button>
+    }
+    .into_any()
 }
 
 fn controls(timeline: Timeline, (own, has_lanes, is_open): (Mode, bool, bool)) -> AnyView {

@@ -50,7 +50,9 @@ pub fn timeline(app: App) -> AnyView {
         Some(format!("{from} {to}"))
     };
     let marker = move || Some(timeline.places.get()?[0]?.to_link(timeline.mode.get()).0);
-    let is_absent = move || timeline.mode.get() != Mode::Logs && app.with_summary(|_| ()).is_none();
+    // With neither a clock nor sections, it would show only what the log's own ruler does.
+    let has_content = move || app.with_summary(|summary| summary.duration > Some(0) || summary.chart_rows.1 > 0);
+    let is_absent = move || app.status.read().timed_logs < 2 && has_content() != Some(true);
     view! {
         <section class="timeline" aria-label="Timeline" hidden=is_absent data-view=view data-marker=marker>
             {heading::heading(timeline)}
@@ -85,9 +87,10 @@ fn height(timeline: Timeline) -> u32 {
             app.with_summary(|summary| summary.chart_rows).map_or(0, |(above, own)| above + own.min(MOST_ROWS_AT_FIRST))
         }
     };
-    match app.preferences.read().timeline_px {
-        0 => layout::height(rows, mode) as u32,
-        chosen => chosen.clamp(LOWEST_PX, TALLEST_PX),
+    let all_rows = timeline.chart.read().as_ref().map(|chart| chart.rows).filter(|_| timeline.shows_all_rows.get());
+    match (all_rows, app.preferences.read().timeline_px) {
+        (Some(_), _) | (_, 0) => layout::height(all_rows.unwrap_or(rows), mode) as u32,
+        (_, chosen) => chosen.clamp(LOWEST_PX, TALLEST_PX),
     }
 }
 
@@ -113,7 +116,10 @@ fn tip(timeline: Timeline, pointed: Memo<Option<Bar>>) -> AnyView {
 
 fn splitter(timeline: Timeline, height: Memo<u32>) -> AnyView {
     let preferences = timeline.app.preferences;
-    let resize = move |px: f64| preferences.write().timeline_px = (px as u32).clamp(LOWEST_PX, TALLEST_PX);
+    let resize = move |px: f64| {
+        timeline.shows_all_rows.set(false);
+        preferences.write().timeline_px = (px as u32).clamp(LOWEST_PX, TALLEST_PX);
+    };
     let grab = move |event: PointerEvent| {
         event.prevent_default();
         _ = event_target::<Element>(&event).set_pointer_capture(event.pointer_id());

@@ -4,13 +4,14 @@ use whyred_parser::Verdict;
 use whyred_parser::outline::timing::Timing;
 
 use super::pen::{Area, Colour, Pen};
+use crate::model::timeline::labels::{self, Label};
 use crate::model::timeline::layout::{AXIS_PX, Layout};
-use crate::model::timeline::{Bar, Chart, Kind, Mode, Range, Target, labels, scale};
+use crate::model::timeline::{Bar, Chart, Kind, Mode, Range, Target, scale};
 
 const PADDING_PX: f64 = 4.0;
 const NARROWEST_LABEL_PX: f64 = 26.0;
 /// A figure is dropped before it leaves the title less room than this.
-const TITLE_PX: f64 = 44.0;
+const TITLE_PX: f64 = 70.0;
 
 pub struct Scene<'a> {
     pub pen: &'a Pen<'a>,
@@ -133,8 +134,8 @@ impl Scene<'_> {
     /// A log's name may run past the end of a short bar, or stand before it, where the lane is free.
     fn room_in_lane(&self, bar: &Bar, area: Area) -> Area {
         let Area(left, right, top, bottom) = area;
-        let (title, figure) = labels::label(bar, self.timing);
-        let needed = self.pen.measure(&title) + self.pen.measure(&figure) + 4.0 * PADDING_PX;
+        let Label { names, figure, .. } = labels::label(bar, self.timing);
+        let needed = self.pen.measure(&names[0]) + self.pen.measure(&figure) + 4.0 * PADDING_PX;
         let lane = self.chart.bars.iter().filter(|other| other.row == bar.row && other.target != bar.target);
         let later = lane.clone().map(|other| self.layout.x(other.range.from)).filter(|&x| x > left);
         let next = later.fold(self.layout.width, f64::min);
@@ -183,10 +184,13 @@ impl Scene<'_> {
             return;
         }
         let (left, right) = (left + PADDING_PX, right - PADDING_PX / 2.0);
-        let (title, figure) = labels::label(bar, self.timing);
+        let Label { names, may_be_cut, figure } = labels::label(bar, self.timing);
         let figure_px = if figure.is_empty() { 0.0 } else { pen.measure(&figure) + 1.5 * PADDING_PX + 1.0 };
         let has_figure = right - left - figure_px >= TITLE_PX;
-        let end = pen.write(colour, &title, Area(left, right - if has_figure { figure_px } else { 0.0 }, top, bottom));
+        let room = right - left - if has_figure { figure_px } else { 0.0 };
+        let fitting = names.iter().find(|name| pen.measure(name) <= room);
+        let Some(name) = fitting.or(names.last().filter(|_| may_be_cut)) else { return };
+        let end = pen.write(colour, name, Area(left, left + room, top, bottom));
         if has_figure {
             pen.write(Colour::Quiet, &figure, Area(end + 1.5 * PADDING_PX, right, top, bottom));
         }

@@ -32,6 +32,7 @@ pub struct Timeline {
     pub focused: RwSignal<Option<Bar>>,
     pub size: RwSignal<(f64, f64)>,
     pub scroll: RwSignal<f64>,
+    pub shows_all_rows: RwSignal<bool>,
     pub plot: NodeRef<Div>,
     /// `Time` stands for the log's own axis, which is lines when it has no clock.
     chosen: RwSignal<Option<Mode>>,
@@ -84,6 +85,7 @@ impl Timeline {
             focused: RwSignal::default(),
             size: RwSignal::default(),
             scroll: RwSignal::default(),
+            shows_all_rows: RwSignal::default(),
             plot: NodeRef::new(),
             chosen,
             exact,

@@ -24,6 +24,14 @@ fn a_silence_under_ninja_belongs_to_the_line_after_it() {
 }
 
 #[test]
+fn a_second_silence_that_rivals_the_first_is_named_too() {
+    let log = "2026-03-01 10:00:00 load\n2026-03-01 10:05:00 run\n2026-03-01 10:09:00 save\n2026-03-01 10:10:00 done\n";
+    assert!(
+        timing(log).headline().ends_with("5m 00s of it was one silence, after `load`. 4m 00s was another, after `run`")
+    );
+}
+
+#[test]
 fn many_quick_parts_add_up_to_their_whole() {
     let edges: String = (1..=50).map(|edge| format!("{} [{edge}/50] Building {edge}.o\n", 2 * edge)).collect();
     let log = github(&format!("0 ##[group]Run ./ci\n0 ##[endgroup]\n{edges}100 Cleaning up orphan processes"));
@@ -97,14 +105,14 @@ fn times_and_lines_lead_to_each_other() {
 }
 
 #[test]
-fn time_between_partly_timed_sections_is_not_given_to_their_parent() {
+fn time_between_partly_timed_sections_is_not_called_their_parents_own() {
     let phase = |name: &str, minute: u8| {
         format!("Executing(%{name}): sh\nMar  1 10:0{minute}:00 a\nMar  1 10:0{minute}:05 b\n")
     };
     let log = format!("Mock Version: 6\nStart: rpmbuild\n{}{}Finish: rpmbuild\n", phase("build", 0), phase("check", 9));
     let sections = timing(&log).sections;
     assert_eq!(
-        sections.iter().map(|slow| (&*slow.section.title, slow.own / SECOND)).collect::<Vec<_>>(),
-        [("%build", 5), ("%check", 5)]
+        sections.iter().map(|slow| (&*slow.section.title, slow.own / SECOND, slow.is_undivided)).collect::<Vec<_>>(),
+        [("rpmbuild", 545, true), ("%build", 5, false), ("%check", 5, false)]
     );
 }

@@ -43,6 +43,7 @@ const FIRM_STARTS: &[&str] = &[
     r"\+[-=]{9,}\+",
     r"Finished: [A-Z_]{6,}",
     r"(?:Start|Finish)(?:\(bootstrap\))?: ",
+    r"Mock Version: \d",
     r"Executing\(%?\w+\): ",
     r"RPM build (?:errors|warnings):",
     r#"The command ""#,
