@@ -70,6 +70,7 @@ test("hovering tells name, duration, share and start, and a click goes to the li
   await expect(viewer.row("Run ./configure")).not.toBeInViewport();
   await timeline.click(0.05, FIRST_ROW);
   await expect(viewer.row("Run ./configure")).toBeInViewport();
+  await expect(viewer.line(lineOf(FAILED, distinct(1)))).toBeInViewport();
   await timeline.click(30.1 / 600, AXIS);
   await expect(viewer.log.locator(".cursor")).toContainText(/0:(29|30)/);
   await timeline.click(598 / 600, STRIP);
@@ -145,6 +146,22 @@ test("several logs are lanes on one clock, and a click opens one", async ({ view
   await timeline.shows(0, 500);
 });
 
+test("the lane of the open log is scrolled to, and more rows are offered", async ({ viewer, page }) => {
+  const timeline = new Timeline(page);
+  await viewer.visit();
+  await viewer.state("empty");
+  const job = (n) => [`job-${n}.log`, githubLog([{ run: "./job", seconds: 100 * n, output: ["done"] }])];
+  await viewer.choose(Object.fromEntries(lines(9, job)));
+  await viewer.state("ready");
+  await expect(async () => {
+    await timeline.hover(0.05, STRIP);
+    await expect(timeline.tip).toContainText("job-1.log", { timeout: 1000 });
+  }).toPass();
+  await viewer.button("3 more rows").click();
+  await timeline.hover(0.05, FIRST_ROW);
+  await expect(timeline.tip).toContainText("job-9.log");
+});
+
 test("a baseline is drawn above the log, and its steps lead to their matches", async ({ viewer, page }) => {
   const timeline = new Timeline(page);
   const steps = [
@@ -185,7 +202,8 @@ test.describe("in New York", () => {
 
 test("a frame of 100,000 sections takes no more drawing than its pixels", async ({ viewer, page }) => {
   const timeline = new Timeline(page);
-  await viewer.open(githubLog(lines(100_000, (n) => ({ run: `./step ${n}`, output: ["ok"] }))));
+  const at = (second) => new Date(Date.UTC(2026, 2, 1, 0, 0, second)).toISOString().replace("Z", "0000Z");
+  await viewer.open(lines(100_000, (n) => `${at(n - 1)} ##[group]Run ./step ${n}\n${at(n)} ##[endgroup]\n`).join(""));
   await timeline.shows(0, 100_000);
   await page.evaluate(() => {
     const context = CanvasRenderingContext2D.prototype;

@@ -1,5 +1,6 @@
 //! Many logs on one axis.
 
+use whyred_parser::Verdict;
 use whyred_parser::log::Log;
 use whyred_parser::outline::Outline;
 use whyred_parser::units::Micros;
@@ -7,7 +8,7 @@ use whyred_parser::words;
 use whyred_parser::workspace::{LogId, Workspace};
 
 use super::ruler::clocked;
-use super::{Bar, Chart, Frame, Kind, Mode, Range, Target};
+use super::{Bar, Chart, Frame, Kind, Mode, Range, Reach, Target};
 
 /// Up to this many logs have a row each. More share rows where they did not run at the same time.
 pub const ROWS_APART: usize = 6;
@@ -45,30 +46,52 @@ pub fn of(workspace: &Workspace, shown: LogId, frame: Frame) -> Chart {
     let note =
         note(starts.is_some(), workspace.logs().filter(|(_, log)| log.analysis().is_some()).count() - lanes.len());
     let mut chart = Chart { mode: Mode::Logs, whole, measured: whole, note, ..Chart::default() };
-    let mut row_ends: Vec<f64> = Vec::new();
+    let mut rows: Vec<Vec<Bar>> = Vec::new();
     for (start, index) in order {
         let lane = &lanes[index];
         let range = Range::new(start as f64, (start + lane.duration) as f64);
-        let free = row_ends.iter().position(|&end| end <= range.from).filter(|_| lanes.len() > ROWS_APART);
-        let row = free.unwrap_or(row_ends.len());
-        row_ends.resize(row_ends.len().max(row + 1), 0.0);
-        row_ends[row] = range.to;
         if lane.id == shown {
             chart.origin = Some(range.from);
         }
-        let mut bar = bar(lane, range, whole);
-        bar.row = Some(row as u16);
-        let steps = lane.outline.sections.iter().filter(|section| section.parent.is_none());
-        for at in steps.filter_map(|step| Some(range.from + step.start? as f64)) {
-            let is_apart = at - bar.steps.last().unwrap_or(&range.from) >= LEAST_STEP_PX * reach.pixel;
-            if is_apart && reach.range.touches(Range::new(at, at)) {
-                bar.steps.push(at);
+        let mut bar = Bar { steps: steps(lane, range.from, reach), ..bar(lane, range, whole) };
+        let is_free = |row: &&mut Vec<Bar>| row.last().is_some_and(|last| last.range.to <= range.from);
+        match rows.iter_mut().find(is_free).filter(|_| lanes.len() > ROWS_APART) {
+            Some(row) => {
+                if let Some(last) = row.last_mut() {
+                    (last.neighbours[1], bar.neighbours[0]) = (Some(range.from), Some(last.range.to));
+                }
+                row.push(bar);
             }
+            None => rows.push(vec![bar]),
         }
-        chart.bars.push(bar);
     }
-    chart.rows = row_ends.len() as u16;
+    chart.rows = rows.len() as u16;
+    for (row, index) in (0..).zip(top_down(&rows)) {
+        chart.bars.extend(rows[index].drain(..).map(|bar| Bar { row: Some(row), ..bar }));
+    }
     chart
+}
+
+/// In the order of their starts while all are in sight. Otherwise failures come first, and then the longest.
+fn top_down(rows: &[Vec<Bar>]) -> Vec<usize> {
+    let weight = |bar: &Bar| if bar.status == Verdict::Failed { Micros::MAX } else { bar.duration.unwrap_or(0) };
+    let rank = |row: &Vec<Bar>| if rows.len() > ROWS_APART { -row.iter().map(weight).max().unwrap_or(0) } else { 0 };
+    let mut ranked: Vec<(Micros, usize)> = rows.iter().map(rank).zip(0..).collect();
+    ranked.sort_unstable();
+    ranked.into_iter().map(|(_, index)| index).collect()
+}
+
+/// Where the log's steps begin, as far as they can be told apart.
+fn steps(lane: &Lane, origin: f64, reach: Reach) -> Vec<f64> {
+    let mut starts = Vec::new();
+    let steps = lane.outline.sections.iter().filter(|section| section.parent.is_none());
+    for at in steps.filter_map(|step| Some(origin + step.start? as f64)) {
+        let is_apart = at - starts.last().unwrap_or(&origin) >= LEAST_STEP_PX * reach.pixel;
+        if is_apart && reach.range.touches(Range::new(at, at)) {
+            starts.push(at);
+        }
+    }
+    starts
 }
 
 fn bar(&Lane { id, log, outline, duration }: &Lane, range: Range, whole: Range) -> Bar {

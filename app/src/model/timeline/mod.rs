@@ -72,6 +72,8 @@ pub struct Bar {
     pub twin_duration: Option<Micros>,
     /// Where the steps of a whole log begin.
     pub steps: Vec<f64>,
+    /// Where the log before it in its lane ends, and where the next begins. Its name may be written in between.
+    pub neighbours: [Option<f64>; 2],
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -115,6 +117,7 @@ impl Bar {
             target,
             twin_duration: None,
             steps: Vec::new(),
+            neighbours: [None; 2],
         }
     }
 

@@ -258,6 +258,15 @@ fn many_logs_share_rows_where_they_did_not_overlap() {
 }
 
 #[test]
+fn of_more_lanes_than_fit_the_failed_and_the_longest_come_first() {
+    let passed =
+        |seconds: u32| github(0, &format!("0 ##[group]Run a\n0 ##[endgroup]\n{seconds} Cleaning up orphan processes"));
+    let logs: Vec<String> = (1..=7).map(|index| passed(100 * index)).chain([github(5, BUILD)]).collect();
+    let chart = lanes_of(&logs.iter().map(String::as_str).collect::<Vec<_>>());
+    assert_eq!(rows(&chart, Kind::Log)[..2], [("7.log", 0, 5, 105), ("6.log", 1, 0, 700)]);
+}
+
+#[test]
 fn ticks_are_round_and_fine_enough_to_differ() {
     let labels = |view, mode| scale::ticks(view, view, 400.0, mode).into_iter().map(|tick| tick.1).collect::<Vec<_>>();
     assert_eq!(labels(seconds(0.0, 2212.0), Mode::Time), ["0:00", "10:00", "20:00", "30:00"]);

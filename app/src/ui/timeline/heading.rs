@@ -1,11 +1,14 @@
 //! The line above the chart: where the time went in words, and the controls.
 
 use leptos::prelude::*;
+use web_sys::MouseEvent;
 use whyred_parser::outline::timing::{Highlight, Interrupted, short_name};
+use whyred_parser::units::{LineRange, SECOND};
 use whyred_parser::words;
 
 use super::keys::ZOOM_STEP;
 use super::state::{Timeline, own_mode};
+use crate::host::address;
 use crate::model::timeline::Mode;
 use crate::queries::overview::Summary;
 use crate::state::App;
@@ -30,7 +33,7 @@ pub fn heading(timeline: Timeline) -> AnyView {
                 aria-expanded=move || is_open.get().to_string()
                 on:click=move |_| app.preferences.write().timeline ^= true
             ></button>
-            <p class="time-told">{move || app.with_summary(|summary| told(app, summary))}</p>
+            <p class="time-told">{move || app.with_summary(|summary| told(app, summary, timeline.mode.get()))}</p>
             <span class="axis-note">{note}</span>
             {move || is_open.get().then(|| depth(timeline))}
             {move || controls(timeline, offered.get())}
@@ -40,7 +43,7 @@ pub fn heading(timeline: Timeline) -> AnyView {
 }
 
 /// What the verdict bar has not said about the time.
-fn told(app: App, summary: &Summary) -> Vec<AnyView> {
+fn told(app: App, summary: &Summary, mode: Mode) -> Vec<AnyView> {
     let (timing, mut parts) = (&summary.timing, Vec::new());
     if !summary.leads_with_time() && summary.duration.is_some() {
         parts.push(span("", format!("{} ", timing.summary)));
@@ -50,7 +53,11 @@ fn told(app: App, summary: &Summary) -> Vec<AnyView> {
     parts.extend(timing.caveat.iter().map(|caveat| span("aside-note", caveat)));
     if parts.is_empty() {
         parts.push(span("aside-note", "Timeline"));
-        parts.push(span("aside-note hint", " · click to go to the line, drag to filter the log, scroll to zoom"));
+        let hint = match mode {
+            Mode::Logs => " · click a lane to open its log, double-click for its sections",
+            _ => " · click to go to the line, drag to filter the log, scroll to zoom",
+        };
+        parts.extend(app.preferences.read().timeline.then(|| span("aside-note hint", hint)));
     }
     parts
 }
@@ -61,9 +68,7 @@ fn stopped(app: App, interrupted: &Interrupted, summary: &Summary) -> Vec<AnyVie
         sentence(app, &Highlight { words: "Still running:".into(), name, line: running.line })
     });
     let after = match interrupted.silent_for {
-        Some(silent) if silent >= whyred_parser::units::SECOND => {
-            Some(format!("Silent for the last {}. ", words::duration(silent)))
-        }
+        Some(silent) if silent >= SECOND => Some(format!("Silent for the last {}. ", words::duration(silent))),
         Some(_) => None,
         None => summary.duration.map(|_| "The time after the last line is unknown. ".into()),
     };
@@ -74,14 +79,14 @@ fn stopped(app: App, interrupted: &Interrupted, summary: &Summary) -> Vec<AnyVie
 pub fn sentence(app: App, highlight: &Highlight) -> AnyView {
     let Highlight { words, name, line } = highlight.clone();
     let lead = format!("{words}{}", if name.is_some() { " " } else { "" });
-    let name = name.map(|name| {
-        view! {
-            <button type="button" class="link named" title="Go to it" on:click=move |_| app.reader.go_to_line(line)>
-                <code>{name}</code>
-            </button>
-        }
-    });
-    view! { <span>{lead}{name}". "</span> }.into_any()
+    let stop = if name.as_ref().is_some_and(|name| name.ends_with(['.', '…'])) { " " } else { ". " };
+    let go = move |event: MouseEvent| {
+        event.prevent_default();
+        app.reader.go_to_line(line);
+    };
+    // A button could not be broken across lines.
+    let link = |name| view! { <a class="named" href=address::fragment(LineRange::single(line)) on:click=go><code>{name}</code></a> };
+    view! { <span>{lead}{name.map(link)}{stop}</span> }.into_any()
 }
 
 /// Offers the rows that are scrolled out of sight, since many systems show no scroll bar.

@@ -12,6 +12,7 @@ const PADDING_PX: f64 = 4.0;
 const NARROWEST_LABEL_PX: f64 = 26.0;
 /// A figure is dropped before it leaves the title less room than this.
 const TITLE_PX: f64 = 70.0;
+const NAME_BESIDE_PX: f64 = 400.0;
 
 pub struct Scene<'a> {
     pub pen: &'a Pen<'a>,
@@ -135,16 +136,17 @@ impl Scene<'_> {
     fn room_in_lane(&self, bar: &Bar, area: Area) -> Area {
         let Area(left, right, top, bottom) = area;
         let Label { names, figure, .. } = labels::label(bar, self.timing);
-        let needed = self.pen.measure(&names[0]) + self.pen.measure(&figure) + 4.0 * PADDING_PX;
-        let lane = self.chart.bars.iter().filter(|other| other.row == bar.row && other.target != bar.target);
-        let later = lane.clone().map(|other| self.layout.x(other.range.from)).filter(|&x| x > left);
-        let next = later.fold(self.layout.width, f64::min);
+        let needed = (self.pen.measure(&names[0]) + self.pen.measure(&figure) + 4.0 * PADDING_PX).min(NAME_BESIDE_PX);
+        // The log before it may have written its own name after its end.
+        let earliest = bar.neighbours[0].map_or(0.0, |end| self.layout.x(end) + NAME_BESIDE_PX).max(0.0);
+        let next = bar.neighbours[1].map_or(f64::MAX, |start| self.layout.x(start)).min(self.layout.width);
+        let latest = next.min(right + NAME_BESIDE_PX);
         match () {
-            () if right - left.max(0.0) >= needed => area,
-            () if next - right >= needed => Area(right, next, top, bottom),
-            () if next - left < needed && left >= needed && lane.count() == 0 => Area(left - needed, left, top, bottom),
-            () if right - left < NARROWEST_LABEL_PX => Area(right, next, top, bottom),
-            () => Area(left, next, top, bottom),
+            () if right.min(self.layout.width) - left.max(0.0) >= needed => area,
+            () if next - right >= needed => Area(right, latest, top, bottom),
+            () if next - left < needed && left - earliest >= needed => Area(left - needed, left, top, bottom),
+            () if right - left < NARROWEST_LABEL_PX => Area(right, latest, top, bottom),
+            () => Area(left, latest, top, bottom),
         }
     }
 

@@ -5,6 +5,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use whyred_parser::outline::timing::Timing;
 use whyred_parser::units::LineRange;
+use whyred_parser::view::{Change, RowKey};
 
 use crate::model::timeline::layout::Layout;
 use crate::model::timeline::{Bar, Chart, Frame, Kind, Mode, Range, Target};
@@ -91,6 +92,7 @@ impl Timeline {
             exact,
         };
         timeline.fetch_charts();
+        timeline.follow_shown_lane();
         timeline
     }
 
@@ -121,6 +123,24 @@ impl Timeline {
             self.exact.update(|exact| *exact = exact.filter(|(mode, _)| *mode == Mode::Logs && is_same_opening));
             self.focused.update(|bar| _ = bar.take_if(|bar| bar.kind != Kind::Log || !is_same_opening));
             opening
+        });
+    }
+
+    fn follow_shown_lane(self) {
+        let row = Memo::new(move |_| {
+            let shown = Target::Log(self.app.log()?);
+            self.with(|chart, _| chart.bars.iter().find(|bar| bar.target == shown)?.row)?
+        });
+        Effect::new(move || {
+            let row = row.get();
+            // The room to scroll in is there only once the page has been laid out.
+            request_animation_frame(move || {
+                if !self.chart.is_disposed() {
+                    self.scroll_to(
+                        row.zip(untrack(|| self.layout())).map_or(0.0, |(row, layout)| layout.scroll_to(row)),
+                    );
+                }
+            });
         });
     }
 
@@ -191,7 +211,13 @@ impl Timeline {
     pub fn go(self, bar: Option<&Bar>, position: f64) {
         let (app, reader) = (self.app, self.app.reader);
         match bar.map_or(Target::Pointer, |bar| bar.target) {
-            Target::Header(key) => reader.go_to(key, Spot::Top),
+            Target::Header(key) => {
+                if bar.is_some_and(|bar| bar.lines.len() > 1) {
+                    // Showing its second line opens it.
+                    reader.change(Change::Reveal(RowKey::line(key.line + 1)));
+                }
+                reader.go_to(key, Spot::Top);
+            }
             Target::Line(line) => reader.go_to_line(line),
             Target::Log(log) if Some(log) != app.log() => app.choose(log),
             Target::Nowhere => app.say("This part of the baseline has no match in the log"),
