@@ -138,12 +138,18 @@ test("several logs are lanes on one clock, and a click opens one", async ({ view
   await viewer.state("ready");
   await timeline.shows(0, 800);
   await expect(timeline.whole).toContainText("On one clock");
-  await timeline.click(0.9, SECOND_ROW);
+  await timeline.hover(0.9, SECOND_ROW);
   await expect(timeline.tip).toContainText("8m 20s · 63% of the time · starts at 5:00");
+  await timeline.click(0.9, SECOND_ROW);
   await expect(viewer.row("Run ./deploy")).toBeVisible();
   await timeline.shows(0, 800);
   await viewer.button("Time in this log").click();
   await timeline.shows(0, 500);
+  await viewer.button("All logs as lanes").click();
+  await timeline.shows(0, 800);
+  await timeline.click(0.1, FIRST_ROW, 2);
+  await timeline.shows(0, 600);
+  await expect(viewer.verdict).toContainText(CAUSE);
 });
 
 test("the lane of the open log is scrolled to, and more rows are offered", async ({ viewer, page }) => {

@@ -110,7 +110,7 @@ fn a_tip_gives_name_duration_share_and_start() {
 
 #[test]
 fn a_narrow_bar_keeps_the_word_that_tells_it_apart() {
-    let edge = "Building CXX object tests/CMakeFiles/unit.dir/graph.cpp.o";
+    let edge = "Building CXX object tests/CMakeFiles/unit_tests.dir/graph.cpp.o";
     let chart = chart_of(&github(0, &format!("0 ##[group]Run ./ci\n0 ##[endgroup]\n1 [1/2] CC a.o\n9 [2/2] {edge}")));
     let names = labels::label(titled(&chart, Kind::Section, edge), &Timing::default()).names;
     assert_eq!(names, [edge, "Building CXX object graph.cpp.o", "graph.cpp.o"]);

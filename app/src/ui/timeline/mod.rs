@@ -54,7 +54,7 @@ pub fn timeline(app: App) -> AnyView {
     let has_content = move || app.with_summary(|summary| summary.duration > Some(0) || summary.chart_rows.1 > 0);
     let is_absent = move || app.status.read().timed_logs < 2 && has_content() != Some(true);
     view! {
-        <section class="timeline" aria-label="Timeline" hidden=is_absent data-view=view data-marker=marker>
+        <section class="timeline" class:lanes=move || timeline.mode.get() == Mode::Logs aria-label="Timeline" hidden=is_absent data-view=view data-marker=marker>
             {heading::heading(timeline)}
             <div class="chart" hidden=move || !app.preferences.read().timeline>
                 <div

@@ -10,11 +10,12 @@ use web_sys::{HtmlCanvasElement, MouseEvent, PointerEvent, WheelEvent};
 use super::state::Timeline;
 use crate::host::listen;
 use crate::model::timeline::layout::{self, AXIS_PX, ROW_PX};
-use crate::model::timeline::{Kind, Mode, Range};
+use crate::model::timeline::{Bar, Kind, Mode, Range};
 
 /// A press that moves less than this is a click.
 const CLICK_PX: f64 = 4.0;
 const TAP_PX: f64 = 10.0;
+const DOUBLE_CLICK_MS: f64 = 500.0;
 /// This much of the wheel doubles the scale. A pinch on a touchpad comes as far smaller turns, with Ctrl.
 const WHEEL_PX: f64 = 240.0;
 const PINCH_PX: f64 = 80.0;
@@ -30,6 +31,14 @@ struct Gesture {
     start: Point,
     is_panning: bool,
     has_moved: bool,
+    last_click: Option<Click>,
+}
+
+/// Opening another log may move the chart, so the second half of a double click goes by what the first hit.
+struct Click {
+    bar: Option<Bar>,
+    on_screen: (i32, i32),
+    time_ms: f64,
 }
 
 pub fn attach(timeline: Timeline, canvas: &HtmlCanvasElement) {
@@ -52,7 +61,10 @@ pub fn attach(timeline: Timeline, canvas: &HtmlCanvasElement) {
             timeline.pointer.try_set(None);
         }
     });
-    listen(canvas, "dblclick", move |event: MouseEvent| untrack(|| double_click(timeline, point(&event))));
+    listen(canvas, "dblclick", move |event: MouseEvent| {
+        let bar = gesture.borrow_mut().last_click.take().and_then(|click| click.bar);
+        untrack(|| double_click(timeline, bar, point(&event)));
+    });
     listen(canvas, "wheel", move |event: WheelEvent| untrack(|| _ = wheel(timeline, &event)));
 }
 
@@ -72,7 +84,7 @@ fn press(gesture: &mut Gesture, timeline: Timeline, event: &PointerEvent) {
         let is_zoomed = timeline.zoom.read().is_some();
         let is_handle = start.1 < AXIS_PX || (is_touch(event) && start.1 < layout.strip_top());
         let is_panning = event.button() == 1 || event.shift_key() || (is_zoomed && is_handle);
-        *gesture = Gesture { start, is_panning, ..Gesture::default() };
+        *gesture = Gesture { start, is_panning, last_click: gesture.last_click.take(), ..Gesture::default() };
     } else {
         (gesture.is_panning, gesture.has_moved) = (true, true);
         timeline.dragged.set(None);
@@ -114,7 +126,15 @@ fn release(gesture: &mut Gesture, timeline: Timeline, event: &PointerEvent) {
         timeline.dragged.set(None);
         timeline.filter(range);
     } else if !gesture.has_moved && event.button() == 0 {
-        timeline.go(timeline.bar_at(at).as_ref(), layout.position(at.0));
+        let click = Click {
+            bar: timeline.bar_at(at),
+            on_screen: (event.client_x(), event.client_y()),
+            time_ms: event.time_stamp(),
+        };
+        if !gesture.last_click.as_ref().is_some_and(|last| click.repeats(last)) {
+            timeline.go(click.bar.as_ref(), layout.position(at.0));
+            gesture.last_click = Some(click);
+        }
         timeline.pointer.set(Some(at));
         if is_touch(event) {
             set_timeout(move || _ = timeline.pointer.try_update(|now| now.take_if(|now| *now == at)), TIP_AFTER_TAP);
@@ -122,8 +142,15 @@ fn release(gesture: &mut Gesture, timeline: Timeline, event: &PointerEvent) {
     }
 }
 
-fn double_click(timeline: Timeline, at: Point) {
-    match timeline.bar_at(at) {
+impl Click {
+    fn repeats(&self, last: &Self) -> bool {
+        let moved = (self.on_screen.0 - last.on_screen.0).abs().max((self.on_screen.1 - last.on_screen.1).abs());
+        f64::from(moved) < CLICK_PX && self.time_ms - last.time_ms < DOUBLE_CLICK_MS
+    }
+}
+
+fn double_click(timeline: Timeline, bar: Option<Bar>, at: Point) {
+    match bar {
         Some(bar) if bar.kind == Kind::Log => timeline.choose(Mode::Time),
         Some(bar) if bar.is_mark() => timeline.zoom_by(0.25, Some(at.0)),
         Some(bar) => timeline.zoom_to(bar.range),
