@@ -40,12 +40,13 @@ pub fn outcome(group: &Group) -> &'static str {
 
 /// `16 jobs, all with arm64 and gpu in their names`
 pub fn about(group: &Group) -> String {
-    let mut about = words::count(group.jobs.len() as u64, "job");
+    let mut about = if group.jobs.len() > 1 { words::count(group.jobs.len() as u64, "job") } else { String::new() };
     if !group.shared.is_empty() {
         about += &format!(", all with {} in their names", group.shared.join(" and "));
     }
     if group.is_wrapper {
-        about += " · only a wrapper, which does not say why";
+        about += if about.is_empty() { "Only" } else { " · only" };
+        about += " a wrapper, which does not say why";
     }
     about
 }

@@ -73,7 +73,7 @@ fn body(app: App) -> AnyView {
     view! {
         <p>"See which lines are new, which versions changed and what got slower."</p>
         <div class="compare-target">
-            <p>"Drop or paste the log of a passing run, or a whole run's archive or folder."</p>
+            <p>"Drop or paste its log, archive or folder here."</p>
             {styled_button("primary", "Choose the passing run".into(), "", Box::new(choose))}
             <input type="file" id="choose-baseline" multiple hidden aria-label="Passing run" on:change=chosen />
         </div>

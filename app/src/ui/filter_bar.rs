@@ -18,14 +18,20 @@ pub fn is_shown(app: App) -> Signal<bool> {
 }
 
 fn is_on(app: App) -> bool {
-    app.reader.is_filter_open.get() || *app.reader.filter.read() != Filter::default()
+    let filter = app.reader.filter.get();
+    // The comparison's strip has a switch of its own.
+    let is_switched = filter.only_new && app.compared().is_some_and(|compared| compared.has_new_lines);
+    let rest = if is_switched { Filter { only_new: false, context: 0, ..filter } } else { filter };
+    app.reader.is_filter_open.get() || rest != Filter::default()
 }
 
 /// Opening it narrows the log to the search's matches, and closing it shows everything again.
 pub fn toggle(app: App) {
     let is_opening = !untrack(|| is_on(app));
     app.reader.is_filter_open.set(is_opening);
-    app.reader.filter.set(Filter { only_matches: is_opening, ..Filter::default() });
+    app.reader
+        .filter
+        .update(|filter| if is_opening { filter.only_matches = true } else { *filter = Filter::default() });
 }
 
 pub fn filter_bar(app: App) -> AnyView {

@@ -6,6 +6,7 @@ use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::outline::{Outline, Section, SectionId, SectionKind};
+use crate::report::schema::Verdict;
 use crate::shape::{Shape, quick};
 use crate::units::{LineNo, Micros, SECOND};
 
@@ -37,6 +38,7 @@ pub struct Span {
     pub depth: u8,
     pub start: Option<Micros>,
     pub duration: Option<Micros>,
+    pub has_failed: bool,
 }
 
 impl SectionMatch {
@@ -45,9 +47,10 @@ impl SectionMatch {
         Some(self.log.duration?.saturating_sub(self.baseline.duration?))
     }
 
-    /// Whether the change is worth a reader's time.
+    /// Whether the change is worth a reader's time. A section that failed early did not get faster.
     pub fn is_notable(&self) -> bool {
-        self.change().is_some_and(|change| is_notable_change(change, self.baseline.duration.unwrap_or(0)))
+        let change = self.change().filter(|&change| change > 0 || !self.log.has_failed);
+        change.is_some_and(|change| is_notable_change(change, self.baseline.duration.unwrap_or(0)))
     }
 }
 
@@ -97,6 +100,6 @@ fn children(outline: &Outline) -> HashMap<Option<SectionId>, Vec<SectionId>> {
 }
 
 fn span(outline: &Outline, id: SectionId) -> Span {
-    let Section { ref title, lines, depth, start, duration, .. } = *outline.section(id);
-    Span { id, title: title.clone(), line: lines.first, depth, start, duration }
+    let Section { ref title, lines, depth, start, duration, status, .. } = *outline.section(id);
+    Span { id, title: title.clone(), line: lines.first, depth, start, duration, has_failed: status == Verdict::Failed }
 }

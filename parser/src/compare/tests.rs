@@ -117,6 +117,14 @@ fn sections_are_matched_and_ranked() {
 }
 
 #[test]
+fn a_step_that_failed_early_is_not_faster() {
+    let log = job(&[("fetch", 5, "a"), ("make", 5, "##[error]Process completed with exit code 2.")]);
+    let matched = compared(&log, &job(&[("fetch", 50, "a"), ("make", 50, "a")])).sections.matched;
+    let notable: Vec<_> = matched.iter().filter(|pair| pair.is_notable()).map(|pair| &*pair.log.title).collect();
+    assert_eq!(notable, ["Run fetch"]);
+}
+
+#[test]
 fn unrelated_logs_have_little_in_common() {
     let comparison = compared("start\nash\nbirch\ncedar\nelm\noak\n", "start\ncod\neel\nhake\npike\nray\n");
     assert!(comparison.report().little_in_common);

@@ -111,7 +111,8 @@ impl Stages {
                 self.stages.push(&name, outline.open(Opening::headed(SectionKind::Step, &name)));
             }
         } else if let Some(name) = stage(text, "Finish") {
-            if let id @ Some(_) = self.stages.take(&name) {
+            // Where line breaks were restored, either marker may have the next line joined to it.
+            if let id @ Some(_) = self.stages.take(&name).or_else(|| self.stages.take_alike(&name)) {
                 self.phases.end(outline);
                 outline.close(id, Verdict::Unknown);
                 self.just_ended.push(id);

@@ -39,6 +39,12 @@ impl Nest {
         self.open.drain(depth..).next()?.1
     }
 
+    /// Takes the innermost if its name is `name` with words added or left out at the end.
+    pub fn take_alike(&mut self, name: &str) -> Option<SectionId> {
+        let goes_on = |long: &str, short: &str| long.strip_prefix(short).is_some_and(|rest| rest.starts_with(' '));
+        self.open.pop_if(|(open, _)| goes_on(open, name) || goes_on(name, open))?.1
+    }
+
     /// The innermost that has a section.
     pub fn top(&self) -> Option<SectionId> {
         self.open.iter().rev().find_map(|(_, id)| *id)

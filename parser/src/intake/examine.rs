@@ -8,7 +8,7 @@ use super::stream::{Filter, Stream, unreadable};
 use super::{Next, Repair, Site, Source, Task, UNIT_BYTES, jobs, refusal, run};
 use crate::envelope::{self, SAMPLE_BYTES};
 use crate::text::flattened::{Breaks, Census};
-use crate::text::{encoding, json, spelled};
+use crate::text::{encoding, json, spaces, spelled};
 use crate::triage::drci;
 use crate::unpack;
 use crate::workspace::Progress;
@@ -37,6 +37,7 @@ enum Stage {
     LineEnds,
     Jobs,
     Report,
+    Spaces,
     LineBreaks,
     Escapes,
     Ready,
@@ -108,7 +109,13 @@ impl Examine {
                 let mut split = || jobs::Split::new(self.source.clone(), self.stream.take());
                 (jobs::are_in(&head).then(|| Next::Tasks(vec![Box::new(split())])), Stage::Report)
             }
-            Stage::Report => (self.read_report(&head)?, Stage::LineBreaks),
+            Stage::Report => (self.read_report(&head)?, Stage::Spaces),
+            Stage::Spaces => {
+                if let Some(spaces) = spaces::NoBreakSpaces::detect(&head, self.stream.bytes.size()) {
+                    self.repair(Repair::Spaces, Box::new(spaces), site);
+                }
+                (None, Stage::LineBreaks)
+            }
             Stage::LineBreaks => (self.restore_lines(&head, site)?, Stage::Escapes),
             Stage::Escapes => {
                 if let Some(escapes) = spelled::Escapes::detect(&head) {

@@ -93,6 +93,7 @@ pub enum Repair {
     LineBreaks,
     Json,
     Layout,
+    Spaces,
 }
 
 impl Repair {
@@ -104,6 +105,7 @@ impl Repair {
             Self::LineBreaks => "line-breaks",
             Self::Json => "json",
             Self::Layout => "layout",
+            Self::Spaces => "spaces",
         }
     }
 
@@ -115,6 +117,7 @@ impl Repair {
             Self::LineBreaks => "The log had lost its line breaks, so they were restored where lines seem to start.",
             Self::Json => "The JSON was damaged, so it was mended.",
             Self::Layout => "The file is JSON, so it was laid out as lines of text.",
+            Self::Spaces => "The text had no-break spaces, as a web page does, so they were made plain ones.",
         }
     }
 }

@@ -6,6 +6,7 @@ pub mod flattened;
 mod index;
 pub mod json;
 mod line;
+pub mod spaces;
 pub mod spelled;
 pub mod terminal;
 

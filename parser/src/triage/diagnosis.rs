@@ -44,7 +44,7 @@ pub fn of(table: &Table) -> Diagnosis {
     ranked.sort_by_key(|(group, _)| (says_nothing(group), std::cmp::Reverse(group.jobs.len())));
     Diagnosis {
         verdict: if failed.is_empty() { Verdict::Unknown } else { Verdict::Failed },
-        causes: ranked.into_iter().take(MOST_CAUSES).map(|(group, problem)| cause(group, problem)).collect(),
+        causes: ranked.into_iter().take(MOST_CAUSES).map(|(group, problem)| cause(table, group, problem)).collect(),
         problems: failed.into_iter().map(problem).collect(),
         marks,
         notices: vec![table.summary.clone()],
@@ -63,8 +63,8 @@ fn problem(group: &Group) -> Problem {
     }
 }
 
-fn cause(group: &Group, problem: u32) -> Cause {
-    let jobs = count(group.jobs.len() as u64, "job");
+fn cause(table: &Table, group: &Group, problem: u32) -> Cause {
+    let jobs = format!("{} of {}", group.jobs.len(), count(table.jobs().count() as u64, "job"));
     let shared = match &group.shared[..] {
         [] => String::new(),
         words => format!(", all with {} in their names", words.join(" and ")),

@@ -7,6 +7,7 @@ use foldhash::{HashMap, HashSet};
 use super::{Group, Job, Table};
 use crate::report::schema::Verdict;
 use crate::shape::Shape;
+use crate::units::Micros;
 
 /// More are given only where it takes more to set a group apart.
 const MOST_SHARED_WORDS: usize = 3;
@@ -24,7 +25,9 @@ pub fn table(title: Option<String>, jobs: Vec<Job>) -> Table {
     }
     groups.sort_by_key(|group| {
         let urgency = [Verdict::Failed, Verdict::Unknown, Verdict::Passed].iter().position(|it| *it == group.verdict);
-        (urgency, group.failure.is_none(), Reverse(group.jobs.len()))
+        // A job that only checks the others' results fails after the one that matters.
+        let ended = group.jobs.iter().filter_map(|job| job.ended).min().unwrap_or(Micros::MAX);
+        (urgency, group.failure.is_none(), Reverse(group.jobs.len()), ended)
     });
     let names = Names::of(&groups);
     let shared: Vec<Vec<String>> = groups.iter().map(|group| names.shared_by(group)).collect();

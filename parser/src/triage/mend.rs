@@ -1,4 +1,5 @@
-//! Mends JSON that lost a level of backslashes, as it does in a shell or a chat, or that was cut off.
+//! Mends JSON that lost a level of backslashes, as it does in a shell or a chat, that was cut off, or that
+//! has a comma after its last item.
 
 const DEEPEST: usize = 32;
 
@@ -15,6 +16,9 @@ pub fn mend(text: &str) -> Option<Mended> {
     let (mut rest, mut is_key) = (text, false);
     while let Some(character) = rest.chars().next() {
         rest = &rest[character.len_utf8()..];
+        if character == ',' && is_closed(rest) {
+            continue;
+        }
         json.push(character);
         match character {
             '"' => rest = string(rest, if is_key { ':' } else { *closers.last()? }, &mut json),
@@ -65,7 +69,7 @@ fn string<'a>(mut rest: &'a str, place: char, json: &mut String) -> &'a str {
 
 /// Whether `rest` reads as what comes after a string in that place.
 fn can_follow(rest: &str, place: char) -> bool {
-    let ends_array = |rest| after(rest, ']').is_some_and(follows_value);
+    let ends_array = |rest| closed(rest, ']').is_some_and(follows_value);
     match place {
         ':' => after(rest, ':').is_some(),
         '}' => follows_value(rest),
@@ -80,10 +84,19 @@ fn follows_value(rest: &str) -> bool {
     let has_key =
         next_string(rest).and_then(|key| after(key.trim_start_matches(is_in_key).strip_prefix('"')?, ':')).is_some();
     let ends = |rest: &str| {
-        let is_next_object = after(rest, ',').is_some_and(|rest| after(rest, '{').or(after(rest, '"')).is_some());
+        let is_next_object = after(rest, ',').is_some_and(|rest| rest.trim_start().starts_with(['{', '"', ']', '}']));
         is_next_object || rest.trim_start().chars().next().is_none_or(|next| matches!(next, ']' | '}' | '`'))
     };
-    has_key || after(rest, '}').is_some_and(ends)
+    has_key || closed(rest, '}').is_some_and(ends)
+}
+
+fn is_closed(text: &str) -> bool {
+    text.trim_start().starts_with([']', '}'])
+}
+
+/// What follows `closer`, which may have a comma before it.
+fn closed(text: &str, closer: char) -> Option<&str> {
+    after(after(text, ',').unwrap_or(text), closer)
 }
 
 fn next_string(text: &str) -> Option<&str> {

@@ -25,6 +25,7 @@ pub fn files(workspace: &Workspace) -> Table {
             log: Some(id),
             is_pending: analysis.is_none(),
             duration: analysis.and_then(|analysis| analysis.outline.duration),
+            ended: analysis.and_then(|it| it.outline.epoch?.micros.checked_add(it.outline.duration?)),
             ..Job::default()
         }
     });
@@ -38,7 +39,7 @@ pub struct Table {
     pub title: Option<String>,
     /// Sentences for the reader: how many failed, and how many show only a wrapper.
     pub summary: String,
-    /// Failed first and the largest first, then those with no verdict, then those that passed.
+    /// Failed first, the largest and then the earliest first; then those with no verdict, then those that passed.
     pub groups: Vec<Group>,
 }
 
@@ -71,6 +72,8 @@ pub struct Job {
     /// Whether its log is still being read.
     pub is_pending: bool,
     pub duration: Option<Micros>,
+    /// The time of its log's end, since 1970.
+    pub ended: Option<Micros>,
     /// A failure report's category, such as `FAILED` or `FLAKY`.
     pub category: Option<String>,
     /// As the report wrote it.

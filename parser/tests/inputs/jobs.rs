@@ -106,3 +106,14 @@ fn many_jobs_are_grouped_by_cause_with_the_failed_first() {
     assert_eq!(table.groups[0].shared, ["linux-arm64"]);
     assert_eq!((table.summary.as_str(), table.first_failed().map(|id| id.0)), ("126 of 500 jobs failed.", Some(2)));
 }
+
+#[test]
+fn of_two_failures_the_earlier_opens_first() {
+    let job = |minute: u8, error: &str| {
+        let lines = ["##[group]Run check", "##[endgroup]", error, "##[error]Process completed with exit code 1."];
+        lines.map(|line| format!("2026-03-01T10:{minute}:00.0000000Z {line}\n")).concat()
+    };
+    let (gate, build) = (job(30, "error: a needed job failed"), job(20, "error: no space left"));
+    let table = triage::files(&open(zip(&[("gate.txt", gate.as_bytes()), ("build.txt", build.as_bytes())])));
+    assert_eq!(table.jobs().map(|job| &*job.name).collect::<Vec<_>>(), ["build.txt", "gate.txt"]);
+}

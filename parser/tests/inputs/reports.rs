@@ -56,6 +56,15 @@ fn no_break_spaces_from_a_web_page_are_spaces() {
 }
 
 #[test]
+fn commas_after_last_items_are_mended() {
+    let valid = format!("{:#}", drci());
+    let loose =
+        valid.lines().map(|line| if line.ends_with([',', '{', '[']) { line.into() } else { format!("{line},") });
+    let loose = report(loose.collect::<Vec<String>>().join("\n").trim_end_matches(','));
+    assert_eq!((loose.jobs, loose.repairs), (report(valid).jobs, vec!["json".into()]));
+}
+
+#[test]
 fn a_report_that_is_cut_off_keeps_its_whole_jobs() {
     let json = drci().to_string();
     let report = report(&json[..json.find("FLAKY").unwrap() + 20]);

@@ -38,6 +38,16 @@ fn windows_1252_is_read() {
 }
 
 #[test]
+fn no_break_spaces_are_spaces_unless_they_were_meant() {
+    // At every offset, so that one straddles the pieces of the work.
+    for log in [GITHUB.into(), format!("a{}", " b".repeat(70_000))] {
+        check(log.replace(' ', "\u{a0}"), &log, &["spaces"]);
+    }
+    let meant = "│\u{a0}\u{a0} └── main.c\nerreur\u{a0}: rien\n";
+    assert_eq!(shown(only_log(&open(meant))), meant);
+}
+
+#[test]
 fn a_progress_bar_is_one_line() {
     assert_eq!(shown(only_log(&open("get 10%\rget 55%\rget 100%"))), "get 100%\n");
     assert_eq!(shown(only_log(&open("sent 1 MB\rsent 2 MB\rsent 3 MB\n"))), "sent 3 MB\n");

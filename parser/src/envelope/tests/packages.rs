@@ -54,6 +54,13 @@ fn in_a_root_log_only_the_package_manager_can_fail_the_build() {
 }
 
 #[test]
+fn a_mock_stage_ends_though_a_line_is_joined_to_its_marker() {
+    let log =
+        "Mock Version: 6\nStart: clean\nFinish: clean and more\nStart: pack and more\nFinish: pack\nINFO: Done(a)\n";
+    check(log, &["mock passed exited", "2-3 passed: clean", "4-5 passed: pack and more"]);
+}
+
+#[test]
 fn copr_links_to_its_build() {
     let log = "  /usr/bin/copr-rpmbuild --task-url https://copr.example/backend/get-build-task/12-f42 --chroot f42\nCopr build error: Build failed\n";
     assert_eq!(

@@ -51,6 +51,7 @@ const FIRM_STARTS: &[&str] = &[
     r#"Executing "\w+" stage"#,
     r"Done\. Your build exited",
     r"Child return code was",
+    r"Mock Version: |Building target platforms: ",
     r"> Task :",
     r"#\d+ (?:\d+\.\d+ |DONE |CACHED|ERROR|\[)",
     // Compilers and build tools.
