@@ -152,17 +152,20 @@ test("several logs are lanes on one clock, and a click opens one", async ({ view
   await expect(viewer.verdict).toContainText(CAUSE);
 });
 
-test("the lane of the open log is scrolled to, and more rows are offered", async ({ viewer, page }) => {
+test("of many lanes the longest shows first, then that of the log chosen, and the rest on request", async ({ viewer, page }) => {
   const timeline = new Timeline(page);
   await viewer.visit();
   await viewer.state("empty");
   const job = (n) => [`job-${n}.log`, githubLog([{ run: "./job", seconds: 100 * n, output: ["done"] }])];
   await viewer.choose(Object.fromEntries(lines(9, job)));
   await viewer.state("ready");
-  await expect(async () => {
-    await timeline.hover(0.05, STRIP);
-    await expect(timeline.tip).toContainText("job-1.log", { timeout: 1000 });
-  }).toPass();
+  await timeline.shows(0, 900);
+  await timeline.hover(0.05, FIRST_ROW);
+  await expect(timeline.tip).toContainText("job-9.log");
+  await viewer.button(/job-2/).click();
+  await expect(viewer.verdict).toContainText("Passed in 3m 20s");
+  await timeline.hover(0.05, STRIP);
+  await expect(timeline.tip).toContainText("job-2.log");
   await viewer.button("3 more rows").click();
   await timeline.hover(0.05, FIRST_ROW);
   await expect(timeline.tip).toContainText("job-9.log");

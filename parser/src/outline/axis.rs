@@ -87,7 +87,9 @@ impl Outline {
         let slice = |time: Micros| slice(time).min(slices - 1);
         let mut counted = self.ticks.first().map_or(0, |tick| tick.line.0 - 1);
         let mut untimed = self.untimed.iter().filter(|stretch| stretch.between.is_some()).peekable();
+        let mut earlier = self.ticks.first().map_or(0, |tick| tick.time);
         for tick in &self.ticks {
+            let since = Span { start: std::mem::replace(&mut earlier, tick.time), end: tick.time };
             let mut lines = tick.line.0 - std::mem::replace(&mut counted, tick.line.0);
             while let Some(stretch) = untimed.next_if(|stretch| stretch.lines.last < tick.line) {
                 match stretch.between.filter(|between| slice(between.start) < slice(between.end)) {
@@ -98,7 +100,15 @@ impl Outline {
                     _ => {}
                 }
             }
-            if (span.start..=span.end).contains(&tick.time) {
+            // The lines between two samples are spread over their time, or a close look would show them as bursts.
+            let is_spread = lines > 1 && since.duration() > 0 && since.start < span.end && since.end > span.start;
+            if is_spread {
+                let (first, last) = (slice(since.start), slice(since.end));
+                let seen = (since.end.min(span.end) - since.start.max(span.start)) as f32 / since.duration() as f32;
+                density[first..=last]
+                    .iter_mut()
+                    .for_each(|d| d.lines += lines as f32 * seen / (last - first + 1) as f32);
+            } else if (span.start..=span.end).contains(&tick.time) {
                 density[slice(tick.time)].lines += lines as f32;
             }
         }

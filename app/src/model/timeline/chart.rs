@@ -37,9 +37,11 @@ pub fn of(log: &Log, baseline: Option<&Log>, frame: Frame) -> Option<Chart> {
     }
     let (placed, above) = (stack::place(&ruler), chart.rows);
     let twins = twins(log, &ruler, false);
+    let added = log.comparison().map_or(&[][..], |comparison| &comparison.sections.added);
     chart.bars.extend(stack::bars(&ruler, &placed, reach, &|id, bar| {
         bar.row = bar.row.map(|row| row + above);
         bar.twin_duration = twin(&twins, id).and_then(|twin| twin.duration);
+        bar.is_added = added.binary_search_by_key(&id, |section| section.id).is_ok();
     }));
     chart.rows += stack::rows(&placed);
     if let Some(baseline) = baseline.filter(|_| placed.is_empty()) {

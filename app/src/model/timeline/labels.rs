@@ -39,6 +39,7 @@ pub fn label(bar: &Bar, timing: &Timing) -> Label {
         _ => {
             let sign = |change| if change < 0 { '−' } else { '+' };
             let change = bar.change().map(|change| format!(" ({}{})", sign(change), words::duration(change.abs())));
+            let change = if bar.is_added { Some(" (new)".into()) } else { change };
             let short = short_name(&bar.title);
             let names = [&bar.title, &short, shortest_name(&short)].map(|name| title(bar, name));
             Label {
@@ -101,6 +102,7 @@ pub fn tip(bar: &Bar, chart: &Chart, timing: &Timing) -> Vec<String> {
         };
         format!("{} in {run}: {change}", words::duration(twin))
     }));
+    tip.extend(bar.is_added.then(|| "Not in the baseline".into()));
     if let Some(Silence { running, before, after, .. }) = silence(bar, timing) {
         tip.extend(running.iter().map(|running| format!("Running: {}", running.title)));
         tip.extend(before.iter().map(|quote| format!("Before: {}", quote.text)));

@@ -70,6 +70,8 @@ pub struct Bar {
     pub target: Target,
     /// How long the same section took in the run that this one is compared with.
     pub twin_duration: Option<Micros>,
+    /// Whether the baseline has no such section.
+    pub is_added: bool,
     /// Where the steps of a whole log begin.
     pub steps: Vec<f64>,
     /// Where the log before it in its lane ends, and where the next begins. Its name may be written in between.
@@ -116,6 +118,7 @@ impl Bar {
             count: 1,
             target,
             twin_duration: None,
+            is_added: false,
             steps: Vec::new(),
             neighbours: [None; 2],
         }
@@ -123,7 +126,10 @@ impl Bar {
 
     /// How much slower the section was than in the baseline, where that is more than runs usually differ.
     pub fn change(&self) -> Option<Micros> {
-        let (own, twin) = self.duration.zip(self.twin_duration).filter(|_| self.kind == Kind::Section)?;
+        let (own, twin) = self
+            .duration
+            .zip(self.twin_duration.or(self.is_added.then_some(0)))
+            .filter(|_| self.kind == Kind::Section)?;
         Some(own - twin).filter(|&change| !self.is_partial && is_notable_change(change, twin))
     }
 

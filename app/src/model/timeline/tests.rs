@@ -216,6 +216,7 @@ fn the_baseline_lies_above_on_the_same_scale() {
     assert_eq!(labels::tip(ours, &chart, &timing)[2], "30s in the baseline: now 1m 00s slower");
     assert_eq!(labels::label(ours, &timing).figure, "1m 30s (+1m 00s)");
     assert_eq!(labels::label(titled(&chart, Kind::Section, "Run fetch"), &timing).figure, "10s (−2m 00s)");
+    assert_eq!(labels::label(titled(&chart, Kind::Section, "./bench"), &timing).figure, "1m 30s (new)");
     assert_eq!(theirs.target, Target::Line(LineNo(4)));
 }
 

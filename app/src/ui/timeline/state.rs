@@ -126,21 +126,17 @@ impl Timeline {
         });
     }
 
+    /// Not at first, when the top rows tell more about the run than the lane of whichever log was opened.
     fn follow_shown_lane(self) {
-        let row = Memo::new(move |_| {
+        let follow = move || {
             let shown = Target::Log(self.app.log()?);
-            self.with(|chart, _| chart.bars.iter().find(|bar| bar.target == shown)?.row)?
-        });
-        Effect::new(move || {
-            let row = row.get();
-            // The room to scroll in is there only once the page has been laid out.
-            request_animation_frame(move || {
-                if !self.chart.is_disposed() {
-                    self.scroll_to(
-                        row.zip(untrack(|| self.layout())).map_or(0.0, |(row, layout)| layout.scroll_to(row)),
-                    );
-                }
-            });
+            let row = |chart: &Chart| chart.bars.iter().find(|bar| bar.target == shown)?.row;
+            self.with(|chart, layout| Some(layout.scroll_to(row(chart)?)))?
+        };
+        Effect::new(move |earlier: Option<Option<u32>>| {
+            let opening = self.app.shown.get().map(|shown| shown.opening);
+            self.scroll_to(untrack(follow).filter(|_| earlier == Some(opening)).unwrap_or(0.0));
+            opening
         });
     }
 
@@ -167,6 +163,7 @@ impl Timeline {
     pub fn choose(self, mode: Mode) {
         self.show(None);
         self.focused.set(None);
+        self.scroll_to(0.0);
         self.chosen.set(Some(mode));
     }
 

@@ -55,6 +55,13 @@ fn output_with_no_clock_is_no_silence_and_gives_no_duration() {
 }
 
 #[test]
+fn steady_output_looks_steady_between_the_clocks_samples() {
+    let workspace = read(github(&(0..20_000).map(|second| format!("{second} line\n")).collect::<String>()));
+    let density = outline_of(first_log(&workspace)).density(Span { start: 100 * SECOND, end: 200 * SECOND }, 50);
+    assert!(density.iter().all(|slice| (1.0..4.0).contains(&slice.lines)), "{density:?}");
+}
+
+#[test]
 fn one_date_is_no_clock() {
     let workspace = read("Released on\n2026-03-01 10:00:00 by the bot\nand more\nand more\n");
     let outline = outline_of(first_log(&workspace));
