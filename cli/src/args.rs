@@ -11,10 +11,13 @@ use whyred_parser::workspace::Options;
 
 /// Says why a build failed and where its time went.
 #[derive(Parser)]
-#[command(version)]
+#[command(version, args_conflicts_with_subcommands = true)]
 pub struct Args {
     #[command(subcommand)]
-    pub command: Command,
+    pub command: Option<Command>,
+    #[cfg(feature = "viewer")]
+    #[command(flatten)]
+    pub serve: Serve,
 }
 
 #[derive(Subcommand)]
@@ -23,9 +26,34 @@ pub enum Command {
     Report(Report),
     /// Print the text as the viewer shows it, with no colours, prefixes or markers
     Cat(Cat),
+    /// Write one HTML file that holds the viewer and the logs
+    #[cfg(feature = "viewer")]
+    Html(Html),
+    /// Write a static site for a folder of logs
+    #[cfg(feature = "viewer")]
+    Site(Site),
     #[cfg(feature = "viewer")]
     #[command(hide = true)]
     Unpack { folder: PathBuf },
+}
+
+#[cfg(feature = "viewer")]
+#[derive(clap::Args)]
+pub struct Serve {
+    /// Only print the address, and open no browser
+    #[arg(long)]
+    pub no_open: bool,
+    /// Listen on this port; 0 picks a free one
+    #[arg(long, default_value_t = 0)]
+    pub port: u16,
+    /// Compare with a passing run: a log, or an archive or folder that holds the same job
+    #[arg(long, value_name = "LOG")]
+    pub baseline: Option<PathBuf>,
+    #[command(flatten)]
+    pub reading: Reading,
+    /// Logs, archives or folders to open in the browser; `-` is standard input
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
 }
 
 #[derive(clap::Args)]
@@ -54,6 +82,41 @@ pub struct Cat {
     pub file: PathBuf,
 }
 
+#[cfg(feature = "viewer")]
+#[derive(clap::Args)]
+pub struct Html {
+    /// The page to write
+    #[arg(short, long, value_name = "OUT.html")]
+    pub output: PathBuf,
+    /// Compare with a passing run, which goes into the page too
+    #[arg(long, value_name = "LOG")]
+    pub baseline: Option<PathBuf>,
+    /// Replace likely tokens, keys and passwords with ***
+    #[arg(long)]
+    pub mask_secrets: bool,
+    #[command(flatten)]
+    pub reading: Reading,
+    /// Logs, archives or folders; `-` is standard input
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+}
+
+#[cfg(feature = "viewer")]
+#[derive(clap::Args)]
+pub struct Site {
+    /// Copy the logs to this folder; without it, the site is written beside them
+    #[arg(short, long, value_name = "OUT")]
+    pub output: Option<PathBuf>,
+    /// Replace likely tokens, keys and passwords with *** in the copies
+    #[arg(long)]
+    pub mask_secrets: bool,
+    #[command(flatten)]
+    pub reading: Reading,
+    /// A folder of logs and archives
+    #[arg(value_name = "DIR")]
+    pub folder: PathBuf,
+}
+
 /// How logs are read.
 #[derive(clap::Args)]
 pub struct Reading {
@@ -76,5 +139,13 @@ impl Reading {
             None => Rules::default(),
         };
         Ok(Options { format, rules: Rc::new(rules) })
+    }
+}
+
+#[cfg(feature = "viewer")]
+pub fn refuse_stdin_twice(files: &[PathBuf], baseline: &Option<PathBuf>) -> io::Result<()> {
+    match files.iter().chain(baseline).filter(|path| path.as_os_str() == "-").count() {
+        0 | 1 => Ok(()),
+        _ => Err(io::Error::other("Standard input can be read only once. Give `-` once.")),
     }
 }

@@ -63,7 +63,7 @@ fn list(folder: &Path) -> io::Result<Vec<(String, Bytes)>> {
     walk(folder)?.into_iter().map(member).collect()
 }
 
-fn walk(folder: &Path) -> io::Result<Vec<PathBuf>> {
+pub fn walk(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let is_shown =
         |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
     let mut files = Vec::new();

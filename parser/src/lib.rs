@@ -30,6 +30,8 @@ pub mod envelope;
 #[doc(hidden)]
 pub mod evidence;
 #[doc(hidden)]
+pub mod export;
+#[doc(hidden)]
 pub mod intake;
 #[doc(hidden)]
 pub mod log;

@@ -195,9 +195,13 @@ impl Workspace {
         self.aside.push(input);
     }
 
+    pub fn is_aside(&self, input: InputId) -> bool {
+        self.aside.contains(&input)
+    }
+
     /// False for an entry that was reopened, or whose input was set aside.
     pub fn is_listed(&self, id: LogId) -> bool {
-        self.reopened_from(id).is_none() && self.input_of(id).is_some_and(|input| !self.aside.contains(&input))
+        self.reopened_from(id).is_none() && self.input_of(id).is_some_and(|input| !self.is_aside(input))
     }
 
     /// The logs that are listed.

@@ -29,6 +29,14 @@ impl Step {
     pub(super) fn of_file(name: String, head: &[u8]) -> Option<Self> {
         Some(Self { name, start: Start::Stamp(*stamp(head)?) })
     }
+
+    /// The name and the least contents of a file that gives this step again.
+    pub fn as_file(&self) -> Option<(&str, &[u8])> {
+        match &self.start {
+            Start::Stamp(stamp) => Some((&self.name, stamp)),
+            Start::Line(_) => None,
+        }
+    }
 }
 
 /// These sort as the times do.

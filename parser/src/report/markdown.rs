@@ -4,10 +4,10 @@
 //! it, so it can never become a link, a mention, HTML or a heading. Likely secrets are masked.
 
 use std::fmt::Write;
-use std::ops::ControlFlow;
 
 use crate::diagnose::reason::{BEFORE_TEST, TEST_BYTES};
 use crate::diagnose::{Cause, Diagnosis, Tests};
+use crate::export::quote::quote;
 use crate::log::Log;
 use crate::outline::{Ending, Outline, SectionKind};
 use crate::report::schema::Verdict;
@@ -183,13 +183,10 @@ impl<'a> Page<'a> {
         };
         for range in [head].into_iter().chain(around).map(|range| range.intersection(block)) {
             omit(&mut lines, next, range.first);
-            let read = self.log.text.read(range, |line| {
-                if !line.place.is_mid_line {
-                    lines.push(clip(mask(line.text).trim_end(), LINE_BYTES));
-                }
-                ControlFlow::Continue(())
-            });
-            lines.extend(read.err().map(|error| format!("… could not be read again: {error}")));
+            match quote(&self.log.text, range, LINE_BYTES) {
+                Ok(quoted) => lines.extend(quoted.into_iter().map(|line| line.masked)),
+                Err(error) => lines.push(format!("… could not be read again: {error}")),
+            }
             next = range.last + 1;
         }
         omit(&mut lines, next, block.last + 1);

@@ -7,6 +7,8 @@ mod mend;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use grouping::table;
+
 use crate::report::schema::Verdict;
 use crate::units::{LineNo, Micros};
 use crate::workspace::{LogId, Workspace};

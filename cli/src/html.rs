@@ -1,0 +1,101 @@
+//! `whyred html`
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Read, Write};
+use std::path::Path;
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use whyred_parser::export::page::{self, Manifest};
+use whyred_parser::export::{self, Export, Secrets};
+use whyred_parser::workspace::{Entry, InputId, Workspace};
+
+use crate::viewer::{self, SCRIPT, about};
+use crate::{args, complain, files};
+
+pub fn run(args: &args::Html) -> io::Result<bool> {
+    args::refuse_stdin_twice(&args.files, &args.baseline)?;
+    if args.output.is_file() && !is_page(&args.output).map_err(about(&args.output))? {
+        let message = "That file exists and is no HTML page, so it was left alone. Give -o another name.";
+        return Err(about(&args.output)(io::Error::other(message)));
+    }
+    let options = args.reading.options()?;
+    let (mut export, mut manifest) = (Export::new(args.mask_secrets), args.reading.manifest()?);
+    let mut is_all_read = true;
+    let mut add = |path: &Path| {
+        let workspace = files::analyse(path, &options);
+        is_all_read &= tell_faults(&workspace);
+        export.add(&workspace, InputId(0))
+    };
+    manifest.inputs = args.files.iter().filter_map(|path| add(path)).collect();
+    manifest.baseline = args.baseline.as_deref().and_then(add);
+    if manifest.inputs.is_empty() {
+        return Err(io::Error::other("No log could be read, so nothing was written."));
+    }
+    export::shorten(&mut manifest.inputs);
+    export::shorten(manifest.baseline.as_mut_slice());
+
+    let write = |out: &mut dyn Write| write_page(out, &manifest, &mut export);
+    viewer::replace(&args.output, write).map_err(about(&args.output))?;
+    tell_secrets(&export.secrets, args.mask_secrets);
+    Ok(is_all_read)
+}
+
+/// A slip in the order of the arguments must not cost a log.
+fn is_page(path: &Path) -> io::Result<bool> {
+    let mut start = Vec::new();
+    File::open(path)?.take(64).read_to_end(&mut start)?;
+    let is_named_so = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("html"));
+    Ok(is_named_so || start.is_empty() || start.starts_with(b"<!doctype html>"))
+}
+
+fn write_page(out: &mut dyn Write, manifest: &Manifest, export: &mut Export) -> io::Result<()> {
+    let mut out = BufWriter::new(out);
+    out.write_all(page::head(manifest, SCRIPT).as_bytes())?;
+    while let Some((file, part)) = export.next_part()? {
+        let mut gzip = GzEncoder::new(Vec::new(), Compression::default());
+        gzip.write_all(&part)?;
+        out.write_all(page::part(file, &gzip.finish()?).as_bytes())?;
+    }
+    out.write_all(page::tail(SCRIPT).as_bytes())?;
+    out.flush()
+}
+
+/// Returns whether all of the input could be read.
+pub fn tell_faults(workspace: &Workspace) -> bool {
+    let mut is_all_read = true;
+    for entry in workspace.entries() {
+        match entry {
+            Entry::Log(log) => log.intake_notices().iter().for_each(|notice| complain(&format!("{}: {notice}", log.path))),
+            Entry::Skipped { path, message } => complain(&format!("{path}: Skipped. {message}")),
+            Entry::Unreadable { path, message } => {
+                is_all_read = false;
+                complain(&format!("{path}: {message}"));
+            }
+        }
+    }
+    is_all_read
+}
+
+pub fn tell_secrets(secrets: &Secrets, is_masked: bool) {
+    match (secrets.count, is_masked) {
+        (0, _) => {}
+        (_, true) => complain(&format!("Masked {}.", secrets.in_words())),
+        (_, false) => complain(&format!(
+            "Warning: the logs hold {}. To publish masked copies, pass --mask-secrets with -o.",
+            secrets.in_words()
+        )),
+    }
+}
+
+impl args::Reading {
+    /// The page must read the logs as the command did.
+    pub fn manifest(&self) -> io::Result<Manifest> {
+        let read = |path: &Path| {
+            let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            fs::read_to_string(path).map(|text| (name, text)).map_err(about(path))
+        };
+        let rules = self.rules.as_deref().map(read).transpose()?;
+        Ok(Manifest { format: self.format.clone(), rules, ..Manifest::default() })
+    }
+}

@@ -1,0 +1,127 @@
+//! What the server was given, by the path it has in an address.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::{self, BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::thread;
+
+use percent_encoding::percent_decode_str;
+
+use super::Body;
+use super::pipe::Recording;
+use crate::address::escape;
+use crate::viewer::about;
+use crate::{args, complain, files};
+
+/// More files than this would make the address too long, so they are served as one folder.
+const MOST_NAMED_FILES: usize = 40;
+
+#[derive(Default)]
+pub struct Routes(HashMap<String, Served>);
+
+enum Served {
+    File(PathBuf),
+    /// Sent as a tar archive, so that the viewer reads it as it reads a dropped folder.
+    Folder {
+        root: PathBuf,
+        paths: Vec<PathBuf>,
+    },
+    Pipe(Arc<Recording>),
+}
+
+impl Routes {
+    /// Also returns the query that opens them all.
+    pub fn new(args: &args::Serve) -> io::Result<(Self, String)> {
+        args::refuse_stdin_twice(&args.files, &args.baseline)?;
+        let (mut routes, mut pairs) = (Self::default(), Vec::new());
+        if args.files.len() > MOST_NAMED_FILES && args.files.iter().all(|path| path.is_file() || path.is_dir()) {
+            let folder = Served::Folder { root: PathBuf::new(), paths: args.files.clone() };
+            pairs.push(format!("log={}", routes.insert("logs", folder)));
+        } else {
+            for path in &args.files {
+                pairs.push(format!("log={}", routes.add(path)?));
+            }
+        }
+        for (key, path) in [("baseline", &args.baseline), ("rules", &args.reading.rules)] {
+            if let Some(path) = path {
+                pairs.push(format!("{key}={}", routes.add(path)?));
+            }
+        }
+        pairs.extend(args.reading.format.iter().map(|format| format!("format={}", escape(format))));
+        Ok((routes, if pairs.is_empty() { String::new() } else { format!("?{}", pairs.join("&")) }))
+    }
+
+    /// Files are read anew for each request, so a reload shows what they hold now.
+    pub fn open(&self, path: &str) -> Option<io::Result<(Body, Option<usize>)>> {
+        Some(match self.0.get(&*percent_decode_str(path.strip_prefix('/')?).decode_utf8_lossy())? {
+            Served::File(path) => {
+                let sized = open_file(path).map_err(about(path));
+                sized.map(|(file, size)| (Box::new(file) as Body, usize::try_from(size).ok()))
+            }
+            Served::Folder { root, paths } => archive(root.clone(), paths).map(|body| (body, None)),
+            Served::Pipe(recording) => Ok((Box::new(recording.replay()), None)),
+        })
+    }
+
+    fn add(&mut self, path: &Path) -> io::Result<String> {
+        if path == Path::new("-") {
+            return Ok(self.insert("stdin", Served::Pipe(Recording::start(io::stdin())?)));
+        }
+        let served = if path.is_dir() {
+            files::expand(&[path.to_owned()])?;
+            Served::Folder { root: path.into(), paths: vec![path.into()] }
+        } else {
+            let advice = |error| io::Error::other(format!("{error}. For the commands, see `whyred --help`."));
+            let file = File::open(path).map_err(advice).map_err(about(path))?;
+            if file.metadata()?.is_file() { Served::File(path.into()) } else { Served::Pipe(Recording::start(file)?) }
+        };
+        let whole = if path.file_name().is_some() { path.to_owned() } else { path.canonicalize()? };
+        Ok(self.insert(&whole.file_name().map_or("logs".into(), |name| name.to_string_lossy()), served))
+    }
+
+    /// Returns its address as a parameter's value.
+    fn insert(&mut self, name: &str, served: Served) -> String {
+        let (mut route, mut copy) = (name.to_owned(), 1);
+        while self.0.contains_key(&route) || ["index.html", "whyred.js"].contains(&route.as_str()) {
+            copy += 1;
+            route = format!("{copy}/{name}");
+        }
+        let value = escape(escape(&route));
+        self.0.insert(route, served);
+        value
+    }
+}
+
+/// A log that is still being written ends at the size that was announced.
+fn open_file(path: &Path) -> io::Result<(io::Take<File>, u64)> {
+    let file = File::open(path)?;
+    let size = file.metadata()?.len();
+    Ok((file.take(size), size))
+}
+
+fn archive(root: PathBuf, paths: &[PathBuf]) -> io::Result<Body> {
+    let (paths, (reader, writer)) = (files::expand(paths)?, io::pipe()?);
+    thread::spawn(move || {
+        let mut tar = tar::Builder::new(BufWriter::with_capacity(1 << 16, writer));
+        for path in paths {
+            match open_file(&path) {
+                Ok((file, size)) => append(&mut tar, path.strip_prefix(&root).unwrap_or(&path), file, size)?,
+                Err(error) => complain(&about(&path)(error).to_string()),
+            }
+        }
+        tar.into_inner()?.flush()
+    });
+    Ok(Box::new(reader))
+}
+
+/// Writes exactly `size` bytes, under the plain names in `path`.
+pub fn append(tar: &mut tar::Builder<impl Write>, path: &Path, data: impl Read, size: u64) -> io::Result<()> {
+    let name: PathBuf = path.components().filter(|part| matches!(part, std::path::Component::Normal(_))).collect();
+    let mut header = tar::Header::new_gnu();
+    header.set_entry_type(tar::EntryType::Regular);
+    header.set_mode(0o644);
+    header.set_size(size);
+    tar.append_data(&mut header, name, data.chain(io::repeat(b'\n')).take(size))
+}
