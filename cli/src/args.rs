@@ -6,7 +6,9 @@ use std::{fs, io};
 
 use clap::{Parser, Subcommand};
 use whyred_parser::envelope;
-use whyred_parser::evidence::rules::Rules;
+use whyred_parser::evidence::rules::{self, Rules};
+#[cfg(feature = "viewer")]
+use whyred_parser::export::page::Manifest;
 use whyred_parser::workspace::Options;
 
 /// Says why a build failed and where its time went.
@@ -131,14 +133,23 @@ pub struct Reading {
 impl Reading {
     pub fn options(&self) -> io::Result<Options> {
         let format = self.format.as_deref().map(envelope::by_name).transpose().map_err(io::Error::other)?;
-        let rules = match &self.rules {
-            Some(path) => fs::read_to_string(path)
-                .map_err(|error| error.to_string())
-                .and_then(|toml| Rules::with_file(&toml))
-                .map_err(|message| io::Error::other(format!("{}: {message}", path.display())))?,
-            None => Rules::default(),
-        };
+        let rules = self.with_rules(Rules::with_file)?.unwrap_or_default();
         Ok(Options { format, rules: Rc::new(rules) })
+    }
+
+    /// A page must read its logs as the command did.
+    #[cfg(feature = "viewer")]
+    pub fn manifest(&self) -> io::Result<Manifest> {
+        let name = self.rules.as_deref().and_then(|path| Some(path.file_name()?.to_string_lossy().into_owned()));
+        let rules = name.zip(self.with_rules(|text| Ok(text.to_owned()))?);
+        Ok(Manifest { format: self.format.clone(), rules, ..Manifest::default() })
+    }
+
+    fn with_rules<T>(&self, read: fn(&str) -> Result<T, String>) -> io::Result<Option<T>> {
+        let Some(path) = &self.rules else { return Ok(None) };
+        let text = fs::read(path).map_err(|error| error.to_string()).and_then(|bytes| rules::decode(&bytes));
+        let read = text.and_then(|text| read(&text));
+        read.map(Some).map_err(|message| io::Error::other(format!("{}: {message}", path.display())))
     }
 }
 

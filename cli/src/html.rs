@@ -1,6 +1,6 @@
 //! `whyred html`
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 
@@ -66,7 +66,9 @@ pub fn tell_faults(workspace: &Workspace) -> bool {
     let mut is_all_read = true;
     for entry in workspace.entries() {
         match entry {
-            Entry::Log(log) => log.intake_notices().iter().for_each(|notice| complain(&format!("{}: {notice}", log.path))),
+            Entry::Log(log) => {
+                log.intake_notices().iter().for_each(|notice| complain(&format!("{}: {notice}", log.path)))
+            }
             Entry::Skipped { path, message } => complain(&format!("{path}: Skipped. {message}")),
             Entry::Unreadable { path, message } => {
                 is_all_read = false;
@@ -85,17 +87,5 @@ pub fn tell_secrets(secrets: &Secrets, is_masked: bool) {
             "Warning: the logs hold {}. To publish masked copies, pass --mask-secrets with -o.",
             secrets.in_words()
         )),
-    }
-}
-
-impl args::Reading {
-    /// The page must read the logs as the command did.
-    pub fn manifest(&self) -> io::Result<Manifest> {
-        let read = |path: &Path| {
-            let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-            fs::read_to_string(path).map(|text| (name, text)).map_err(about(path))
-        };
-        let rules = self.rules.as_deref().map(read).transpose()?;
-        Ok(Manifest { format: self.format.clone(), rules, ..Manifest::default() })
     }
 }

@@ -2,8 +2,10 @@
 
 pub mod address;
 pub mod clipboard;
+mod embed;
 pub mod fetch;
 pub mod files;
+pub mod one_file;
 pub mod preferences;
 pub mod rules;
 pub mod save;
@@ -32,6 +34,7 @@ pub fn start_page(worker_url: String, wasm: ArrayBuffer) {
         let app = App::new(preferences::load());
         preferences::keep(app);
         address::connect(app);
+        embed::connect(app);
         files::listen(app);
         clipboard::listen(app);
         Effect::new(move || set_on_root("data-state", app.page_state()));

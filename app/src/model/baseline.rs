@@ -50,6 +50,11 @@ impl Baseline {
         true
     }
 
+    /// The input that holds the passing run.
+    pub fn input(&self, workspace: &Workspace) -> Option<InputId> {
+        workspace.input_of(*self.candidates.first()?)
+    }
+
     fn take_up(&mut self, workspace: &Workspace, candidates: Vec<LogId>) {
         self.candidates = candidates;
         self.waiting = workspace.logs().map(|(id, _)| id).collect();

@@ -1,8 +1,10 @@
 //! The page's logic that needs no browser, and is tested without one.
 
 pub mod baseline;
+pub mod excerpt;
 pub mod gutter;
 pub mod jobs;
+pub mod link;
 pub mod palette;
 pub mod preferences;
 pub mod timeline;

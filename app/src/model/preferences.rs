@@ -18,6 +18,8 @@ pub struct Preferences {
     pub timeline: bool,
     /// 0 fits the height to the log.
     pub timeline_px: u32,
+    /// Where links lead when this viewer is one that only this computer can reach.
+    pub public_viewer: String,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,6 +42,7 @@ impl Preferences {
             panel_px: field(&stored, "panel_px").unwrap_or(340),
             timeline: field(&stored, "timeline").unwrap_or(true),
             timeline_px: field(&stored, "timeline_px").unwrap_or(0),
+            public_viewer: field(&stored, "public_viewer").unwrap_or_default(),
         }
     }
 

@@ -3,9 +3,11 @@
 pub mod compare;
 pub mod files;
 pub mod findings;
+pub mod links;
 pub mod open;
 pub mod overview;
 pub mod reading;
+pub mod sharing;
 pub mod status;
 pub mod timeline;
 
@@ -23,9 +25,11 @@ const HANDLERS: &[&[Handler]] = &[
     compare::HANDLERS,
     files::HANDLERS,
     findings::HANDLERS,
+    links::HANDLERS,
     open::HANDLERS,
     overview::HANDLERS,
     reading::HANDLERS,
+    sharing::HANDLERS,
     timeline::HANDLERS,
 ];
 

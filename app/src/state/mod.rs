@@ -5,6 +5,7 @@ mod comparing;
 mod listing;
 mod opening;
 mod reader;
+mod sharing;
 
 use std::time::Duration;
 
@@ -14,6 +15,7 @@ use whyred_parser::workspace::{LogId, Progress};
 pub use comparing::COMPARE_DIALOG;
 pub use opening::{Input, Opened, Request};
 pub use reader::{Destination, Reader, Spot};
+pub use sharing::{Front, Sharing};
 
 use crate::host::session::Session;
 use crate::model::preferences::Preferences;
@@ -34,6 +36,9 @@ pub struct App {
     pub overview: RwSignal<Option<Overview>>,
     pub files: RwSignal<Files>,
     pub reader: Reader,
+    pub sharing: Sharing,
+    /// Counts the calls of [`Self::open`].
+    pub openings: StoredValue<u32>,
     /// What the timeline is zoomed to: milliseconds from its start, or lines if there is no clock. `None` is the whole.
     pub time_range: RwSignal<Option<(i64, i64)>>,
     /// Whether an opening has yet to show a line, and how far it is.
@@ -84,6 +89,8 @@ impl App {
             overview: RwSignal::new(None),
             files: RwSignal::default(),
             reader: Reader::new(),
+            sharing: Sharing::default(),
+            openings: StoredValue::new(0),
             time_range: RwSignal::new(None),
             is_opening: RwSignal::new(false),
             opening_progress: RwSignal::default(),
@@ -132,6 +139,10 @@ impl App {
         }
     }
 
+    pub fn has_chosen(self) -> bool {
+        self.has_chosen.get_value()
+    }
+
     fn show(self, shown: Shown) {
         if self.shown.get_untracked() != Some(shown) {
             self.overview.set(None);
@@ -150,7 +161,8 @@ impl App {
     pub fn page_state(self) -> &'static str {
         match () {
             () if self.error.read().is_some() => "error",
-            () if self.is_loading() => "loading",
+            () if self.is_loading() || self.sharing.is_restoring.get() => "loading",
+            () if self.shown.read().is_none() && *self.sharing.front.read() != Front::Welcome => "ready",
             () if self.shown.read().is_none() => "empty",
             () if self.reader.has_landed.get() => "ready",
             () => "loading",

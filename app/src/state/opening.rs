@@ -103,6 +103,7 @@ impl App {
 
     /// `log` is from an earlier opening of the same inputs.
     pub(super) fn open_at(self, request: Request, log: Option<LogId>) {
+        *self.openings.write_value() += 1;
         self.cancel_opening();
         self.resumed.set_value(log);
         self.error.set(None);

@@ -37,12 +37,20 @@ pub struct Reader {
     /// Whether the reader has scrolled or jumped, so that the view may no longer move by itself.
     pub has_moved: StoredValue<bool>,
     pub orders: RwSignal<Orders>,
+    /// False while rows are being fetched.
+    pub is_drawn: StoredValue<bool>,
 }
 
 #[derive(Default)]
 pub struct Orders {
     pub changes: Vec<Change>,
     pub destination: Option<Destination>,
+}
+
+impl Orders {
+    pub fn is_empty(&self) -> bool {
+        self.changes.is_empty() && self.destination.is_none()
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -84,6 +92,7 @@ impl Reader {
             has_landed: RwSignal::default(),
             has_moved: StoredValue::default(),
             orders: RwSignal::default(),
+            is_drawn: StoredValue::default(),
         }
     }
 

@@ -39,7 +39,12 @@ pub fn notices(app: App) -> AnyView {
         let back = link_button("Back to the report", "", move || app.return_to_report());
         Some(banner("plain", "status", format!("The log of {}", app.referrer()?.job), vec![back]))
     };
+    let link = move || {
+        let (_, sentence) = app.sharing.notice.get().filter(|(shown, _)| app.shown.get() == Some(*shown))?;
+        dismissed.banner("", "status", sentence, Vec::new())
+    };
     let parts = vec![
+        link.into_any(),
         referrer.into_any(),
         failures.into_any(),
         (move || about_log(app, dismissed)).into_any(),

@@ -27,6 +27,7 @@ pub fn header(app: App, is_open: Memo<bool>) -> AnyView {
                 {button("Open", "Open other logs (Ctrl+O)", choose_files)}
                 {compare::open_button(app)}
                 {menu(app, "view-menu", "View", view_menu::body)}
+                {styled_button("primary", "Share".into(), "Share a link, Markdown or one file (s)", Box::new(move || app.dialog.set(Some(super::share::ID))))}
             </div>
         }
     };
@@ -34,6 +35,7 @@ pub fn header(app: App, is_open: Memo<bool>) -> AnyView {
         <header class="top">
             <h1 class="brand">"why"<b>"red"</b></h1>
             <input type="file" id="choose-files" multiple hidden aria-label="Open logs" on:change=chosen />
+            {move || super::site::way_back(app)}
             <div class="identity">
                 {move || log_count(app)}
                 <span class="name" title=path>{name}</span>

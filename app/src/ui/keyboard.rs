@@ -26,6 +26,7 @@ const SHORTCUTS: &[Shortcut] = &[
     Shortcut { keys: &["d", "D"], does: "Next, previous new lines", act: |app, key| seek(app, Sought::NewLine, key) },
     Shortcut { keys: &["c"], does: "Go to the cause", act: |app, _| app.go_to_cause(0) },
     Shortcut { keys: &["C"], does: "Copy the cause", act: |app, _| verdict::copy_cause(app, 0) },
+    Shortcut { keys: &["s"], does: "Share", act: |app, _| app.dialog.set(Some(super::share::ID)) },
     Shortcut { keys: &["g"], does: "Go to line", act: |app, _| app.dialog.set(Some(go_to_line::ID)) },
     Shortcut { keys: &["f"], does: "Filter", act: |app, _| filter_bar::toggle(app) },
     Shortcut { keys: &["z"], does: "Fold or unfold this section", act: |app, _| log::fold_here(app) },

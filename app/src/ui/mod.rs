@@ -2,6 +2,7 @@
 
 mod banners;
 mod compare;
+mod excerpt;
 mod filter_bar;
 mod go_to_line;
 mod header;
@@ -10,6 +11,8 @@ mod keyboard;
 mod log;
 mod panels;
 mod search_box;
+mod share;
+mod site;
 mod status_bar;
 mod timeline;
 mod triage;
@@ -36,6 +39,7 @@ pub fn page(app: App) -> impl IntoView {
             {keyboard::help(app)}
             {go_to_line::dialog(app)}
             {compare::dialog(app)}
+            {share::dialog(app)}
             <div class="toast" role="status">{app.toast}</div>
         </div>
     }

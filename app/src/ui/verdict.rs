@@ -75,8 +75,8 @@ fn concluded(app: App, summary: &Summary) -> AnyView {
     .into_any()
 }
 
-fn badge(summary: &Summary) -> &'static str {
-    match (summary.verdict, summary.ending) {
+pub fn badge(verdict: Verdict, ending: Option<Ending>) -> &'static str {
+    match (verdict, ending) {
         (Verdict::Passed, _) => "✓ Passed",
         (_, Some(Ending::Cancelled)) => "✕ Cancelled",
         (_, Some(Ending::TimedOut)) => "✕ Timed out",
@@ -91,7 +91,7 @@ fn badge(summary: &Summary) -> &'static str {
 fn timed_badge(summary: &Summary) -> String {
     match summary.verdict {
         Verdict::Passed if summary.leads_with_time() => format!("✓ {}", summary.timing.summary.trim_end_matches('.')),
-        _ => badge(summary).into(),
+        _ => badge(summary.verdict, summary.ending).into(),
     }
 }
 
@@ -145,7 +145,7 @@ fn announcement(summary: &Summary) -> String {
         return summary.headline.replace('`', "");
     }
     let answer = summary.causes.first().map_or_else(|| headline(summary), |first| first.cause.text.clone());
-    format!("{}. {answer}", badge(summary).split_once(' ').unwrap_or_default().1)
+    format!("{}. {answer}", badge(summary.verdict, summary.ending).split_once(' ').unwrap_or_default().1)
 }
 
 pub fn copy_cause(app: App, cause: usize) {

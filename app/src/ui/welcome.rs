@@ -6,13 +6,20 @@ use whyred_parser::words;
 use super::header::choose_files;
 use super::widgets::{address_form, button, link_button, styled_button};
 use crate::host::save::text_blob;
-use crate::state::{App, Input, Request};
+use crate::state::{App, Front, Input, Request};
 
 const SAMPLE: &str = include_str!("../../../static/sample.log");
 
 pub fn welcome(app: App) -> AnyView {
-    let contents = move || if app.is_opening.get() { opening(app) } else { invitation(app) };
-    view! { <div class="welcome">{contents}</div> }.into_any()
+    let centred = |card: AnyView| view! { <div class="welcome">{card}</div> }.into_any();
+    let contents = move || match app.sharing.front.get() {
+        _ if app.is_opening.get() => centred(opening(app)),
+        Front::Excerpt(excerpt) => super::excerpt::page(&excerpt),
+        Front::Site(index) => super::site::index(app, index),
+        Front::Welcome if app.sharing.is_restoring.get() => centred(().into_any()),
+        Front::Welcome => centred(invitation(app)),
+    };
+    contents.into_any()
 }
 
 fn opening(app: App) -> AnyView {

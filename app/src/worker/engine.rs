@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use web_sys::Blob;
+use whyred_parser::export::Export;
 use whyred_parser::log::Log;
 use whyred_parser::view::View;
 use whyred_parser::workspace::{Activity, LogId, Options, Workspace};
@@ -20,6 +21,8 @@ pub struct Engine {
     pub baseline: Baseline,
     /// The blobs that came with the query being answered.
     pub blobs: Vec<Blob>,
+    /// What "Save as HTML" is reading.
+    pub export: Export,
     pub is_idle: bool,
     /// Counts the steps that searches have taken.
     pub search_steps: u64,
@@ -40,6 +43,7 @@ impl Engine {
             downloads: Downloads::default(),
             baseline: Baseline::default(),
             blobs: Vec::new(),
+            export: Export::default(),
             is_idle: false,
             search_steps: 0,
             viewed: LogId::default(),

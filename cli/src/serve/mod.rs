@@ -53,7 +53,8 @@ pub fn run(args: &args::Serve) -> io::Result<bool> {
 }
 
 fn answer(request: Request, routes: &Routes, page: &str) {
-    let fixed = |status, kind, text: &str| (status, kind, Box::new(io::Cursor::new(text.to_owned())) as Body, Some(text.len()));
+    let fixed =
+        |status, kind, text: &str| (status, kind, Box::new(io::Cursor::new(text.to_owned())) as Body, Some(text.len()));
     let host = request.headers().iter().find(|header| header.field.equiv("host"));
     let (status, kind, body, size) = match request.url().split('?').next().unwrap_or_default() {
         _ if !host.is_some_and(|host| is_loopback(host.value.as_str())) => {

@@ -9,8 +9,7 @@ use whyred_parser::export::index::{self, Index};
 
 use crate::viewer::{self, about};
 
-const FOREIGN: &str =
-    "whyred did not write this file, or it has been changed since, so it was left alone. Move it, or give -o another folder.";
+const FOREIGN: &str = "whyred did not write this file, or it has been changed since, so it was left alone. Move it, or give -o another folder.";
 
 pub struct Folder {
     pub root: PathBuf,

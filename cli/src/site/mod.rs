@@ -10,11 +10,11 @@ use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
 use percent_encoding::percent_decode_str;
+use whyred_parser::export::Export;
 use whyred_parser::export::index::{self, Index, Summary};
 use whyred_parser::export::page::{self, Manifest};
-use whyred_parser::export::Export;
-use whyred_parser::workspace::{Entry, InputId, Options};
 use whyred_parser::words;
+use whyred_parser::workspace::{Entry, InputId, Options};
 
 use crate::address::escape;
 use crate::html::{tell_faults, tell_secrets};
@@ -81,7 +81,8 @@ impl Site {
     /// A copy stays listed when its source has gone, so that a site can grow from a folder with one build in it.
     fn forget_missing(&mut self) {
         let root = &self.folder.root;
-        self.files.retain(|_, file| file.logs.is_empty() && file.url.is_empty() || root.join(local(&file.url)).is_file());
+        self.files
+            .retain(|_, file| file.logs.is_empty() && file.url.is_empty() || root.join(local(&file.url)).is_file());
     }
 
     /// Returns whether the file had to be read.
@@ -131,7 +132,8 @@ impl Site {
 
     /// The index goes first and vouches for the old viewer too, so that a run that is cut short can be repeated.
     fn publish(self, manifest: Manifest) -> io::Result<()> {
-        let mut index = Index { version: index::VERSION, files: self.files.into_values().collect(), viewer: Vec::new() };
+        let mut index =
+            Index { version: index::VERSION, files: self.files.into_values().collect(), viewer: Vec::new() };
         // A browser may keep the index for long, so its address changes with it.
         let edition = hash(&serde_json::to_vec(&index.files)?[..])?;
         let page = page::of_site(&Manifest { index: Some(format!("{}?{}", index::NAME, &edition[..8])), ..manifest });

@@ -4,10 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::log::Log;
 use crate::report::schema::Verdict;
+use crate::secrets;
 use crate::triage::{self, Job, Table};
 use crate::units::{self, SECOND};
 use crate::workspace::LogId;
-use crate::secrets;
 
 pub const NAME: &str = "whyred-index.json";
 pub const VERSION: u32 = 1;

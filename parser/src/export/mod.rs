@@ -121,15 +121,18 @@ pub fn read_stored<T: DeserializeOwned>(json: &str, newest: u32) -> Result<T, Un
     }
 }
 
-/// Drops the folders that all the paths share.
-pub fn shorten(inputs: &mut [Packed]) {
+/// Drops the folders that all the paths share, and returns them.
+pub fn shorten(inputs: &mut [Packed]) -> String {
+    let mut dropped = String::new();
     while let Some(end) = inputs.first().and_then(|first| first.path.find(['/', '\\'])) {
         let folder = inputs[0].path[..=end].to_owned();
         if !inputs.iter().all(|input| input.path.starts_with(&folder)) {
-            return;
+            break;
         }
         inputs.iter_mut().for_each(|input| input.path.replace_range(..=end, ""));
+        dropped += &folder;
     }
+    dropped
 }
 
 fn input_path(log: &Log) -> &str {

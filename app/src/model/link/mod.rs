@@ -11,6 +11,7 @@ use std::str::FromStr;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use whyred_parser::diagnose::Severity;
 use whyred_parser::export::fingerprint::Fingerprint;
+use whyred_parser::secrets;
 use whyred_parser::units::{LineNo, LineRange};
 use whyred_parser::view::{Filter, FoldBase, Folds, Pattern, RowKey};
 
@@ -22,8 +23,7 @@ const MOST_FOLDS: usize = 100;
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'/').remove(b':');
 
 pub const DAMAGED: &str = "This link is damaged, perhaps cut short when it was copied. Ask for it again.";
-pub const NEWER: &str =
-    "This link was made by a newer whyred. Open it in a newer viewer, or remove the part from # on to see the log.";
+pub const NEWER: &str = "This link was made by a newer whyred. Open it in a newer viewer to see what it points to.";
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Link {
@@ -32,6 +32,10 @@ pub struct Link {
     pub input: Option<u32>,
     /// The path inside an archive or a folder.
     pub file: Option<String>,
+    /// Whether it is to the text before any repair.
+    pub is_original: bool,
+    /// The passing run, where it is among the open logs.
+    pub baseline: Option<String>,
     pub pattern: Pattern,
     pub filter: Filter,
     pub folds: Folds,
@@ -52,6 +56,11 @@ impl Link {
         if parts.is_empty() { String::new() } else { format!("#{}", parts.join("&")) }
     }
 
+    /// The fragment for one line.
+    pub fn at(self, line: LineNo) -> String {
+        Self { lines: Some(LineRange::single(line)), ..self }.fragment()
+    }
+
     fn pairs(&self) -> Vec<String> {
         let (pattern, filter, folds) = (&self.pattern, &self.filter, &self.folds);
         let mut pairs = Vec::new();
@@ -59,6 +68,8 @@ impl Link {
         let flag = |is_set: bool| is_set.then(|| "1".to_owned());
         put("input", self.input.map(|input| input.to_string()));
         put("file", self.file.as_deref().map(escape));
+        put("original", flag(self.is_original));
+        put("baseline", self.baseline.as_deref().map(escape));
         if !pattern.text.is_empty() {
             put("q", Some(escape(&pattern.text)));
             put("regex", flag(pattern.is_regex));
@@ -114,6 +125,8 @@ impl Link {
         match (key, value) {
             ("input", _) => self.input = Some(value.parse().ok().filter(|&input| input > 0)?),
             ("file", _) => self.file = Some(value.into()),
+            ("original", _) => self.is_original = is_set,
+            ("baseline", _) => self.baseline = Some(value.into()),
             ("q", _) => self.pattern.text = value.into(),
             ("regex", _) => self.pattern.is_regex = is_set,
             ("case", _) => self.pattern.is_case_sensitive = is_set,
@@ -143,7 +156,8 @@ impl Link {
             ("bytes", _) => self.offsets = Some(pair(value)?),
             ("sum", _) => {
                 let (size, hash) = value.split_once('.').filter(|(_, hash)| hash.len() == 8)?;
-                self.fingerprint = Some(Fingerprint { size: size.parse().ok()?, hash: u32::from_str_radix(hash, 16).ok()? });
+                self.fingerprint =
+                    Some(Fingerprint { size: size.parse().ok()?, hash: u32::from_str_radix(hash, 16).ok()? });
             }
             ("excerpt", _) => self.excerpt = Some(value.into()),
             _ => {}
@@ -151,10 +165,42 @@ impl Link {
         Some(())
     }
 
+    /// Without what ties it to the bytes of one log.
+    pub fn view(&self) -> Self {
+        Self { offsets: None, fingerprint: None, ..self.clone() }
+    }
+
+    /// Without a fingerprint, unless it names something that a change to the log would move.
+    pub fn tidied(self) -> Self {
+        let folds = Folds::all(self.folds.base);
+        let names_a_place = self.lines.or(self.filter.lines).is_some() || self.time.is_some() || self.folds != folds;
+        Self { fingerprint: self.fingerprint.filter(|_| names_a_place), ..self }
+    }
+
+    /// Without the terms that look like secrets. One who finds a leaked token will search for it.
+    pub fn without_secrets(mut self) -> Self {
+        let is_harmless = |term: &String| secrets::find(term).is_empty();
+        if !is_harmless(&self.pattern.text) {
+            self.pattern = Pattern::default();
+        }
+        self.filter.include.retain(is_harmless);
+        self.filter.exclude.retain(is_harmless);
+        self
+    }
+
+    /// Only what names the log.
+    pub fn to_log(&self) -> Self {
+        Self { input: self.input, file: self.file.clone(), is_original: self.is_original, ..Self::default() }
+    }
+
+    pub fn is_of_same_log(&self, other: &Self) -> bool {
+        self.to_log() == other.to_log()
+    }
+
     /// Whether the move from `earlier` deserves a step in the history. Typing on, or growing a selection, does not.
     pub fn is_step_from(&self, earlier: &Self) -> bool {
         let is_elsewhere = |lines: LineRange| earlier.lines.is_none_or(|before| !before.overlaps(lines));
-        (self.input, &self.file) != (earlier.input, &earlier.file)
+        !self.is_of_same_log(earlier)
             || self.lines.is_some_and(is_elsewhere)
             || (earlier.pattern.text.is_empty() && !self.pattern.text.is_empty())
             || (earlier.filter == Filter::default() && self.filter != Filter::default())

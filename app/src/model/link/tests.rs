@@ -21,13 +21,15 @@ fn version_1_links_keep_their_meaning() {
     check("#L120-L140", Link { lines: Some(range(120, 140)), ..Link::default() });
     check("#v=1&excerpt=eJw-_", Link { excerpt: Some("eJw-_".into()), ..Link::default() });
     check(
-        "#L7-L9&v=1&input=2&file=linux/1_a%20%26%20b.txt&q=err%28or%29%3F&regex=1&case=1&matching=1&include=a&include=b\
+        "#L7-L9&v=1&input=2&file=linux/1_a%20%26%20b.txt&original=1&baseline=ok.txt&q=err%28or%29%3F&regex=1&case=1&matching=1&include=a&include=b\
          &exclude=c%2B%2B&level=warning&new=1&within=L5-L50&context=3&folds=closed&open=5,5.1&closed=20&noise=30,44&long=8\
          &time=1500,90000&bytes=311,402&sum=48310.00c0ffee",
         Link {
             lines: Some(range(7, 9)),
             input: Some(2),
             file: Some("linux/1_a & b.txt".into()),
+            is_original: true,
+            baseline: Some("ok.txt".into()),
             pattern: Pattern { text: "err(or)?".into(), is_regex: true, is_case_sensitive: true },
             filter: Filter {
                 only_matches: true,
@@ -59,7 +61,9 @@ fn typed_links_are_read_and_bad_ones_named() {
     for fragment in ["#L3-5", "#L5-L3", "#l3-l5&", "#L3-L5&v=1&later=key"] {
         assert_eq!(Link::read(fragment).map(|link| link.lines), Ok(Some(range(3, 5))), "{fragment}");
     }
-    for fragment in ["#L", "#L0", "#L3-", "#L99999999999999999999", "#v=", "#v=0", "#v=1&sum=12.ab", "#v=1&time=9,1", "#L3&v"] {
+    for fragment in
+        ["#L", "#L0", "#L3-", "#L99999999999999999999", "#v=", "#v=0", "#v=1&sum=12.ab", "#v=1&time=9,1", "#L3&v"]
+    {
         assert_eq!(Link::read(fragment), Err(DAMAGED), "{fragment}");
     }
     assert_eq!(Link::read("#M3&v=2&open=all"), Err(NEWER));
@@ -73,8 +77,16 @@ fn only_a_new_place_or_a_new_search_is_a_step_in_the_history() {
 }
 
 #[test]
+fn a_secret_that_was_searched_for_stays_behind() {
+    let link =
+        Link::read("#L3&v=1&q=https://bot:h7Qx29vLm@git.test&include=clone&exclude=https://a:h7Qx29vLm@b").unwrap();
+    assert_eq!(link.without_secrets().fragment(), "#L3&v=1&include=clone");
+}
+
+#[test]
 fn a_pasted_signed_address_stays_whole() {
-    let wanted = Wanted::read("?log=https://s3.test/a%20b.log?X-Amz-Date=1&X-Amz-Signature=a%2Fb&format=plain&log=c++.log&x=1");
+    let wanted =
+        Wanted::read("?log=https://s3.test/a%20b.log?X-Amz-Date=1&X-Amz-Signature=a%2Fb&format=plain&log=c++.log&x=1");
     assert_eq!(wanted.logs, ["https://s3.test/a%20b.log?X-Amz-Date=1&X-Amz-Signature=a%2Fb", "c++.log"]);
     assert_eq!(wanted.format.as_deref(), Some("plain"));
 }
@@ -84,7 +96,8 @@ fn addresses_on_this_computer_are_told_from_others() {
     for url in ["file:///a.html", "http://localhost:80/", "http://127.0.0.2/", "http://[::1]:8/", "about:srcdoc"] {
         assert!(is_local(url), "{url}");
     }
-    for url in ["https://127.example.test/", "https://localhost.example.test/", "https://a.test/?log=http://localhost/"] {
+    for url in ["https://127.example.test/", "https://localhost.example.test/", "https://a.test/?log=http://localhost/"]
+    {
         assert!(!is_local(url), "{url}");
     }
 }
@@ -124,13 +137,13 @@ proptest! {
 
     #[test]
     fn a_view_survives_its_link(
-        lines in any_lines(), input in option::of(1..9u32), file in option::of(TEXT),
+        lines in any_lines(), input in option::of(1..9u32), file in option::of(TEXT), baseline in option::of(TEXT), is_original: bool,
         search in option::of((TEXT, any::<bool>(), any::<bool>())), filter in any_filter(), folds in any_folds(),
         time in option::of((-9..9i64, 9..1i64 << 40)), offsets: Option<(u64, u64)>, sum: Option<(u64, u32)>,
     ) {
         let pattern = search.map(|(text, is_regex, is_case_sensitive)| Pattern { text, is_regex, is_case_sensitive });
         let (pattern, fingerprint) = (pattern.unwrap_or_default(), sum.map(|(size, hash)| Fingerprint { size, hash }));
-        let link = Link { lines, input, file, pattern, filter, folds, time, offsets, fingerprint, excerpt: None };
+        let link = Link { lines, input, file, is_original, baseline, pattern, filter, folds, time, offsets, fingerprint, excerpt: None };
         prop_assert!(link.fragment().bytes().all(|byte| byte.is_ascii_graphic()));
         prop_assert_eq!(Link::read(&link.fragment()), Ok(link));
     }

@@ -111,6 +111,7 @@ impl Feed {
 
     fn start(self) {
         if !std::mem::replace(&mut self.state.write_value().is_asking, true) {
+            self.app.reader.is_drawn.set_value(false);
             spawn_local(async move {
                 // Effects that this change set off may still add their orders.
                 tick().await;
@@ -118,6 +119,7 @@ impl Feed {
                     self.run(errand).await;
                 }
                 self.state.write_value().is_asking = false;
+                self.app.reader.is_drawn.set_value(true);
             });
         }
     }

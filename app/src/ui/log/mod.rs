@@ -69,12 +69,13 @@ pub fn log(app: App) -> AnyView {
 /// Not `<For>`, which keeps an owner for every row ever drawn. A row is drawn again when anything in it changes.
 fn rows(app: App) -> impl IntoView {
     let reader = app.reader;
+    let log = Memo::new(move |_| app.link_to_log());
     let draw = move |index: usize, (_, time): (u64, String)| {
-        (drop, untrack(|| row::row(reader, &reader.window.read().rows[index], time)))
+        (drop, untrack(|| row::row(reader, &reader.window.read().rows[index], time, log.get())))
     };
     let identify = move |row: &Row| {
         let (mut hasher, time) = (DefaultHasher::new(), row::time(app, row));
-        (row, &time).hash(&mut hasher);
+        (row, &time, log.read().fragment()).hash(&mut hasher);
         (hasher.finish(), time)
     };
     move || keyed(reader.window.read().rows.iter().map(identify).collect::<Vec<_>>(), |(identity, _)| *identity, draw)

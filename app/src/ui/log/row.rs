@@ -7,7 +7,7 @@ use whyred_parser::units::{LineRange, Micros, SECOND};
 use whyred_parser::view::{Body, Counts, Fold, FoldKind, Header, Level, Row, RowKey, RowKind, Segment};
 use whyred_parser::{Verdict, words};
 
-use crate::host::address;
+use crate::model::link::Link;
 use crate::model::{gutter, palette};
 use crate::state::{App, Reader};
 use crate::ui::widgets::{icon, span, status_icon};
@@ -25,7 +25,7 @@ pub fn id(key: RowKey) -> String {
 
 /// It has no effects of its own: Leptos keeps a dropped effect subscribed, so each row ever drawn would cost
 /// memory, and time at every move of the cursor.
-pub fn row(reader: Reader, row: &Row, time: String) -> AnyView {
+pub fn row(reader: Reader, row: &Row, time: String, log: Link) -> AnyView {
     let key = row.key;
     let is_continued = key.piece().is_some_and(|piece| piece > 0);
     let expanded = match &row.kind {
@@ -47,7 +47,7 @@ pub fn row(reader: Reader, row: &Row, time: String) -> AnyView {
             data-line=line
         >
             <div class="gutter" role="gridcell">
-                <a class="number" href=address::fragment(LineRange::single(key.line)) tabindex="-1" draggable="false">
+                <a class="number" href=log.at(key.line) tabindex="-1" draggable="false">
                     {if is_continued { "↳".into() } else { key.line.0.to_string() }}
                 </a>
                 <span class="time">{time}</span>

@@ -3,12 +3,11 @@
 use leptos::prelude::*;
 use web_sys::MouseEvent;
 use whyred_parser::outline::timing::{Highlight, Interrupted, short_name};
-use whyred_parser::units::{LineRange, SECOND};
+use whyred_parser::units::SECOND;
 use whyred_parser::words;
 
 use super::keys::ZOOM_STEP;
 use super::state::{Timeline, own_mode};
-use crate::host::address;
 use crate::model::timeline::Mode;
 use crate::queries::overview::Summary;
 use crate::state::App;
@@ -85,7 +84,8 @@ pub fn sentence(app: App, highlight: &Highlight) -> AnyView {
         app.reader.go_to_line(line);
     };
     // A button could not be broken across lines.
-    let link = |name| view! { <a class="named" href=address::fragment(LineRange::single(line)) on:click=go><code>{name}</code></a> };
+    let link =
+        |name| view! { <a class="named" href=move || app.link_to_log().at(line) on:click=go><code>{name}</code></a> };
     view! { <span>{lead}{name.map(link)}{stop}</span> }.into_any()
 }
 

@@ -1,0 +1,92 @@
+//! The Share dialog. Each way of sharing first shows what will leave.
+
+mod file;
+mod links;
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use super::widgets::{self, styled_button, switch};
+use crate::host::clipboard;
+use crate::queries::findings::ReadMarkdown;
+use crate::state::App;
+
+pub const ID: &str = "share";
+
+type Way = (&'static str, fn(App) -> AnyView);
+
+const WAYS: [Way; 4] =
+    [("Link", links::to_log), ("Excerpt", links::to_excerpt), ("Markdown", markdown), ("One file", file::body)];
+
+pub fn dialog(app: App) -> AnyView {
+    widgets::dialog(app, ID, "Share", |app| {
+        let first = usize::from(links::Permalink::of(app).is_none());
+        let chosen = RwSignal::new(first);
+        let tab = |(index, &(name, _)): (usize, &Way)| {
+            switch(name, name, Signal::derive(move || chosen.get() == index), Box::new(move || chosen.set(index)))
+        };
+        let is_read = Memo::new(move |_| app.analysed_log().is_some());
+        let body = move || match chosen.get() {
+            1.. if !is_read.get() => note("The log is still being read."),
+            index => untrack(|| WAYS[index].1(app)),
+        };
+        view! {
+            <div class="ways" role="group" aria-label="Way of sharing">{WAYS.iter().enumerate().skip(first).map(tab).collect_view()}</div>
+            {body}
+        }
+        .into_any()
+    })
+}
+
+fn markdown(app: App) -> AnyView {
+    let report = app.watch(move || Some(ReadMarkdown { log: app.analysed_log()?, cause: 0, link: None }));
+    let text = Signal::derive(move || {
+        let link = links::Permalink::of(app).filter(links::Permalink::is_fit_to_post);
+        let footer = link.map(|link| format!("\n[Open the log](<{}>)\n", link.address.replace('>', "%3E")));
+        Some(report.get()? + &footer.unwrap_or_default())
+    });
+    vec![
+        note("For an issue, a pull request or a chat. Likely secrets are masked."),
+        outgoing(app, "Markdown", "Copy Markdown", 14, text),
+    ]
+    .into_any()
+}
+
+/// The exact text that will leave, and the button that copies it.
+fn outgoing(app: App, name: &'static str, action: &'static str, rows: u8, text: Signal<Option<String>>) -> AnyView {
+    let copy = move || {
+        if let Some(text) = text.get_untracked() {
+            spawn_local(async move {
+                clipboard::copy(app, text, "Copied").await;
+                app.dialog.set(None);
+            });
+        }
+    };
+    view! {
+        <textarea readonly rows=rows aria-label=name spellcheck="false" prop:value=move || text.get().unwrap_or_default()></textarea>
+        {primary(action, Signal::derive(move || text.read().is_some()), Box::new(copy))}
+    }
+    .into_any()
+}
+
+fn primary(label: &'static str, is_enabled: Signal<bool>, press: Box<dyn Fn()>) -> AnyView {
+    let button = styled_button("primary", label.into(), "", press);
+    view! { <fieldset class="actions" disabled=move || !is_enabled.get()>{button}</fieldset> }.into_any()
+}
+
+fn note(text: impl Into<String>) -> AnyView {
+    paragraph("note", text.into())
+}
+
+fn warning(text: impl Into<String>) -> AnyView {
+    paragraph("caution", text.into())
+}
+
+fn paragraph(class: &'static str, text: String) -> AnyView {
+    view! { <p class=class role="note">{text}</p> }.into_any()
+}
+
+/// A part that is drawn again when a signal that it reads changes.
+fn live(draw: Box<dyn Fn() -> Vec<AnyView> + Send>) -> AnyView {
+    draw.into_any()
+}
