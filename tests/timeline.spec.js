@@ -236,3 +236,22 @@ test("a frame of 100,000 sections takes no more drawing than its pixels", async 
   expect(rectangles).toBeGreaterThan(20);
   expect(rectangles).toBeLessThan(2 * page.viewportSize().width);
 });
+
+test.describe("on a phone", () => {
+  test.use({ viewport: { width: 390, height: 800 }, hasTouch: true });
+
+  test("a tap goes to the section, and two fingers zoom", async ({ viewer, page }) => {
+    const timeline = new Timeline(page);
+    await viewer.open(FAILED);
+    const [left, y] = await timeline.at(0.05, FIRST_ROW);
+    await page.touchscreen.tap(left, y);
+    await expect(viewer.row("Run ./configure")).toBeInViewport();
+    const [middle] = await timeline.at(0.5, FIRST_ROW);
+    const screen = await page.context().newCDPSession(page);
+    const fingers = (apart) => [-1, 1].map((side) => ({ x: middle + side * apart, y, id: side + 1 }));
+    await screen.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: fingers(30) });
+    for (const apart of [60, 90, 120]) await screen.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: fingers(apart) });
+    await screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+    await timeline.shows(225, 375);
+  });
+});

@@ -43,6 +43,12 @@ fn lines_of_known_shapes_come_back() {
 }
 
 #[test]
+fn the_end_of_a_stage_is_not_joined_to_mocks_banner() {
+    let stage = "Start: clean chroot\nFinish: clean chroot\nMock Version: 6.1\n";
+    assert!(content(only_log(&open(collapse(&format!("{stage}{MOCK}"))))).starts_with(stage));
+}
+
+#[test]
 fn length_alone_restores_nothing() {
     let command = format!("cc {}main.c", "-I/usr/include/one/two ".repeat(9000));
     for text in [command, "lorem ipsum ".repeat(9000), format!("{}\n{MOCK}", collapse(MOCK).repeat(60))] {
