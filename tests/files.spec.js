@@ -137,6 +137,12 @@ test.describe("a failure report", () => {
     await expect(report).toBeVisible();
   });
 
+  test("scrolls with the keyboard", async ({ page }) => {
+    await page.setViewportSize({ width: 1280, height: 320 });
+    await page.keyboard.press("End");
+    await expect(groups(page).last().getByRole("button")).toBeInViewport();
+  });
+
   test("shows its text for a search, and the damaged original on request", async ({ viewer, page }) => {
     await viewer.search.fill("quota");
     await expect(viewer.row("quota")).toBeVisible();

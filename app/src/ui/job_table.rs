@@ -12,15 +12,17 @@ use crate::model::jobs::{self, Listed};
 /// How many groups there are at first, and how many jobs in each.
 const PAGE: usize = 25;
 
+type Press = Box<dyn Fn(&Job)>;
+
 #[derive(Clone, Copy)]
 struct JobTable {
     current: Signal<Option<LogId>>,
-    press: StoredValue<Box<dyn Fn(&Job)>, LocalStorage>,
+    press: StoredValue<Press, LocalStorage>,
     limit: RwSignal<usize>,
 }
 
 /// `press` opens a job's log, and the job whose log is `current` is marked. It fits any width.
-pub fn job_table(table: Signal<Table>, current: Signal<Option<LogId>>, press: Box<dyn Fn(&Job)>) -> AnyView {
+pub fn job_table(table: Signal<Table>, current: Signal<Option<LogId>>, press: Press) -> AnyView {
     let this = JobTable { current, press: StoredValue::new_local(press), limit: RwSignal::new(PAGE) };
     let wanted = RwSignal::new(String::new());
     let groups = move || {

@@ -1,5 +1,6 @@
 //! A failure report as a table of jobs. It takes the log's place until the reader asks for a line of its text.
 
+use leptos::html::Section;
 use leptos::prelude::*;
 use whyred_parser::triage::Table;
 
@@ -32,8 +33,14 @@ pub fn triage(app: App) -> (AnyView, AnyView) {
 }
 
 fn report(app: App, table: Memo<Table>, is_text: RwSignal<bool>) -> AnyView {
+    let element = NodeRef::<Section>::new();
+    // With the focus nowhere, the keys that scroll would go to the hidden log.
+    Effect::new(move || {
+        let is_nowhere = document().active_element().is_none_or(|active| active.matches("body, #log") == Ok(true));
+        element.get().filter(|_| is_nowhere).map(|element| element.focus());
+    });
     view! {
-        <section class="triage" class:alone=move || app.files.read().log_count() < 2 aria-label="Failure report">
+        <section class="triage" node_ref=element tabindex="-1" class:alone=move || app.files.read().log_count() < 2 aria-label="Failure report">
             <div class="triage-heading">
                 <div>
                     <h2>{move || table.read().title.clone().unwrap_or_else(|| "Jobs".into())}</h2>

@@ -188,7 +188,7 @@ fn any(bytes: &[u8], is_bracketed: bool, is_expected: bool) -> Option<(Stamp, us
     let elapsed = || {
         let (time, length) = scan::seconds(bytes)?;
         let has_unit = bytes.get(length) == Some(&b's');
-        let is_time = (is_bracketed || has_unit) && (has_unit || bytes[..length].contains(&b'.'));
+        let is_time = has_unit || is_bracketed && bytes[..length].contains(&b'.');
         is_time.then(|| (Stamp::new(Scale::Elapsed, time), length + usize::from(has_unit)))
     };
     let numeric = || is_expected.then(|| epoch(bytes).or_else(elapsed))?;
