@@ -4,7 +4,7 @@ import { pathToFileURL } from "node:url";
 
 import { CAUSE, FAILED, lineOf, plain } from "./support/logs.js";
 import { LEAKY, PASSED, PASSWORD, expect, folderOf, linkIn, share, tarOf, test, whyred } from "./support/sharing.js";
-import { DIST } from "./support/viewer.js";
+import { DIST, launchFirefox } from "./support/viewer.js";
 
 const MARKUP = "</script><script>document.title = 'ran'</script><!--";
 const url = (path) => pathToFileURL(path).href;
@@ -44,6 +44,28 @@ test("a hosted page has permalinks, and keeps its own query", async ({ server, c
   await expect(sender.page).toHaveURL(/page\.html\?build=7#L/);
   const other = await colleague(await linkIn(await share(sender, "Link")));
   await expect(other.line(lineOf(FAILED, CAUSE) - 3)).toHaveAttribute("aria-selected", "true");
+});
+
+test("a page runs under the policy that the docs give for Jenkins", async ({ server, colleague }) => {
+  const [, policy] = readFileSync(new URL("../docs/publishing.md", import.meta.url), "utf8").match(/\.CSP="(.*)"/);
+  const page = readFileSync(written({ "build.log": FAILED }, "build.log"));
+  server.routes.set("/page.html", (_, response) => response.writeHead(200, { "content-type": "text/html", "content-security-policy": policy }).end(page));
+  await expect((await colleague(`${server.origin}/page.html#L20`)).line(20)).toBeInViewport();
+});
+
+test("Firefox opens a page from disk at a line, and makes an excerpt of it", async () => {
+  const browser = await launchFirefox();
+  try {
+    const page = await browser.newPage();
+    const see = (selector) => page.waitForSelector(selector, { timeout: 120_000 });
+    await page.goto(`${url(written({ "build.log": FAILED }, "build.log"))}#L20`, { timeout: 120_000 });
+    await see('html[data-state=ready] [data-line="20"][aria-selected]');
+    await page.keyboard.press("s");
+    await (await see("#share [aria-label=Excerpt]")).click();
+    expect(await (await see("#share .chosen th")).evaluate((number) => number.textContent)).toBe("20");
+  } finally {
+    await browser.close();
+  }
 });
 
 test("Save as HTML keeps every log and the view, masks secrets, and its page can save again", async ({ viewer, colleague }) => {

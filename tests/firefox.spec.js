@@ -1,13 +1,11 @@
 import { writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 
-import puppeteer from "puppeteer-core";
-
 import { CAUSE, FAILED, lineOf, plain } from "./support/logs.js";
-import { expect, test } from "./support/viewer.js";
+import { expect, launchFirefox, test } from "./support/viewer.js";
 
 test("Firefox opens, searches and scrolls a log, and notices when its file changes", async ({ server }) => {
-  const browser = await puppeteer.launch({ browser: "firefox", executablePath: process.env.FIREFOX ?? "/usr/bin/firefox-esr", timeout: 120_000 });
+  const browser = await launchFirefox();
   try {
     const page = await browser.newPage();
     const see = (selector) => page.waitForSelector(selector, { timeout: 120_000 });

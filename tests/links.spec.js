@@ -37,6 +37,17 @@ test("a link keeps its filter, and folds that hide the cause", async ({ viewer }
   await expect(viewer.line(lineOf(FAILED, CAUSE))).toHaveCount(0);
 });
 
+test("a link keeps the timeline's range", async ({ viewer, page, colleague }) => {
+  const timeline = ({ page }) => page.getByRole("region", { name: "Timeline" });
+  await viewer.openUrl(FAILED);
+  await timeline(viewer).getByRole("application").locator("canvas").dblclick({ position: { x: 400, y: 27 } });
+  await expect(page).toHaveURL(/time=\d+,\d+/);
+  const range = page.url().match(/time=(\d+),(\d+)/).slice(1).map(Number);
+  expect(range[1] - range[0]).toBeLessThan(500_000);
+  const shown = await timeline(await colleague(page.url())).getAttribute("data-view");
+  expect(shown.split(" ").map(Number)).toEqual(range);
+});
+
 test("Back and Forward retrace places, and typing is one step", async ({ viewer, page }) => {
   await viewer.openUrl(plain(500));
   const before = await steps(page);

@@ -1,5 +1,6 @@
 import { readFileSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 
 import { FAILED, lineOf } from "./support/logs.js";
@@ -51,4 +52,10 @@ test("a masked archive keeps its members and their line numbers", async ({ serve
   const reader = await colleague(host(server, out));
   await reader.button("run.tar/y.log").click();
   await expect(reader.line(lineOf(LEAKY, PASSWORD))).toContainText("bot:***@");
+});
+
+test("a site that is opened from disk says what to do", async ({ colleague }) => {
+  const folder = folderOf("logs", { "build.log": FAILED });
+  whyred("site", folder);
+  await expect((await colleague(pathToFileURL(join(folder, "index.html")).href, "error")).alert).toContainText("web server");
 });

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 
 import { test as base, expect } from "@playwright/test";
+import puppeteer from "puppeteer-core";
 
 import { serve } from "./server.js";
 
@@ -24,6 +25,10 @@ export function serveViewer() {
       ["/whyred.js", readFileSync(join(DIST, "site/whyred.js"))],
     ]),
   );
+}
+
+export function launchFirefox() {
+  return puppeteer.launch({ browser: "firefox", executablePath: process.env.FIREFOX ?? "/usr/bin/firefox-esr", timeout: 120_000 });
 }
 
 /** The page, as a reader handles it. */

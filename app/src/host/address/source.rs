@@ -7,6 +7,9 @@ use crate::host::{fetch, one_file, rules};
 use crate::queries::open::RuleFile;
 use crate::state::{App, Front, Input, Request};
 
+const FROM_DISK: &str = "A page on disk cannot read the files beside it. Put this folder on a web server, \
+                         or drop its logs here.";
+
 /// `None` when they name no log. A site's index is shown then.
 pub async fn request(app: App) -> Result<Option<Request>, String> {
     let (wanted, manifest) = (app.sharing.wanted.get_value(), app.sharing.manifest.get_value());
@@ -18,6 +21,9 @@ pub async fn request(app: App) -> Result<Option<Request>, String> {
         request = app.sharing.packed.get_value();
     }
     if let Some(url) = manifest.index.filter(|_| request.inputs.is_empty()) {
+        if super::page().starts_with("file:") {
+            return Err(FROM_DISK.into());
+        }
         let index = Index::read(&fetch::text(&url).await?)?;
         app.sharing.front.set(Front::Site(index));
     }
