@@ -19,7 +19,7 @@ function written(files, ...args) {
 
 /** Presses the button in the open dialog, and returns the saved page's address. */
 async function saved(viewer, name) {
-  const [download] = await Promise.all([viewer.page.waitForEvent("download"), viewer.button("Save as HTML").click()]);
+  const [download] = await Promise.all([viewer.page.waitForEvent("download", { timeout: 0 }), viewer.button("Save as HTML").click()]);
   expect(download.suggestedFilename()).toBe(name);
   const path = test.info().outputPath(`${Math.random()}.html`);
   await download.saveAs(path);
@@ -100,13 +100,14 @@ test("the comparison is in the written page, and in the one saved from it", asyn
   }
 });
 
-test("100 MB of log go into a page and come out", async ({ colleague }) => {
+test("100 MB of log go through `whyred html`, then through Save as HTML", async ({ colleague }) => {
   test.slow();
   const part = plain(100_000);
   const copies = Math.ceil(1e8 / part.length);
   const last = copies * 100_000 + 1;
   const other = await colleague(`${url(written({ "big.log": `${part.repeat(copies)}the end\n` }, "big.log"))}#L${last}`);
-  await expect(other.line(last)).toContainText("the end");
+  await share(other, "One file");
+  await expect((await colleague(await saved(other, "big.html"))).line(last)).toContainText("the end");
 });
 
 test("the viewer as one file opens a chosen log from disk", async ({ colleague }) => {

@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import AxeBuilder from "@axe-core/playwright";
 
 import { CAUSE, FAILED, lineOf, lines } from "./support/logs.js";
-import { LEAKY, PASSWORD, expect, linkIn, share, test } from "./support/sharing.js";
+import { LEAKY, PASSED, PASSWORD, expect, linkIn, share, test } from "./support/sharing.js";
 
 /** This was handed out. It may gain company, but must never be edited. */
 const VERSION_1 =
@@ -30,6 +30,11 @@ test("a dropped log is opened, searched and shared with no request beyond the vi
   await expect(other.line(lineOf(FAILED, CAUSE))).toContainText(CAUSE);
   await expect(other.line(lineOf(FAILED, CAUSE))).toBeInViewport();
   await expect(other.page.getByText("This is an excerpt of build.log")).toBeVisible();
+});
+
+test("an excerpt of a run that passed says where the time went", async ({ viewer, colleague }) => {
+  await viewer.open(PASSED);
+  await expect((await colleague(await linkIn(await share(viewer, "Excerpt")))).verdict).toContainText("It took 1m 30s.");
 });
 
 test("a long selection is cut to what fits in 8,000 characters, and says so", async ({ viewer, page, colleague }) => {
@@ -76,7 +81,7 @@ test("a link to a local viewer is called useless, and a public viewer is remembe
   expect(await linkIn(await share(viewer, "Excerpt"))).toMatch(/^https:\/\/logs\.example\.test\/whyred\/#v=1&excerpt=/);
 });
 
-test("a signed address is warned of, and stays out of Markdown", async ({ viewer, page, colleague }) => {
+test("a signed address is warned of, and stays out of Markdown", async ({ viewer, colleague }) => {
   await viewer.openUrl(FAILED, `${encodeURIComponent("?X-Amz-Signature=3f9a0c1d2e4b5a6978")}#L20`);
   const dialog = await share(viewer, "Link");
   await expect(dialog).toContainText("The address is signed");
@@ -84,7 +89,6 @@ test("a signed address is warned of, and stays out of Markdown", async ({ viewer
   await viewer.button("Markdown").click();
   await expect(dialog.getByRole("textbox")).toHaveValue(/harmonic_t/);
   await expect(dialog.getByRole("textbox")).not.toHaveValue(/3f9a0c/);
-  await page.keyboard.press("Escape");
 });
 
 test("a version 1 excerpt opens, and says so when it is cut short", async ({ server, colleague }) => {

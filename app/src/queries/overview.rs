@@ -86,7 +86,7 @@ impl Query for ReadOverview {
     }
 }
 
-fn summary(log: &Log, analysis: &Analysis, baseline: Option<&Log>) -> Summary {
+pub fn summary(log: &Log, analysis: &Analysis, baseline: Option<&Log>) -> Summary {
     let Analysis { outline, diagnosis, .. } = analysis;
     // A file that can no longer be read is reported where its rows are.
     let timing = Timing::of(log).unwrap_or_default();

@@ -5,10 +5,11 @@ use whyred_parser::export::page::Packed;
 use whyred_parser::export::quote::quote;
 use whyred_parser::export::{self, Export, Secrets};
 use whyred_parser::units::{LineNo, LineRange};
-use whyred_parser::words::clip;
+use whyred_parser::words::{self, clip};
 use whyred_parser::workspace::{InputId, LogId, Progress};
 use whyred_parser::{report, secrets};
 
+use super::overview::{self, Summary};
 use super::{Handler, Query, handler, unreadable};
 use crate::model::excerpt::{CONTEXT_LINES, Cause, Excerpt, MOST_LINES};
 use crate::worker::Engine;
@@ -55,11 +56,14 @@ impl Query for MakeExcerpt {
             .intersection(LineRange::new((anchor - MOST_LINES).max(LineNo::FIRST), anchor + MOST_LINES));
         let quoted = quote(&log.text, wanted, LINE_BYTES).map_err(unreadable)?;
         let title = |text: &str| clip(&if self.is_masked { secrets::mask(text) } else { text.into() }, TITLE_BYTES);
+        let summary = Some(overview::summary(log, analysis, None)).filter(Summary::leads_with_time);
+        let timing = summary.and_then(|it| Some(format!("It took {}. {}", words::duration(it.duration?), it.headline)));
         let whole = Excerpt {
             name: title(&log.name),
             verdict: diagnosis.verdict,
             ending: diagnosis.ending.map(|ending| ending.name().into()),
             cause: cause.map(|cause| Cause { line: cause.line.0, text: title(&cause.text), why: title(&cause.why) }),
+            timing: timing.map(|sentence| title(&sentence).replace('`', "")),
             total_lines: all.len(),
             selected: selected.map(|lines| (lines.first.0, lines.last.0)),
             first_line: wanted.first.0,

@@ -37,7 +37,7 @@ pub fn answer(excerpt: &Excerpt) -> AnyView {
     let ending = endings.into_iter().find(|ending| excerpt.ending.as_deref() == Some(ending.name()));
     let (headline, reason) = match &excerpt.cause {
         Some(cause) => (span("cause", cause.text.clone()), format!("Line {} · {}", number(cause.line), cause.why)),
-        None => (span("", excerpt.name.clone()), words::count(excerpt.total_lines, "line")),
+        None => (span("", excerpt.timing.as_ref().unwrap_or(&excerpt.name)), words::count(excerpt.total_lines, "line")),
     };
     view! {
         {span("badge", badge(excerpt.verdict, ending))}

@@ -31,6 +31,8 @@ pub struct Excerpt {
     /// As in the JSON report.
     pub ending: Option<String>,
     pub cause: Option<Cause>,
+    /// Where the time went, for a log with no cause.
+    pub timing: Option<String>,
     pub total_lines: u64,
     pub selected: Option<(u64, u64)>,
     pub first_line: u64,

@@ -26,6 +26,7 @@ fn a_version_1_excerpt_keeps_its_meaning() {
         verdict: Verdict::Failed,
         ending: Some("exited".into()),
         cause: Some(Cause { line: 40_000_001, text: "error: no tide table".into(), why: "The last error.".into() }),
+        timing: None,
         total_lines: 40_000_002,
         selected: Some((40_000_000, 40_000_001)),
         first_line: 40_000_000,

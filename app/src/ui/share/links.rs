@@ -124,7 +124,7 @@ pub fn to_excerpt(app: App) -> AnyView {
         let shortened = if made.is_shortened { " No more fit in a link; one file holds the whole log." } else { "" };
         vec![
             note(format!("The link itself carries the log's name, this verdict and {}.{shortened}", excerpt::extent(&excerpt))),
-            view! { <div class="preview"><div class="verdict" class:failed=excerpt.cause.is_some()>{excerpt::answer(&excerpt)}</div>{excerpt::lines(&excerpt, false)}</div> }.into_any(),
+            view! { <div class="preview"><div class=format!("verdict {}", excerpt.verdict.name())>{excerpt::answer(&excerpt)}</div>{excerpt::lines(&excerpt, false)}</div> }.into_any(),
         ]
     };
     let warnings = move || {
