@@ -63,6 +63,23 @@ test("a link compares before it is ready, and one switch leaves the new lines wi
   await expect(page.getByRole("group", { name: "Filter" })).toHaveCount(0);
 });
 
+test("the address keeps the comparison, with a fetched baseline or an open one", async ({ viewer, page, server }) => {
+  server.routes.set("/green.log", GREEN);
+  await viewer.openUrl(RED, "&log=green.log");
+  await viewer.button("Compare them").click();
+  await viewer.button("Only new lines").click();
+  await expect(page).toHaveURL(/baseline=green\.log.*new=1|new=1.*baseline=green\.log/);
+  await page.reload();
+  await expect(viewer.button("Only new lines")).toHaveAttribute("aria-pressed", "true");
+  await expect(viewer.line(lineOf(RED, NEW))).toHaveClass(/\bnew\b/);
+
+  await openCompared(viewer);
+  await viewer.button("Stop comparing").click();
+  await expect(page).not.toHaveURL(/baseline/);
+  await page.goBack();
+  await expect(strip(page)).toContainText("Compared with green.log");
+});
+
 test("a cause that the passing run printed says so", async ({ viewer, server }) => {
   server.routes.set("/green.log", GREEN);
   await viewer.openUrl(githubLog([install("1.26.4", 30), { ...build(), exit: 1 }]), "&baseline=green.log");
