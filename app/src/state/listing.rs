@@ -25,7 +25,8 @@ impl App {
             let status = self.status.read();
             let logs = || status.entries.iter().flatten();
             let compared = logs().filter(|log| log.baseline.is_some()).count();
-            (status.entries.len(), logs().filter(|log| log.is_analysed).count(), compared, status.is_idle)
+            let counts = [status.entries.len(), logs().filter(|log| log.is_analysed).count(), compared];
+            (counts.map(|count| if status.is_idle { count } else { coarse(count) }), status.is_idle)
         });
         let found = self.watch(move || {
             stamp.with(|_| ());
@@ -75,4 +76,10 @@ impl App {
             self.open_at(referrer.request.clone(), referrer.report);
         }
     }
+}
+
+/// Keeps a count's first three binary digits, so that a long list is drawn anew only when it has grown by a good part.
+fn coarse(count: usize) -> usize {
+    let dropped = count.max(1).ilog2().saturating_sub(2);
+    count >> dropped << dropped
 }

@@ -6,6 +6,7 @@ use std::ops::ControlFlow;
 use super::lines::Lines;
 use super::{Comparison, sections};
 use crate::log::Log;
+use crate::report::schema::Verdict;
 use crate::text::{Cursor, Line, Pause};
 use crate::units::LineNo;
 
@@ -59,6 +60,7 @@ impl Job {
         Comparison {
             baseline: baseline.path.clone(),
             baseline_duration: outlines.and_then(|(_, baseline)| baseline.duration),
+            has_baseline_failed: baseline.analysis().is_some_and(|it| it.diagnosis.verdict == Verdict::Failed),
             new_lines: self.lines.take_new_lines(),
             overlap: self.lines.overlap(),
             versions: self.lines.changed_versions(),

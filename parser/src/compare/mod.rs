@@ -31,6 +31,7 @@ pub struct Comparison {
     /// The baseline's path.
     pub baseline: String,
     pub baseline_duration: Option<Micros>,
+    pub has_baseline_failed: bool,
     /// Lines whose shape the baseline lacks, in order.
     pub new_lines: Vec<LineRange>,
     /// The share of shapes that both logs have, out of those of the log with fewer: 0 to 1.

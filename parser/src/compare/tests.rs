@@ -125,6 +125,14 @@ fn a_step_that_failed_early_is_not_faster() {
 }
 
 #[test]
+fn a_baseline_that_failed_is_called_that() {
+    let (passed, failed) =
+        (job(&[("make", 5, "a")]), job(&[("make", 5, "##[error]Process completed with exit code 2.")]));
+    let is_warned = |baseline| words::summary(&compared(&failed, baseline)).contains("That run failed");
+    assert_eq!([is_warned(&passed), is_warned(&failed)], [false, true]);
+}
+
+#[test]
 fn unrelated_logs_have_little_in_common() {
     let comparison = compared("start\nash\nbirch\ncedar\nelm\noak\n", "start\ncod\neel\nhake\npike\nray\n");
     assert!(comparison.report().little_in_common);

@@ -36,12 +36,14 @@ pub fn summary(comparison: &Comparison) -> String {
 
 fn summary_with(comparison: &Comparison, quote: Quote) -> String {
     let baseline = quote(&comparison.baseline);
+    let warning =
+        if comparison.has_baseline_failed { " That run failed, so an old line may be the cause." } else { "" };
     match comparison.new_line_count() {
         _ if comparison.has_little_in_common() => {
             format!("This log and {baseline} have little in common. Choose a passing run of the same job.")
         }
-        0 => format!("Compared with {baseline}: no new lines."),
-        lines => format!("Compared with {baseline}: {}.", count(lines, "new line")),
+        0 => format!("Compared with {baseline}: no new lines.{warning}"),
+        lines => format!("Compared with {baseline}: {}.{warning}", count(lines, "new line")),
     }
 }
 
