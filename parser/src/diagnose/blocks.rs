@@ -45,8 +45,14 @@ impl Blocks<'_> {
     fn extent(&self, first: usize, rule: &Rule) -> usize {
         let limit = (first + LONGEST).min(self.excerpt.rows.len() - 1);
         let bare = |row| self.excerpt.bare(row);
+        let is_nested = |row: usize| {
+            rule.role == Role::Cause
+                && rule.until.is_some()
+                && self.excerpt.rows[row].indent > self.excerpt.rows[first].indent
+        };
         let run = |belongs: &dyn Fn(usize) -> bool| {
-            let rows = (first + 1..=limit).take_while(|&row| belongs(row) && !self.is_boundary(row, rule));
+            let rows =
+                (first + 1..=limit).take_while(|&row| belongs(row) && (is_nested(row) || !self.is_boundary(row, rule)));
             rows.filter(|&row| !bare(row).bytes().all(|byte| b"-=".contains(&byte))).last().unwrap_or(first)
         };
         if let Some(until) = &rule.until {
@@ -55,10 +61,24 @@ impl Blocks<'_> {
         match rule.block {
             Block::Line => first,
             Block::Paragraph => run(&|row| !bare(row).is_empty() && !self.is_margin(row, "wrapper/target")),
+            // Go names the test, and then lets its panic through.
+            Block::Indented if let Some(panic) = self.panic_after(first, rule) => self.extent(first + 1, panic),
+            Block::Indented if rule.since.is_some() => {
+                run(&|row| self.carries_on(first, row) && !self.fits(row, "noise/passing-test"))
+            }
             Block::Indented => run(&|row| self.carries_on(first, row)),
             Block::Traceback => self.traceback(first, limit).1,
             Block::Diff => (first + 1..=limit).take_while(|&row| self.is_diff(row)).last().unwrap_or(first),
         }
+    }
+
+    fn panic_after(&self, row: usize, rule: &Rule) -> Option<&Rule> {
+        let next = self.hits.get(row + 1)?.as_ref()?.rule;
+        (rule.role == Role::Test && next.name == "go/panic").then_some(next)
+    }
+
+    fn fits(&self, row: usize, rule: &str) -> bool {
+        self.hits[row].is_some_and(|hit| hit.rule.name == rule)
     }
 
     /// The rows of a test's output, for runners that name a failure after it.
@@ -86,9 +106,22 @@ impl Blocks<'_> {
         starts.take(1).map(|start| start..=end(start)).find(|rows| *rows.end() == heading)
     }
 
+    /// Whether a test failed only because its subtest, on the next row, did.
+    pub fn is_parent(&self, row: usize, hit: Hit) -> bool {
+        let name = |row: usize| hit.pattern.capture("test", self.excerpt.bare(row));
+        let mut below = (row + 1..self.hits.len())
+            .take(LONGEST)
+            .take_while(|&next| self.excerpt.rows[next].indent > self.excerpt.rows[row].indent);
+        below.any(|next| {
+            name(next)
+                .zip(name(row))
+                .is_some_and(|(child, parent)| child.strip_prefix(parent).is_some_and(|rest| rest.starts_with('/')))
+        })
+    }
+
     /// Whether the rule of this name has the row, and nothing else quotes it.
     fn is_margin(&self, row: usize, rule: &str) -> bool {
-        self.excerpt.rows[row].indent == 0 && self.hits[row].is_some_and(|hit| hit.rule.name == rule)
+        self.excerpt.rows[row].indent == 0 && self.fits(row, rule)
     }
 
     /// The next of its kind, or a runner's totals, end any block.

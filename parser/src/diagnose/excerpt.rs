@@ -36,6 +36,8 @@ pub struct Row {
     pub level: Level,
     /// Whether the CI system itself flagged it as an error.
     pub is_tagged: bool,
+    /// Whether it is an annotation that repeats the output for the CI system's summary.
+    pub is_notice: bool,
     pub is_red: bool,
     /// The group that the first pass counted it in.
     pub counted: Option<(Severity, Shape)>,
@@ -114,6 +116,7 @@ impl Reader<'_> {
                 _ => split.level,
             },
             is_tagged: line.tag == Tag::Error,
+            is_notice: line.tag == Tag::Notice,
             is_red: !is_mute && is_red(line, screen),
             counted: label.flatten().map(|label| (label.severity, label.shape(seen))),
         });

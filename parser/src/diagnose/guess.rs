@@ -12,9 +12,23 @@ const AGREEMENT_WEIGHT: u8 = 4;
 const LABEL_WEIGHT: u8 = 44;
 const RED_WEIGHT: u8 = 36;
 const LAST_WORDS_WEIGHT: u8 = 27;
-/// What to do about a problem follows the problem.
-const ADVICE: [&str; 9] =
-    ["run ", "see ", "try ", "use ", "you can ", "to fix ", "please report ", "reference ", "learn more"];
+/// Advice follows a problem, and tools nag whatever happened.
+const ADVICE: [&str; 14] = [
+    "run ",
+    "see ",
+    "try ",
+    "use ",
+    "you ",
+    "to fix ",
+    "please report ",
+    "reference ",
+    "learn more",
+    "npm warn",
+    "npm notice",
+    "[notice]",
+    "(node:",
+    "picked up ",
+];
 
 /// A line that is labelled as an error, or printed in red.
 pub fn marked(excerpt: &Excerpt, row: usize) -> Option<Finding<'static>> {

@@ -64,7 +64,7 @@ pub fn finding<'a>(
         (finding.kind, finding.weight) = ("compile", COMPILER_WEIGHT);
     }
     // A team's rule means what it says.
-    if rule.weight < 100 && !rule.is_guess && matches!(rule.role, Role::Cause | Role::Test) {
+    if !rule.is_own && !rule.is_guess && matches!(rule.role, Role::Cause | Role::Test) {
         let below = (row + 1..=last).filter(|_| is_joined || row == heading && rule.headline == Headline::Inner);
         let said = [words(row)].into_iter().chain(below.map(|row| excerpt.bare(row)).take(MOST_JOINED));
         reconsider(&mut finding, rule, said.filter_map(|words| rules.find(words, words)));

@@ -64,6 +64,10 @@ pub fn list(
                 continue;
             }
             let place = ledger.place(Severity::Error, finding.shape, &finding.text, &finding.at.shown);
+            let entry = &mut ledger.entries[place as usize];
+            if entry.text == finding.at.shown {
+                entry.text = &finding.text;
+            }
             ledger.revise(evidence, &finding.at, Some((place, finding.is_retried)));
         }
         for warning in &step.warnings {

@@ -26,7 +26,8 @@ const LATER_STEP: i32 = -120;
 /// For each cause of the same rule that is listed already, so that the list covers different explanations.
 const REPEATED_RULE: i32 = -100;
 /// For what the causes so far leave out: another failed step, or the end of this one.
-const NEWS: i32 = 150;
+const NEW_STEP: i32 = 400;
+const MISSING_END: i32 = 150;
 const PLAINLY_BETTER: i32 = 100;
 /// A cause this far behind the first is not worth listing.
 const TOO_FAR_BEHIND: i32 = 550;
@@ -107,6 +108,7 @@ fn distances(step: &Reading) -> Vec<u64> {
         }
         let (family, gap) = match finding.role() {
             Role::Test => ("tests", u64::MAX),
+            _ if matches!(finding.basis, Basis::LastWords) => (finding.family(), 0),
             // A program that prints a second traceback has survived the first.
             _ if finding.rule().is_some_and(|rule| rule.block == Block::Traceback) => (finding.family(), 0),
             _ => (finding.family(), if finding.is_fatal() { OUTBURST_GAP } else { 1 }),
@@ -175,8 +177,12 @@ fn choose<'r, 'a>(mut groups: Vec<Ranked<'r, 'a>>) -> Vec<Ranked<'r, 'a>> {
             let is_apart = group.is_last && chosen.iter().all(|other| !other.is_last || !is_kin(&other));
             let repeats = if is_apart { 0 } else { chosen.iter().filter(is_kin).count().min(3) as i32 };
             let is_new_step = !chosen.is_empty() && chosen.iter().all(|other| other.step != group.step);
-            let is_news = is_new_step && group.finding.role() != Role::Wrapper || is_missing_end(group, &chosen);
-            group.score + REPEATED_RULE * repeats + if is_news { NEWS } else { 0 }
+            let news = match () {
+                () if is_new_step && group.finding.role() != Role::Wrapper => NEW_STEP,
+                () if is_missing_end(group, &chosen) => MISSING_END,
+                () => 0,
+            };
+            group.score + REPEATED_RULE * repeats + news
         };
         let best =
             (0..groups.len()).min_by_key(|&place| (Reverse(score(&groups[place])), groups[place].finding.at.line));
@@ -207,7 +213,11 @@ fn adds_something(group: &Ranked, chosen: &[Ranked]) -> bool {
     let guesses = chosen().filter(|other| other.finding.is_guess()).count();
     match finding.basis {
         _ if lag > TOO_FAR_BEHIND => false,
-        _ if finding.role() == Role::Wrapper => !first.finding.is_firm() && firm.next().is_none(),
+        _ if finding.role() == Role::Wrapper => {
+            !first.finding.is_firm()
+                && firm.next().is_none()
+                && chosen().all(|other| other.finding.role() != Role::Wrapper)
+        }
         Basis::LastWords if firm.any(|other| other.is_last || other.finding.at.line > finding.at.line) => {
             leader.is_none() && first.finding.kind == "time-out"
         }

@@ -11,6 +11,9 @@ pub const TEST_BYTES: usize = 100;
 
 pub(super) fn of(ranked: &Ranked, is_first: bool) -> String {
     let finding = ranked.finding;
+    if let Some(why) = finding.rule().filter(|rule| rule.is_own).and_then(|rule| rule.why.clone()) {
+        return why;
+    }
     let stated = finding.rule().and_then(|rule| rule.why.as_deref()).map(|why| why.trim_end_matches('.'));
     let test = finding.test.as_deref().map(|name| clip(name, TEST_BYTES));
     let mut reason = match (finding.basis, test) {

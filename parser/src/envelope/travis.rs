@@ -21,7 +21,9 @@ pub static FORMAT: Format = Format {
     is_clocked: true,
     detect: |sample| {
         let is_marked = |line: &[u8]| {
-            [b"travis_fold:start:", b"travis_time:start:"].iter().any(|m| after_escapes(line).starts_with(*m))
+            ["travis_fold:start:", "travis_time:start:", "Using worker: "]
+                .iter()
+                .any(|m| after_escapes(line).starts_with(m.as_bytes()))
         };
         scan::lines(sample).any(is_marked)
     },
@@ -62,6 +64,14 @@ fn split<'a>(line: &'a [u8], scratch: &'a mut Vec<u8>) -> Parts<'a> {
         _ => Tag::None,
     };
     Parts { body, stamp, written_time: b"", tag }
+}
+
+/// The job's last line, in today's words or those of 2013.
+fn is_farewell(text: &str) -> bool {
+    let is_said = |words| contains(text.as_bytes(), words);
+    text.trim_end_matches('.').ends_with(|last: char| last.is_ascii_digit())
+        && text.contains('D')
+        && (is_said("Done. Your build exited with ") || is_said("Done. Build script exited with"))
 }
 
 /// When a command finished, and how long it took.
@@ -189,9 +199,9 @@ impl Commands {
             } else if let Some(commit) = command.strip_prefix("checkout -qf ") {
                 outline.origin_mut().note_commit(commit);
             }
-        } else if text.len() < 64 && text.ends_with('.') && contains(text.as_bytes(), "Done. Your build exited with ") {
+        } else if text.len() < 64 && is_farewell(text) {
             self.end_finished_step(outline);
-            if let Some(code) = integer_after(text, "exited with ") {
+            if let Some(code) = integer_after(text, "exited with ").or_else(|| integer_after(text, "exited with: ")) {
                 let outcome = Outcome::of_exit(code, line.number);
                 if code == 0 { outline.overrule(outcome) } else { outline.conclude_with(outcome) }
             }

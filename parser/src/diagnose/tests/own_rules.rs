@@ -18,7 +18,7 @@ fn a_version_1_file_names_a_cause_and_sets_aside_its_wrapper_and_noise() {
     let cause = &diagnosis.causes[0];
     assert_eq!((cause.kind.as_str(), cause.location.as_deref()), ("deploy", Some("deploy.yml:4")));
     assert_eq!((cause.block.first.0, cause.block.last.0), (6, 7));
-    assert!(cause.why.starts_with("A release freeze is on"), "{}", cause.why);
+    assert_eq!(cause.why, "A release freeze is on.");
     assert!(diagnosis.problems.iter().all(|problem| !problem.text.contains("telemetry")));
 }
 

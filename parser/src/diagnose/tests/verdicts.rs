@@ -66,6 +66,24 @@ fn what_did_not_fail_the_run_is_never_a_cause() {
 }
 
 #[test]
+fn a_retry_that_never_worked_is_the_cause() {
+    let error = "curl: (6) Could not resolve host: a.example";
+    assert_eq!(texts(&diagnosis(&failing(&format!("{error}\nRetrying in 5 seconds\n").repeat(3))))[0], error);
+}
+
+#[test]
+fn each_failed_command_of_a_travis_job_has_a_cause_near_the_top() {
+    let command = |id: &str, output: &str| {
+        format!(
+            "travis_time:start:{id}\r\x1b[0K$ ./{id}\n{output}\ntravis_time:end:{id}:start=1,finish=2,duration=1\r\x1b[0K\nThe command \"./{id}\" exited with 1.\n"
+        )
+    };
+    let lints = "a.py:1:1: F401 unused\na.py:2:1: E501 too long\na.py:3:1: W291 a space";
+    let log = command("lint", lints) + &command("test", "KeyError: 'a'") + "Done. Your build exited with 1.\n";
+    assert_eq!(texts(&diagnosis(&log))[..2], ["a.py:1:1: F401 unused", "KeyError: 'a'"]);
+}
+
+#[test]
 fn an_action_that_dies_without_an_error_tag_has_failed() {
     let action =
         |output: &str| stamped(&format!("##[group]Run sea/tide@v1\nwith:\n  port: north\n##[endgroup]\n{output}"));
@@ -85,6 +103,12 @@ fn a_runner_s_own_failure_is_the_cause() {
                Waiting for a pod\nsection_end:1700000009:prepare_script\r\x1b[0K\nERROR: Job failed (system failure): no pod\n";
     let cause = &diagnosis(log).causes[0];
     assert_eq!((cause.line.0, cause.kind.as_str()), (5, "infrastructure"));
+}
+
+#[test]
+fn last_words_are_taken_before_each_wrapper() {
+    let log = failing("src/tide.js\nerror Command failed with exit code 1.\nCommit the almanac again");
+    assert_eq!(texts(&diagnosis(&log))[..2], ["Commit the almanac again", "src/tide.js"]);
 }
 
 #[test]

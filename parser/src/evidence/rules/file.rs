@@ -51,9 +51,11 @@ pub fn read(toml: &str, author: Author) -> Result<Vec<Rule>, String> {
         return Err("A rules file may hold 1 MiB at most. Is this a log?".into());
     }
     let toml = toml.trim_start_matches('\u{feff}');
-    rules(toml, author).map_err(|(span, message)| {
-        format!("line {}: {message}", toml.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1)
-    })
+    rules(toml, author).map_err(|(span, message)| format!("line {}: {message}", line_breaks(toml, span.start) + 1))
+}
+
+fn line_breaks(toml: &str, before: usize) -> usize {
+    toml.bytes().take(before).filter(|&byte| byte == b'\n').count()
 }
 
 /// Windows editors and PowerShell write UTF-16.
@@ -74,9 +76,18 @@ pub fn decode(bytes: &[u8]) -> Result<String, String> {
 
 fn rules(toml: &str, author: Author) -> Result<Vec<Rule>, Fault> {
     let table = DeTable::parse(toml).map_err(|error| {
-        let is_escape = error.message().contains("escape");
-        let hint = if is_escape { " Write a pattern in 'single quotes', where a backslash is only that." } else { "" };
-        (error.span().unwrap_or_default(), format!("This is not valid TOML: {}.{hint}", error.message()))
+        let span = error.span().unwrap_or_default();
+        let line = toml.split('\n').nth(line_breaks(toml, span.start)).unwrap_or_default();
+        let hint = match () {
+            () if error.message().contains("escape") => {
+                " Write a pattern in 'single quotes', where a backslash is only that."
+            }
+            () if line.starts_with("```") => " Remove the Markdown fence around it.",
+            () if line.contains('\u{a0}') => " The line holds a no-break space. Type its spaces again.",
+            () if line.contains(['‘', '’', '“', '”']) => " The line holds curly quotes. Use straight ones.",
+            () => "",
+        };
+        (span, format!("This is not valid TOML: {}.{hint}", error.message()))
     })?;
     let table = table.get_ref();
     let version = table.get("version").ok_or((0..0, format!("Start the file with `version = {VERSION}`.")))?;
@@ -127,6 +138,7 @@ fn rule(value: &Value, author: Author) -> Result<Rule, Fault> {
         weight: table.get("weight").map(weight).transpose()?.unwrap_or(if role == Role::Wrapper { 10 } else { 100 }),
         why: words("why")?,
         is_guess: table.get("guess").map(flag).transpose()?.unwrap_or(false),
+        is_own: author == Author::Team,
         block: choice(table.get("block"), &BLOCKS)?.unwrap_or(match role {
             Role::Cause | Role::Test | Role::Warning => Block::Indented,
             _ => Block::Line,

@@ -43,6 +43,8 @@ pub struct Rule {
     pub weight: u8,
     pub why: Option<String>,
     pub is_guess: bool,
+    /// Whether a team wrote it.
+    pub is_own: bool,
     pub block: Block,
     /// The block ends before the first line that fits.
     pub until: Option<Pattern>,

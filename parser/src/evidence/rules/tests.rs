@@ -114,6 +114,18 @@ fn a_bad_file_is_refused_with_its_line() {
 }
 
 #[test]
+fn a_pasted_file_is_told_what_the_paste_did() {
+    for (toml, wanted) in [
+        ("```toml\nversion = 1\n```", "Remove the Markdown fence around it."),
+        ("version =\u{a0}1", "Type its spaces again."),
+        ("version = 1\n[[rule]]\npattern = ‘x’", "Use straight ones."),
+    ] {
+        let message = Rules::with_file(toml).err().unwrap_or_default();
+        assert!(message.ends_with(wanted), "{toml:?} gave {message:?}");
+    }
+}
+
+#[test]
 fn a_file_saved_on_windows_is_read() {
     let toml = "\u{feff}version = 1\r\n[[rule]]\r\npattern = '(?i)échec \\w+'\r\n";
     let wide: Vec<u8> = toml.encode_utf16().flat_map(u16::to_le_bytes).collect();

@@ -1,24 +1,20 @@
 //! The second pass: runs every rule over an excerpt, and gathers its lines into whole diagnostics.
 
-use std::cmp::Reverse;
+mod hindsight;
+
 use std::ops::RangeInclusive;
 
 use foldhash::HashMap;
 
 use super::blocks::Blocks;
 use super::excerpt::Excerpt;
-use super::finding::{Basis, Finding, Sighting};
+use super::finding::{Finding, Sighting};
 use super::prefix::Level;
-use super::{Severity, guess, headline, location, restated};
+use super::{Severity, guess, headline, restated};
 use crate::evidence::counts::{self, Counts};
-use crate::evidence::rules::{Block, Hit, Role, Rules};
+use crate::evidence::rules::{Hit, Role, Rules};
 use crate::units::LineRange;
 
-/// How many rows may lie between a failure and the line that says it is tried again.
-const RETRY_ROWS: usize = 4;
-/// How far above a tool's refusal of warnings they are looked for.
-const WARNING_ROWS: usize = 100;
-const FATAL_WARNING_WEIGHT: u8 = 66;
 /// From this weight a rule knows better than a `WARNING:` in its line, as with a sanitizer's report.
 const GRAVE_WEIGHT: u8 = 68;
 
@@ -57,6 +53,7 @@ pub fn read<'a>(excerpts: &[Excerpt], rules: &'a Rules) -> Reading<'a> {
         }
     }
     reading.findings.sort_by_key(|finding| finding.at.line);
+    hindsight::restore_futile_retries(&mut reading);
     restated::mark(&mut reading.findings);
     reading
 }
@@ -76,8 +73,9 @@ fn hits<'a>(excerpt: &Excerpt, rules: &'a Rules) -> Vec<Option<Hit<'a>>> {
 /// What its own tool calls a warning, or mere information, is no error for looking like one.
 fn is_played_down(excerpt: &Excerpt, row: usize, hit: Hit) -> bool {
     match excerpt.rows[row].level {
+        _ if hit.rule.is_own => false,
         // Formatters warn, and then fail.
-        Level::Warning => hit.rule.role == Role::Cause && hit.rule.weight < 100 && hit.rule.kind != "format",
+        Level::Warning => hit.rule.role == Role::Cause && hit.rule.kind != "format",
         Level::Info => hit.rule.is_guess,
         _ => {
             let is_warning = matches!(excerpt.rows[row].counted, Some((Severity::Warning, _)));
@@ -113,6 +111,9 @@ impl<'a> Pass<'_, 'a> {
         let last = blocks.end(row, hit.rule);
         let is_failing_total = || counts::of(self.excerpt.bare(row)).failures().is_some_and(|failed| failed > 0);
         match hit.rule.role {
+            Role::Test if last == row && blocks.is_parent(row, hit) => {
+                self.reading.ignored.push(Sighting::of(self.excerpt, row));
+            }
             Role::Cause | Role::Test | Role::Wrapper => {
                 let output = (last == row).then(|| blocks.output_before(row, hit)).flatten();
                 if let Some(rows) = &output {
@@ -171,29 +172,6 @@ impl<'a> Pass<'_, 'a> {
         self.ordinary.extract_if(earlier.., |row| rows.contains(row)).for_each(drop);
     }
 
-    /// A tool gave up at `row` because of its warnings. Those that gcc and rustc make errors are already found.
-    fn blame_warnings(&mut self, blocks: &Blocks, row: usize) {
-        let is_warning = |hit: Hit| hit.rule.role == Role::Warning || hit.rule.name == "lint/warning";
-        let is_end =
-            |hit: Hit| matches!(hit.rule.role, Role::Success | Role::Test) || hit.rule.name == "wrapper/warnings";
-        let earlier =
-            (row.saturating_sub(WARNING_ROWS)..row).rev().take_while(|&row| !self.hits[row].is_some_and(is_end));
-        let rows: Vec<usize> = earlier.filter(|&row| self.hits[row].is_some_and(is_warning)).collect();
-        for row in rows.into_iter().rev() {
-            self.give_up(&(row..=row));
-            let mut finding = Finding::plain(
-                Sighting::of(self.excerpt, row),
-                self.excerpt.bare(row),
-                Basis::FatalWarning,
-                FATAL_WARNING_WEIGHT,
-            );
-            let last = blocks.loose_end(row);
-            finding.block.last = self.excerpt.rows[last].line;
-            finding.location = location::in_block(self.excerpt, row, row..=last);
-            self.push(Finding { kind: "warning", ..finding });
-        }
-    }
-
     /// A command has ended here. Whatever the step prints later, these were that command's last words.
     fn note_last_words(&mut self) {
         self.reading.findings.extend(guess::last_words(self.excerpt, &self.ordinary, self.reading.ordinary_lines));
@@ -202,63 +180,5 @@ impl<'a> Pass<'_, 'a> {
 
     fn push(&mut self, finding: Finding<'a>) {
         self.reading.findings.push(Finding { position: self.reading.ordinary_lines, ..finding });
-    }
-
-    /// Facts count wherever they stand, in a block or outside one.
-    fn note(&mut self, row: usize) {
-        let Some(hit) = self.hits[row] else { return };
-        let (bare, line) = (self.excerpt.bare(row), self.excerpt.rows[row].line);
-        let position = self.reading.ordinary_lines;
-        let test = || hit.pattern.capture("test", bare);
-        let recent = self.reading.findings[self.own..].iter_mut().rev();
-        let is_within = |finding: &Finding, rows: usize| finding.block.last + rows as u64 >= line;
-        match hit.rule.role {
-            Role::Totals | Role::Success => {
-                let counts = (hit.rule.role == Role::Totals).then(|| counts::of(bare));
-                if counts.is_none_or(|counts| counts.are_all_passed()) {
-                    recent.take_while(|finding| !finding.is_outlived).for_each(|finding| finding.is_outlived = true);
-                }
-                self.reading.totals.extend(counts.map(|counts| (hit, counts)));
-            }
-            Role::Retry if hit.rule.block == Block::Indented => {
-                let last = Blocks { excerpt: self.excerpt, hits: self.hits }.end(row, hit.rule);
-                let is_listed = |test: &str| {
-                    (row + 1..=last).any(|row| self.excerpt.bare(row).trim_end_matches(['─', ' ']) == test)
-                };
-                let flaky = recent.take(1000).filter(|finding| finding.test.as_deref().is_some_and(is_listed));
-                flaky.for_each(|finding| finding.is_retried = true);
-            }
-            Role::Retry => match test() {
-                Some(test) => {
-                    let same = recent.take(1000).filter(|finding| finding.test.as_deref() == Some(test));
-                    same.for_each(|finding| finding.is_retried = true);
-                }
-                None => {
-                    let attempt = recent.take_while(|finding| {
-                        !finding.is_retried && (is_within(finding, RETRY_ROWS) || finding.position + 1 >= position)
-                    });
-                    attempt.for_each(|finding| finding.is_retried = true);
-                }
-            },
-            Role::Reproduce => {
-                let below = || (row + 1..row + 3).map(|row| self.excerpt.bare(row)).find(|bare| !bare.is_empty());
-                let command = hit.pattern.capture("command", bare).or_else(below);
-                let lacking =
-                    recent.take(1000).take_while(|finding| finding.reproduce.is_none() || finding.test.is_some());
-                let lacking = lacking.filter(|finding| {
-                    let is_guess = matches!(finding.basis, Basis::LastWords);
-                    finding.reproduce.is_none() && finding.role() != Role::Wrapper && !finding.is_retried && !is_guess
-                });
-                // A list of commands at the end follows the order of the failures.
-                let owner = lacking.min_by_key(|finding| {
-                    let is_near = is_within(finding, 2);
-                    (Reverse(is_near), finding.test.is_none(), finding.at.line)
-                });
-                if let Some(owner) = owner {
-                    owner.reproduce = command.map(str::to_owned);
-                }
-            }
-            _ => {}
-        }
     }
 }
