@@ -7,6 +7,7 @@ use crate::evidence::rules::{Block, Hit, Role, Rule};
 
 /// No block is longer, so finding one is bounded work.
 const LONGEST: usize = 400;
+const MOST_MESSAGE_ROWS: usize = 8;
 const FARTHEST_BACK: usize = 120;
 
 const CHAIN_LINKS: [&str; 2] = ["During handling of the above exception", "The above exception was the direct cause"];
@@ -67,7 +68,16 @@ impl Blocks<'_> {
                 run(&|row| self.carries_on(first, row) && !self.fits(row, "noise/passing-test"))
             }
             Block::Indented => run(&|row| self.carries_on(first, row)),
-            Block::Traceback => self.traceback(first, limit).1,
+            Block::Traceback => {
+                let end = self.traceback(first, limit).1;
+                // A message may start on the line after its exception's name.
+                let is_message = |&row: &usize| {
+                    bare(end).ends_with(':')
+                        && !bare(row).is_empty()
+                        && self.hits[row].is_none_or(|hit| hit.rule.is_guess)
+                };
+                (end + 1..=limit).take(MOST_MESSAGE_ROWS).take_while(is_message).last().unwrap_or(end)
+            }
             Block::Diff => (first + 1..=limit).take_while(|&row| self.is_diff(row)).last().unwrap_or(first),
         }
     }

@@ -22,6 +22,8 @@ const DETAIL_WEIGHT: u8 = 14;
 const HOLLOW_WEIGHT: u8 = 26;
 /// These say more about a failure than the kind of the tool that met it.
 const TELLING_KINDS: [&str; 6] = ["dependency", "infrastructure", "network", "time-out", "memory", "crash"];
+/// The JVM's and Node's.
+const CAUSE_LABELS: [&str; 2] = ["Caused by: ", "[cause]: "];
 const COMPILER_WEIGHT: u8 = 82;
 const MOST_NAME_ROWS: usize = 6;
 
@@ -100,7 +102,8 @@ fn reconsider<'a>(finding: &mut Finding<'a>, rule: &Rule, said: impl Iterator<It
 fn words<'a>(blocks: &Blocks<'a>, row: usize) -> &'a str {
     let bare = blocks.excerpt.bare(row);
     let message = blocks.hits[row].and_then(|hit| hit.pattern.capture("message", bare));
-    message.unwrap_or(bare).trim_start_matches("Caused by: ")
+    let words = message.unwrap_or(bare);
+    CAUSE_LABELS.iter().find_map(|label| words.strip_prefix(label)).unwrap_or(words)
 }
 
 fn weight(blocks: &Blocks, row: usize) -> u8 {
@@ -154,17 +157,20 @@ fn chain(blocks: &Blocks, row: usize, last: usize) -> (usize, usize) {
     }
     let bare = |row| blocks.excerpt.bare(row);
     // Rust's tools put the reason under the words.
-    let is_reason =
-        |&row: &usize| bare(row).starts_with("Caused by: ") || bare(row - 1) == "Caused by:" && is_telling(bare(row));
+    let is_reason = |&row: &usize| {
+        CAUSE_LABELS.iter().any(|label| bare(row).starts_with(label))
+            || bare(row - 1) == "Caused by:" && is_telling(bare(row))
+    };
     let root = (row + 1..=last).rev().find(is_reason);
     (root.unwrap_or(row), row)
 }
 
 fn joined(blocks: &Blocks, head: &str, row: usize, last: usize) -> String {
     let bare = |row| blocks.excerpt.bare(row);
-    let unquoted = (row + 1..=last).filter(|&row| !blocks::is_caret(bare(row + 1)));
-    let mut details =
-        unquoted.map(|row| bare(row).trim_start_matches("# ").trim_start()).filter(|bare| is_telling(bare));
+    let message = (row + 1..=last).take_while(|&row| !bare(row).starts_with("at "));
+    let unquoted = message.filter(|&row| !blocks::is_caret(bare(row + 1)));
+    let is_detail = |bare: &&str| bare.contains(char::is_alphanumeric) && !blocks::is_continuation(bare);
+    let mut details = unquoted.map(|row| bare(row).trim_start_matches("# ").trim_start()).filter(is_detail);
     let shown: Vec<String> = details.by_ref().take(MOST_JOINED).map(shorten_paths).collect();
     let joint = if head.ends_with([':', '.']) || head.starts_with("Expected: ") || shown.is_empty() { "" } else { ":" };
     let more = if details.next().is_some() { " …" } else { "" };

@@ -35,7 +35,12 @@ pub(super) fn of(ranked: &Ranked, is_first: bool) -> String {
     };
     if finding.test.is_none() && !finding.is_guess() && ranked.count >= 5 {
         reason += &format!(", and it occurs {} times in what failed", number(ranked.count));
-    } else if ranked.is_last && !finding.is_guess() && finding.role() == Role::Cause && finding.rule().is_some() {
+    } else if ranked.is_last
+        && !finding.is_guess()
+        && finding.role() == Role::Cause
+        && finding.is_firm()
+        && finding.rule().is_some()
+    {
         reason += ", just before the failure";
     }
     if ranked.is_in_baseline {

@@ -79,8 +79,8 @@ pub fn ending(reader: &Reader, verdict: Verdict, causes: &[Ranked]) -> Option<En
         return stated;
     }
     match causes.first().map(|cause| cause.finding.family()) {
-        Some("system/killed") => Some(Ending::Killed),
-        Some("system/time-limit") => Some(Ending::TimedOut),
+        Some("system/killed" | "system/exit-killed") => Some(Ending::Killed),
+        Some("system/time-limit" | "system/exit-timeout") => Some(Ending::TimedOut),
         _ => stated,
     }
 }

@@ -31,6 +31,8 @@ fn endings_are_told_apart() {
             Ending::TimedOut,
             Some("time-out"),
         ),
+        (ending_in("##[error]Process completed with exit code 124."), Ending::TimedOut, Some("time-out")),
+        (ending_in("##[error]Process completed with exit code 137."), Ending::Killed, Some("memory")),
         (failing("panic: test timed out after 10m0s"), Ending::TimedOut, Some("time-out")),
         (failing("c++: fatal error: Killed signal terminated program cc1plus"), Ending::Killed, Some("memory")),
         (stamped("Current runner version: '2.0'") + &step("./ci", "Working"), Ending::CutOff, None),
