@@ -3,6 +3,7 @@
 //! A word counts only where it is a label: `error:`, `[ERROR]`, `TypeError:`. In a path, a flag or a sentence
 //! it does not. Every label here but glog's holds one of the prefilter's triggers.
 
+use super::prefilter;
 use crate::diagnose::Severity;
 use crate::shape::Shape;
 
@@ -38,15 +39,14 @@ pub fn of(text: &str) -> Option<Label> {
         return None;
     }
     let head = &line[..line.len().min(LABEL_BYTES)];
-    let mut start = 0;
-    while start < head.len() {
-        let length = line[start..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
-        if length >= 3
-            && let Some(label) = word_label(&line[..start], &line[start..start + length], &line[start + length..])
-        {
+    let mut end = 0;
+    while let Some(found) = head.get(end..).and_then(prefilter::first_trigger) {
+        let at = end + found;
+        let start = at - line[..at].iter().rev().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+        end = at + line[at..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+        if let Some(label) = word_label(&line[..start], &line[start..end], &line[end..]) {
             return Some(label);
         }
-        start += length + 1;
     }
     None
 }

@@ -34,6 +34,19 @@ pub fn is_triggered(line: &[u8]) -> bool {
     first_line(line).is_triggered
 }
 
+/// Where the first trigger starts.
+pub fn first_trigger(bytes: &[u8]) -> Option<usize> {
+    #[cfg(any(target_arch = "x86_64", target_arch = "wasm32"))]
+    if let Some(found) = simd::first_trigger(bytes) {
+        return found;
+    }
+    scalar_first_trigger(bytes, 0)
+}
+
+fn scalar_first_trigger(bytes: &[u8], start: usize) -> Option<usize> {
+    (start..bytes.len()).find(|&at| starts_with_trigger(&bytes[at..]))
+}
+
 static TABLES: Tables = Tables::new();
 
 /// The SIMD kernel's twin. It also finishes the last few bytes for the kernel, from `start`.
@@ -96,6 +109,7 @@ mod tests {
         #[test]
         fn simd_and_scalar_agree(bytes in fragments()) {
             prop_assert_eq!(first_line(&bytes), scalar_first_line(&bytes, 0, Sighting::default()));
+            prop_assert_eq!(first_trigger(&bytes), scalar_first_trigger(&bytes, 0));
         }
 
         #[test]

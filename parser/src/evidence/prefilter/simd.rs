@@ -1,7 +1,7 @@
 //! The prefilter's vector kernel, for wasm32 and x86-64. All of the project's `unsafe` is here.
 #![allow(unsafe_code)]
 
-use super::{Sighting, TABLES, is_control, scalar_first_line, starts_with_trigger};
+use super::{Sighting, TABLES, is_control, scalar_first_line, scalar_first_trigger, starts_with_trigger};
 
 const LANES: usize = 16;
 /// A vector and the two bytes after it, which complete the triggers that start in its last lanes.
@@ -43,6 +43,35 @@ fn kernel(bytes: &[u8]) -> Sighting {
         start += LANES;
     }
     scalar_first_line(bytes, start, seen)
+}
+
+/// `None` on a processor without the instructions.
+#[cfg(target_arch = "x86_64")]
+pub fn first_trigger(bytes: &[u8]) -> Option<Option<usize>> {
+    // SAFETY: the kernel needs SSSE3, which is checked first.
+    is_x86_feature_detected!("ssse3").then(|| unsafe { trigger_kernel(bytes) })
+}
+
+#[cfg(target_arch = "wasm32")]
+pub fn first_trigger(bytes: &[u8]) -> Option<Option<usize>> {
+    Some(trigger_kernel(bytes))
+}
+
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "ssse3"))]
+fn trigger_kernel(bytes: &[u8]) -> Option<usize> {
+    let mut start = 0;
+    while let Some(window) = bytes[start..].first_chunk() {
+        let mut lanes = lanes_of_interest(window);
+        while lanes != 0 {
+            let at = start + lanes.trailing_zeros() as usize;
+            if starts_with_trigger(&bytes[at..]) {
+                return Some(at);
+            }
+            lanes &= lanes - 1;
+        }
+        start += LANES;
+    }
+    scalar_first_trigger(bytes, start)
 }
 
 /// One bit for each lane that may hold a control character or start a trigger.
