@@ -28,6 +28,7 @@ use crate::workspace::{Activity, Entry, InputId, Progress};
 /// About how much one piece of the intake's work reads.
 pub const UNIT_BYTES: usize = 64 << 10;
 
+#[allow(clippy::large_enum_variant, reason = "it is returned and taken apart at once, never stored")]
 pub enum Found {
     Log(Source),
     Other(Entry),
@@ -40,6 +41,7 @@ trait Task {
     fn progress(&self) -> Progress;
 }
 
+#[allow(clippy::large_enum_variant, reason = "it is returned and taken apart at once, never stored")]
 enum Next {
     Again,
     Waiting,

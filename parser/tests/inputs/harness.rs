@@ -83,7 +83,7 @@ pub fn shown(log: &Log) -> String {
 /// One line for each entry, with its notices or its message.
 pub fn entries(workspace: &Workspace) -> Vec<String> {
     let describe = |entry: &Entry| match entry {
-        Entry::Log(log) => [&[log.path.clone()], log.intake_notices()].concat().join(": "),
+        Entry::Log(log) => [std::slice::from_ref(&log.path), log.intake_notices()].concat().join(": "),
         Entry::Skipped { path, message } => format!("skipped {path}: {message}"),
         Entry::Unreadable { path, message } => format!("unreadable {path}: {message}"),
     };
