@@ -87,7 +87,7 @@ impl Blocks<'_> {
         (rule.role == Role::Test && next.name == "go/panic").then_some(next)
     }
 
-    fn fits(&self, row: usize, rule: &str) -> bool {
+    pub fn fits(&self, row: usize, rule: &str) -> bool {
         self.hits[row].is_some_and(|hit| hit.rule.name == rule)
     }
 
@@ -127,6 +127,14 @@ impl Blocks<'_> {
                 .zip(name(row))
                 .is_some_and(|(child, parent)| child.strip_prefix(parent).is_some_and(|rest| rest.starts_with('/')))
         })
+    }
+
+    /// TAP gives a suite's result after those of its tests, which stand deeper.
+    pub fn closes_failed_subtests(&self, row: usize, hit: Hit) -> bool {
+        let rows = &self.excerpt.rows;
+        let is_inside = |&above: &usize| rows[above].indent > rows[row].indent || self.excerpt.bare(above).is_empty();
+        hit.rule.name == "tap/failure"
+            && (0..row).rev().take_while(is_inside).any(|above| self.fits(above, "tap/failure"))
     }
 
     /// Whether the rule of this name has the row, and nothing else quotes it.

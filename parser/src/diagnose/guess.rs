@@ -13,7 +13,10 @@ const LABEL_WEIGHT: u8 = 44;
 const RED_WEIGHT: u8 = 36;
 const LAST_WORDS_WEIGHT: u8 = 27;
 /// Advice follows a problem, and tools nag whatever happened.
-const ADVICE: [&str; 14] = [
+const ADVICE: [&str; 17] = [
+    "for more ",
+    "get more ",
+    "visit ",
     "run ",
     "see ",
     "try ",
@@ -59,7 +62,9 @@ pub fn strengthened<'a>(finding: Finding<'a>, excerpt: &Excerpt, row: usize) -> 
 pub fn last_words(excerpt: &Excerpt, ordinary: &[usize], position: u64) -> Option<Finding<'static>> {
     let latest = ordinary.iter().copied().rev().take(4);
     let is_advice = |bare: &str| {
-        ADVICE.iter().any(|start| bare.get(..start.len()).is_some_and(|it| it.eq_ignore_ascii_case(start)))
+        let is_aside = bare.starts_with('(') && bare.ends_with(')');
+        let bare = bare.trim_start_matches(['*', '>', '-', ' ']);
+        is_aside || ADVICE.iter().any(|start| bare.get(..start.len()).is_some_and(|it| it.eq_ignore_ascii_case(start)))
     };
     let mut sentences = latest.clone().filter(|&row| excerpt.bare(row).contains([' ', '/']));
     let statement = sentences.clone().find(|&row| !is_advice(excerpt.bare(row)));

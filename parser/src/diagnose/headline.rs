@@ -25,6 +25,8 @@ const TELLING_KINDS: [&str; 6] = ["dependency", "infrastructure", "network", "ti
 /// The JVM's and Node's.
 const CAUSE_LABELS: [&str; 2] = ["Caused by: ", "[cause]: "];
 const COMPILER_WEIGHT: u8 = 82;
+/// An unknown tool's `error:` that names a place in a file.
+const LOCATED_WEIGHT: u8 = 66;
 const MOST_NAME_ROWS: usize = 6;
 
 /// `heading` is the row that `hit` fits, and `rows` is its block.
@@ -64,6 +66,9 @@ pub fn finding<'a>(
     // A bare `error:` is rustc's or clippy's when it points into the source.
     if rule.name == "general/error" && excerpt.bare(heading + 1).starts_with("--> ") {
         (finding.kind, finding.weight) = ("compile", COMPILER_WEIGHT);
+    }
+    if rule.name == "general/error" && finding.location.is_some() {
+        finding.weight = finding.weight.max(LOCATED_WEIGHT);
     }
     // A team's rule means what it says.
     if !rule.is_own && !rule.is_guess && matches!(rule.role, Role::Cause | Role::Test) {
@@ -139,6 +144,10 @@ fn test_name(blocks: &Blocks, hit: Hit, heading: usize, last: usize) -> (Option<
 
 /// The most telling row of a block, or failing that the first that says anything.
 fn inner(blocks: &Blocks, name: RangeInclusive<usize>, rows: RangeInclusive<usize>) -> Option<usize> {
+    // A test that was meant to fail, and passed, printed nothing that explains it.
+    if rows.contains(&(name.end() + 1)) && blocks.fits(name.end() + 1, "noise/exit-zero") {
+        return None;
+    }
     let others = rows.filter(|row| !name.contains(row));
     let is_guess = |row: usize| blocks.hits[row].is_some_and(|hit| hit.rule.is_guess);
     let known = others.clone().filter(|&row| weight(blocks, row) > 0);

@@ -21,6 +21,7 @@ mod silent;
 mod test_results;
 #[cfg(test)]
 mod tests;
+mod vague;
 mod verdict;
 
 use std::io;

@@ -70,6 +70,8 @@ fn unbracketed(text: &str) -> Option<&str> {
             ("ERROR:", _) => Some(rest),
             _ => None,
         },
+        // lit's frame around a command's output.
+        b"#" => rest.strip_prefix(" |"),
         b"DEBUG" => second().filter(|(place, _)| place.starts_with("util.py:")).map(|(_, rest)| rest),
         // Terraform's frame.
         [0xe2, 0x94, 0x82] => Some(rest),
@@ -104,6 +106,7 @@ mod tests {
             ("[10:01:02]: ▸ a.m:1: error: no", "a.m:1: error: no", 0, Level::None),
             ("db-1   | FATAL: no role", "FATAL: no role", 0, Level::None),
             ("DEBUG util.py:12:  No match", "No match", 1, Level::None),
+            ("# | a.c:1: error: no", "a.c:1: error: no", 0, Level::None),
             ("  12 | let x;", "12 | let x;", 2, Level::None),
             ("[  FAILED  ] A.b", "[  FAILED  ] A.b", 0, Level::None),
             ("#3 0x4f in main", "#3 0x4f in main", 0, Level::None),

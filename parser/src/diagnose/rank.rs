@@ -18,6 +18,8 @@ const MOST_BARE_TESTS: usize = 2;
 const WIDESPREAD: u64 = 50;
 /// Findings of one rule with less ordinary output than this between them are one outburst.
 const OUTBURST_GAP: u64 = 30;
+/// The same, for errors that a run may survive.
+const LESSER_OUTBURST_GAP: u64 = 8;
 /// Scores are in tenths of a point of weight.
 const STRESSED: i32 = 40;
 const OUTLIVED: i32 = -250;
@@ -111,7 +113,8 @@ fn distances(step: &Reading) -> Vec<u64> {
             _ if matches!(finding.basis, Basis::LastWords) => (finding.family(), 0),
             // A program that prints a second traceback has survived the first.
             _ if finding.rule().is_some_and(|rule| rule.block == Block::Traceback) => (finding.family(), 0),
-            _ => (finding.family(), if finding.is_fatal() { OUTBURST_GAP } else { 1 }),
+            _ if finding.is_fatal() => (finding.family(), OUTBURST_GAP),
+            _ => (finding.family(), if finding.is_firm() { LESSER_OUTBURST_GAP } else { 1 }),
         };
         let (next, distance) = outbursts.entry(family).or_insert((finding.position, own));
         if std::mem::replace(next, finding.position).saturating_sub(finding.position) > gap {

@@ -79,7 +79,8 @@ fn restates(finding: &Finding, words: &[&str], account: &Account, fuller: &Findi
     }
     if finding.family() == fuller.family() && finding.is_detailed == fuller.is_detailed {
         // A name of one word, such as `test_empty`, may well be in two files.
-        return words.len() > 1 && finding.test == fuller.test && finding.shape == fuller.shape;
+        let is_in_one_place = finding.location.is_some() && finding.location == fuller.location;
+        return (words.len() > 1 || is_in_one_place) && finding.test == fuller.test && finding.shape == fuller.shape;
     }
     let holds = |whole: &[&str], part: &[&str]| part.iter().all(|word| whole.binary_search(word).is_ok());
     holds(words, &account.words) || holds(&account.words, words)

@@ -139,8 +139,11 @@ impl Build {
         {
             if text.contains("as failure") && !self.is_suspect_certain {
                 self.is_suspect_certain = true;
+                self.suspect = self.step.or(self.suspect);
                 outline.close(self.step.take(), Verdict::Failed);
             }
+        } else if text.starts_with("Performing Post build task") {
+            self.is_in_post_actions = true;
         } else if text.starts_with("ERROR: script returned exit code ") {
             self.exit = integer_after(text, "code ").map(|code| Outcome::of_exit(code, line.number));
         } else if ["Build timed out", "Timeout has been exceeded", "Cancelling nested steps due to timeout"]

@@ -10,7 +10,7 @@ use super::blocks::Blocks;
 use super::excerpt::Excerpt;
 use super::finding::{Finding, Sighting};
 use super::prefix::Level;
-use super::{Severity, guess, headline, restated};
+use super::{Severity, guess, headline, restated, vague};
 use crate::evidence::counts::{self, Counts};
 use crate::evidence::rules::{Hit, Role, Rules};
 use crate::units::LineRange;
@@ -111,9 +111,8 @@ impl<'a> Pass<'_, 'a> {
         let last = blocks.end(row, hit.rule);
         let is_failing_total = || counts::of(self.excerpt.bare(row)).failures().is_some_and(|failed| failed > 0);
         match hit.rule.role {
-            Role::Test if last == row && blocks.is_parent(row, hit) => {
-                self.reading.ignored.push(Sighting::of(self.excerpt, row));
-            }
+            Role::Test if last == row && blocks.is_parent(row, hit) => self.ignore(row..=row),
+            Role::Test if blocks.closes_failed_subtests(row, hit) => self.ignore(row..=last),
             Role::Cause | Role::Test | Role::Wrapper => {
                 let output = (last == row).then(|| blocks.output_before(row, hit)).flatten();
                 if let Some(rows) = &output {
@@ -123,10 +122,7 @@ impl<'a> Pass<'_, 'a> {
                 if hit.rule.name == "wrapper/warnings" {
                     self.blame_warnings(&blocks, row);
                 }
-                if finding.role() == Role::Wrapper {
-                    self.note_last_words();
-                }
-                self.push(guess::strengthened(finding, self.excerpt, row));
+                self.push_weighed(guess::strengthened(finding, self.excerpt, row));
             }
             Role::Totals if is_failing_total() => {
                 self.push(headline::finding(&blocks, hit, row, row..=row, self.rules))
@@ -137,8 +133,7 @@ impl<'a> Pass<'_, 'a> {
                 self.ordinary.push(row);
             }
             Role::Ignore | Role::Progress => {
-                let counted = (row..=last).filter(|&row| self.excerpt.rows[row].counted.is_some());
-                self.reading.ignored.extend(counted.map(|row| Sighting::of(self.excerpt, row)));
+                self.ignore(row..=last);
                 self.reading.ordinary_lines += u64::from(hit.rule.role == Role::Progress);
             }
             Role::Retry if last == row => self.ordinary.push(row),
@@ -152,7 +147,7 @@ impl<'a> Pass<'_, 'a> {
         if let Some(mut finding) = guess::marked(self.excerpt, row) {
             let last = blocks.loose_end(row);
             finding.block.last = self.excerpt.rows[last].line;
-            self.push(finding);
+            self.push_weighed(finding);
             return last;
         }
         if headline::is_telling(bare) {
@@ -160,6 +155,11 @@ impl<'a> Pass<'_, 'a> {
             self.ordinary.push(row);
         }
         row
+    }
+
+    fn ignore(&mut self, rows: RangeInclusive<usize>) {
+        let counted = rows.filter(|&row| self.excerpt.rows[row].counted.is_some());
+        self.reading.ignored.extend(counted.map(|row| Sighting::of(self.excerpt, row)));
     }
 
     /// These rows turn out to be a failed test's output, so they no longer stand for themselves.
@@ -176,6 +176,16 @@ impl<'a> Pass<'_, 'a> {
     fn note_last_words(&mut self) {
         self.reading.findings.extend(guess::last_words(self.excerpt, &self.ordinary, self.reading.ordinary_lines));
         self.ordinary.clear();
+    }
+
+    fn push_weighed(&mut self, finding: Finding<'a>) {
+        // Lines that stand under a vague one may give the reason.
+        let is_whole = finding.block.first == finding.block.last;
+        let finding = if is_whole { vague::discounted(finding) } else { finding };
+        if finding.role() == Role::Wrapper {
+            self.note_last_words();
+        }
+        self.push(finding);
     }
 
     fn push(&mut self, finding: Finding<'a>) {

@@ -1,3 +1,4 @@
+mod general;
 mod groups;
 mod markdown;
 mod own_rules;

@@ -108,6 +108,26 @@ fn a_runner_s_own_failure_is_the_cause() {
 }
 
 #[test]
+fn a_jenkins_post_build_task_is_blamed_only_when_it_fails_the_build() {
+    let task = "Performing Post build task...\n[ws] $ /bin/sh -xe /tmp/a.sh\n\
+                mkdir: cannot create directory 'out': File exists\nPOST BUILD TASK : FAILURE\n";
+    let refused = "fatal: not a git repository";
+    let failed = "Build step 'Execute shell' marked build as failure";
+    for (before, after, cause) in [
+        (refused.to_owned(), "", refused),
+        (format!("[ws] $ ./fetch\n{refused}\n{failed}"), "", refused),
+        (
+            format!("[ws] $ ./fetch\n{refused}\nUsing the cache"),
+            "Build step 'Post build task' marked build as failure\n",
+            "mkdir: cannot create directory 'out': File exists",
+        ),
+    ] {
+        let log = format!("Started by timer\n{before}\n{task}{after}Finished: FAILURE\n");
+        assert_eq!(texts(&diagnosis(&log))[0], cause, "{log}");
+    }
+}
+
+#[test]
 fn last_words_are_taken_before_each_wrapper() {
     let log = failing("src/tide.js\nerror Command failed with exit code 1.\nCommit the almanac again");
     assert_eq!(texts(&diagnosis(&log))[..2], ["Commit the almanac again", "src/tide.js"]);

@@ -45,6 +45,15 @@ fn travis_blames_the_running_command_for_a_stall() {
 }
 
 #[test]
+fn travis_of_2013_is_known_by_its_worker_and_has_its_own_ending() {
+    let log = |last: &str| format!("Using worker: ruby3.worker.example.org:travis-ruby-2\n$ rake\n{last}\n");
+    assert_eq!(ending(&log("Done. Build script exited with: 1")), "travis failed exited");
+    assert_eq!(ending(&log("Done. Build script exited with 0")), "travis passed exited");
+    assert_eq!(ending(&log("Running the tests")), "travis unknown cut-off");
+    assert!(!ending("The pool says Using worker: 3\n").starts_with("travis"));
+}
+
+#[test]
 fn jenkins_blames_the_last_stage_that_ran() {
     let log = "\
 [2026-03-01T10:00:00.000Z] \x1b[8mha:AAAA\x1b[0m[Pipeline] { (Fetch)
