@@ -20,8 +20,8 @@ mod viewer {
     use std::{env, fs};
 
     use base64::Engine;
-    use flate2::Compression;
-    use flate2::write::GzEncoder;
+    use base64::engine::general_purpose::STANDARD as BASE64;
+    use lzma_rust2::{CheckType, XzOptions, XzWriter};
     use wasm_bindgen_cli_support::Bindgen;
 
     type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -33,24 +33,24 @@ mod viewer {
         // Read at run time: a target folder that was copied or is shared holds this script from another checkout.
         let package = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
         let root = package.parent().ok_or("the package is not in its workspace")?;
-        for input in ["app", "parser", "static", "Cargo.toml", "Cargo.lock"] {
+        for input in ["app", "parser", "unpacker", "static", "Cargo.toml", "Cargo.lock"] {
             println!("cargo::rerun-if-changed={}", Path::new("..").join(input).display());
         }
         require_target()?;
         let is_release = env::var("PROFILE")? == "release";
-        let module = compile(root, &out, is_release)?;
+        let module = compile("whyred-app", root, &out, is_release)?;
+        let unpacker = BASE64.encode(fs::read(compile("whyred-unpacker", root, &out, is_release)?)?);
 
         let mut bindgen = Bindgen::new();
         bindgen.input_path(module).no_modules(true)?.remove_name_section(is_release).remove_producers_section(true);
         let mut bound = bindgen.generate_output()?;
-        let mut packed = GzEncoder::new(Vec::new(), if is_release { Compression::best() } else { Compression::fast() });
-        packed.write_all(&bound.wasm_mut().emit_wasm())?;
-        let wasm = base64::engine::general_purpose::STANDARD.encode(packed.finish()?);
+        let wasm = bound.wasm_mut().emit_wasm();
+        let (length, packed) = (wasm.len(), BASE64.encode(xz(&wasm, is_release)?));
 
         // It is one named function so that the page can read its own source, for "Save as HTML".
         let script = format!(
             "function whyred() {{\n\"use strict\";\n{boot}\nstart(function () {{\n{glue}\nreturn wasm_bindgen;\n}}, \
-             {styles:?}, \"{wasm}\");\n}}\nwhyred();\n",
+             {styles:?}, {{length: {length}, unpacker: \"{unpacker}\", xz: \"{packed}\"}});\n}}\nwhyred();\n",
             boot = fs::read_to_string(root.join("static/boot.js"))?,
             glue = without_comments(bound.js()),
             styles = styles(&root.join("static/styles"))?,
@@ -70,7 +70,7 @@ mod viewer {
         .into())
     }
 
-    fn compile(root: &Path, out: &Path, is_release: bool) -> Result<PathBuf> {
+    fn compile(package: &str, root: &Path, out: &Path, is_release: bool) -> Result<PathBuf> {
         // OUT_DIR is target/PROFILE/build/PACKAGE/out. Cargo holds a lock on that profile's folder.
         let target_dir = out.ancestors().nth(4).unwrap_or(out).join("viewer");
         let profile = if is_release { "viewer" } else { "viewer-dev" };
@@ -81,7 +81,7 @@ mod viewer {
         }
         let status = Command::new(env::var("CARGO")?)
             .current_dir(root)
-            .args(["build", "--locked", "--package", "whyred-app", "--target", TARGET, "--profile", profile])
+            .args(["build", "--locked", "--package", package, "--target", TARGET, "--profile", profile])
             .arg("--target-dir")
             .arg(&target_dir)
             .env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"))
@@ -90,7 +90,20 @@ mod viewer {
         if !status.success() {
             return Err("The viewer did not compile.".into());
         }
-        Ok(target_dir.join(TARGET).join(profile).join("whyred_app.wasm"))
+        Ok(target_dir.join(TARGET).join(profile).join(package.replace('-', "_")).with_extension("wasm"))
+    }
+
+    fn xz(bytes: &[u8], is_release: bool) -> Result<Vec<u8>> {
+        let mut options = XzOptions::with_preset(if is_release { 6 } else { 0 });
+        options.set_check_sum_type(CheckType::Crc32);
+        if is_release {
+            // Wasm's instructions are not aligned, and the longest matches are worth looking for.
+            let lzma = &mut options.lzma_options;
+            (lzma.dict_size, lzma.lc, lzma.pb, lzma.nice_len, lzma.depth_limit) = (4 << 20, 4, 0, 273, 512);
+        }
+        let mut writer = XzWriter::new(Vec::new(), options)?;
+        writer.write_all(bytes)?;
+        Ok(writer.finish()?)
     }
 
     /// Every style sheet, in order of name.

@@ -7,6 +7,9 @@
  * @property {(options: {module: ArrayBuffer}) => void} initSync
  *
  * @typedef {Exports & ((options: {module_or_path: ArrayBuffer}) => Promise<unknown>)} Bindings
+ *
+ * @typedef {{length: number, unpacker: string, xz: string}} Packed Two modules in base64: one unpacks the other.
+ * @typedef {{memory: WebAssembly.Memory, reserve: (length: number) => number, unpack: (length: number) => number}} Unpacker
  */
 
 /**
@@ -14,7 +17,7 @@
  *
  * @param {() => Bindings} glue
  * @param {string} styles
- * @param {string} packedWasm The module, gzipped, in base64.
+ * @param {Packed} packedWasm
  */
 async function start(glue, styles, packedWasm) {
   try {
@@ -39,12 +42,24 @@ async function start(glue, styles, packedWasm) {
   }
 }
 
+/** @param {Packed} packed */
+async function unpack({ length, unpacker, xz }) {
+  const { instance } = await WebAssembly.instantiate(fromBase64(unpacker));
+  const { memory, reserve, unpack } = /** @type {Unpacker} */ (instance.exports);
+  const bytes = fromBase64(xz);
+  const packedAt = reserve(bytes.length);
+  new Uint8Array(memory.buffer).set(bytes, packedAt);
+  const at = unpack(length);
+  if (at === 0) throw new Error("its script is damaged");
+  return memory.buffer.slice(at, at + length);
+}
+
 /** @param {string} base64 */
-function unpack(base64) {
+function fromBase64(base64) {
   const binary = atob(base64);
   const bytes = new Uint8Array(binary.length);
   for (let index = 0; index < binary.length; index++) bytes[index] = binary.charCodeAt(index);
-  return new Response(new Response(bytes).body?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+  return bytes;
 }
 
 /**
