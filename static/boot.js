@@ -8,7 +8,7 @@
  *
  * @typedef {Exports & ((options: {module_or_path: ArrayBuffer}) => Promise<unknown>)} Bindings
  *
- * @typedef {{length: number, unpacker: string, xz: string}} Packed Two modules in base64: one unpacks the other.
+ * @typedef {{length: number, unpacker: string, xz: string}} Packed Two modules in base64. The gzipped one unpacks the other.
  * @typedef {{memory: WebAssembly.Memory, reserve: (length: number) => number, unpack: (length: number) => number}} Unpacker
  */
 
@@ -44,7 +44,8 @@ async function start(glue, styles, packedWasm) {
 
 /** @param {Packed} packed */
 async function unpack({ length, unpacker, xz }) {
-  const { instance } = await WebAssembly.instantiate(fromBase64(unpacker));
+  const gunzipped = new Response(fromBase64(unpacker)).body?.pipeThrough(new DecompressionStream("gzip"));
+  const { instance } = await WebAssembly.instantiate(await new Response(gunzipped).arrayBuffer());
   const { memory, reserve, unpack } = /** @type {Unpacker} */ (instance.exports);
   const bytes = fromBase64(xz);
   const packedAt = reserve(bytes.length);

@@ -36,6 +36,8 @@ pub mod intake;
 #[doc(hidden)]
 pub mod log;
 #[doc(hidden)]
+pub mod order;
+#[doc(hidden)]
 pub mod outline;
 #[doc(hidden)]
 pub mod report;

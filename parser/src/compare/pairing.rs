@@ -7,6 +7,7 @@ use foldhash::HashSet;
 
 use super::lines::content;
 use crate::log::Log;
+use crate::order::Order;
 use crate::outline::SectionKind;
 use crate::report::schema::Verdict;
 use crate::shape::Shape;
@@ -38,7 +39,7 @@ pub fn best_baseline(log: &Log, candidates: &[&Log]) -> Option<usize> {
     }
     let words = |log| job_name(log).split(|mark: char| !mark.is_alphanumeric());
     let own: HashSet<&str> = words(log).collect();
-    choices.sort_by_cached_key(|&at| Reverse(words(candidates[at]).filter(|word| own.contains(word)).count()));
+    choices.order_by_key(|&at| Reverse(words(candidates[at]).filter(|word| own.contains(word)).count()));
     choices.truncate(MOST_CANDIDATES);
     let sample = Sample::of(log);
     let rated = choices.into_iter().rev().map(|at| (at, sample.likeness(&Sample::of(candidates[at]))));

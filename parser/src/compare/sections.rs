@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
+use crate::order::Order;
 use crate::outline::{Outline, Section, SectionId, SectionKind};
 use crate::report::schema::Verdict;
 use crate::shape::{Shape, quick};
@@ -79,15 +80,15 @@ pub fn compare(log: &Outline, baseline: &Outline, is_in_both: &dyn Fn(&str) -> b
                 false
             });
             theirs = waiting.into_values().flatten().collect();
-            theirs.sort_unstable();
+            theirs.order();
         }
         changes.added.extend(ours.into_iter().filter(|&id| is_lone(log.section(id))).map(|id| span(log, id)));
         changes
             .missing
             .extend(theirs.into_iter().filter(|&id| is_lone(baseline.section(id))).map(|id| span(baseline, id)));
     }
-    changes.matched.sort_unstable_by_key(|pair| (Reverse(pair.change().map(Micros::unsigned_abs)), pair.log.id));
-    [&mut changes.added, &mut changes.missing].into_iter().for_each(|spans| spans.sort_unstable_by_key(|it| it.id));
+    changes.matched.order_by_key(|pair| (Reverse(pair.change().map(Micros::unsigned_abs)), pair.log.id));
+    [&mut changes.added, &mut changes.missing].into_iter().for_each(|spans| spans.order_by_key(|it| it.id));
     changes
 }
 

@@ -1,6 +1,7 @@
 //! A comparison in words, to follow the report in a terminal or in Markdown.
 
 use super::{Comparison, SectionMatch, Span, VersionChange};
+use crate::order::Order;
 use crate::units::LineRange;
 use crate::words::{clip, count, duration, number};
 
@@ -83,7 +84,7 @@ fn longest_runs(runs: &[LineRange]) -> Vec<String> {
         longest.insert(longest.partition_point(|other| other.len() >= run.len()), *run);
         longest.truncate(MOST_ITEMS);
     }
-    longest.sort_unstable();
+    longest.order();
     let words = |run: &LineRange| match run.len() {
         1 => format!("line {}", run.first.0),
         _ => format!("lines {} to {}", run.first.0, run.last.0),

@@ -6,6 +6,7 @@
 use foldhash::HashMap;
 use memchr::memmem;
 
+use crate::order::Order;
 use crate::unpack::Member;
 
 /// One log among an archive's members.
@@ -71,7 +72,7 @@ pub fn jobs(members: Vec<Member>) -> Vec<Job> {
         jobs.push(Job { path, name, log: Some(member), steps: Vec::new(), is_aside });
     }
     for Folder { mut steps, place, .. } in folders.into_values() {
-        steps.sort_by_key(|(number, ..)| *number);
+        steps.order_by_key(|(number, ..)| *number);
         if let Some(place) = place {
             jobs[place].steps = steps.into_iter().map(|(_, name, file)| (name, file)).collect();
         }

@@ -2,6 +2,7 @@
 
 use super::clock::Clock;
 use super::{Gap, Outline, Span, Tick, Untimed};
+use crate::order::Order;
 use crate::text::Line;
 use crate::units::{LineNo, LineRange, Micros};
 
@@ -91,7 +92,7 @@ impl Pace {
 
     fn keep_longest_untimed(&mut self) {
         let mut lengths: Vec<u64> = self.untimed.iter().map(|stretch| stretch.lines.len()).collect();
-        lengths.sort_unstable();
+        lengths.order();
         if let Some(surplus) = lengths.len().checked_sub(MOST_UNTIMED + 1) {
             self.untimed.retain(|stretch| stretch.lines.len() > lengths[surplus]);
         }

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 pub use super::names::short_name;
 use super::{Ending, Gap, Outline, Section, SectionId, SectionKind, TestTime};
 use crate::log::Log;
+use crate::order::Order;
 use crate::report::schema::Verdict;
 use crate::text::Text;
 use crate::units::{LineNo, LineRange, Micros, SECOND};
@@ -241,7 +242,7 @@ fn slowest(outline: &Outline) -> Vec<SlowSection> {
     };
     let mut ranked: Vec<_> = sections(outline).map(|(id, _)| (Reverse(own(id)), id)).collect();
     ranked.retain(|(own, _)| own.0 > 0);
-    ranked.sort_unstable();
+    ranked.order();
     let slow = |&(Reverse(own), id): &(Reverse<Micros>, SectionId)| {
         let section = outline.section(id);
         SlowSection {

@@ -9,6 +9,7 @@ mod stream;
 mod tokens;
 mod urls;
 
+use crate::order::Order;
 use std::borrow::Cow;
 use std::ops::Range;
 
@@ -95,7 +96,7 @@ impl Finder {
         tokens::find(bytes, &mut found);
         urls::find(bytes, &mut found);
         assignments::find(bytes, &mut found);
-        found.sort_unstable_by_key(|secret| (secret.range.start, secret.kind));
+        found.order_by_key(|secret| (secret.range.start, secret.kind));
         found.dedup_by(|later, earlier| {
             let does_overlap = later.range.start < earlier.range.end;
             if does_overlap {

@@ -3,6 +3,7 @@
 use super::{Group, Table};
 use crate::diagnose::{Cause, Diagnosis, Mark, Problem, Severity};
 use crate::envelope::{Format, Parts, Recognizer};
+use crate::order::Order;
 use crate::outline::Builder;
 use crate::report::schema::Verdict;
 use crate::text::Line;
@@ -31,17 +32,17 @@ impl Recognizer for NoSections {
 
 pub fn of(table: &Table) -> Diagnosis {
     let mut failed: Vec<&Group> = table.groups.iter().filter(|group| group.verdict == Verdict::Failed).collect();
-    failed.sort_by_key(|group| first_line(group));
+    failed.order_by_key(|group| first_line(group));
     let marks = failed.iter().zip(0..).flat_map(|(group, problem)| {
         group.jobs.iter().filter_map(move |job| {
             Some(Mark { line: job.line?, severity: Severity::Error, is_harmless: false, problem })
         })
     });
     let mut marks: Vec<Mark> = marks.collect();
-    marks.sort_by_key(|mark| mark.line);
+    marks.order_by_key(|mark| mark.line);
 
     let mut ranked: Vec<(&Group, u32)> = failed.iter().copied().zip(0..).collect();
-    ranked.sort_by_key(|(group, _)| (says_nothing(group), std::cmp::Reverse(group.jobs.len())));
+    ranked.order_by_key(|(group, _)| (says_nothing(group), std::cmp::Reverse(group.jobs.len())));
     Diagnosis {
         verdict: if failed.is_empty() { Verdict::Unknown } else { Verdict::Failed },
         causes: ranked.into_iter().take(MOST_CAUSES).map(|(group, problem)| cause(table, group, problem)).collect(),

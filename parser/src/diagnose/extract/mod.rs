@@ -13,6 +13,7 @@ use super::prefix::Level;
 use super::{Severity, guess, headline, restated, vague};
 use crate::evidence::counts::{self, Counts};
 use crate::evidence::rules::{Hit, Role, Rules};
+use crate::order::Order;
 use crate::units::LineRange;
 
 /// From this weight a rule knows better than a `WARNING:` in its line, as with a sanitizer's report.
@@ -52,7 +53,7 @@ pub fn read<'a>(excerpts: &[Excerpt], rules: &'a Rules) -> Reading<'a> {
             pass.note_last_words();
         }
     }
-    reading.findings.sort_by_key(|finding| finding.at.line);
+    reading.findings.order_by_key(|finding| finding.at.line);
     hindsight::restore_futile_retries(&mut reading);
     restated::mark(&mut reading.findings);
     reading

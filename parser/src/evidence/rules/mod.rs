@@ -13,17 +13,32 @@ pub use file::decode;
 use needles::Gate;
 pub use pattern::Pattern;
 
+#[cfg(test)]
+macro_rules! rule_file {
+    ($name:literal) => {
+        ($name, include_str!(concat!("../../../rules/", $name, ".toml")))
+    };
+}
+
+/// As `build.rs` wrote it, without samples.
+#[cfg(not(test))]
+macro_rules! rule_file {
+    ($name:literal) => {
+        ($name, include_str!(concat!(env!("OUT_DIR"), "/", $name, ".toml")))
+    };
+}
+
 /// In order of precedence: the first rule that fits a line has it.
 const BUILT_IN: [(&str, &str); 9] = [
-    ("noise", include_str!("../../../rules/noise.toml")),
-    ("totals", include_str!("../../../rules/totals.toml")),
-    ("tests", include_str!("../../../rules/tests.toml")),
-    ("system", include_str!("../../../rules/system.toml")),
-    ("packages", include_str!("../../../rules/packages.toml")),
-    ("compilers", include_str!("../../../rules/compilers.toml")),
-    ("tools", include_str!("../../../rules/tools.toml")),
-    ("wrappers", include_str!("../../../rules/wrappers.toml")),
-    ("general", include_str!("../../../rules/general.toml")),
+    rule_file!("noise"),
+    rule_file!("totals"),
+    rule_file!("tests"),
+    rule_file!("system"),
+    rule_file!("packages"),
+    rule_file!("compilers"),
+    rule_file!("tools"),
+    rule_file!("wrappers"),
+    rule_file!("general"),
 ];
 
 /// The built-in rules, and a team's own on top of them. Making one costs nothing: the built-in rules are read

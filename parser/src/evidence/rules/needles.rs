@@ -4,6 +4,7 @@ use aho_corasick::AhoCorasick;
 use regex_syntax::hir::{Class, Hir, HirKind};
 
 use super::starts::Starts;
+use crate::order::Order;
 
 /// In lower case.
 type Needle = Vec<u8>;
@@ -32,7 +33,7 @@ impl Gate {
                 None => ungated.push(place),
             }
         }
-        pairs.sort_unstable();
+        pairs.order();
         let alike = || pairs.chunk_by(|one, other| one.0 == other.0);
         let searcher = AhoCorasick::builder().ascii_case_insensitive(true).build(alike().map(|run| &run[0].0)).ok();
         if searcher.is_none() {
@@ -50,7 +51,7 @@ impl Gate {
         for found in self.searcher.iter().flat_map(|searcher| searcher.find_overlapping_iter(text)) {
             places.extend(self.owners[found.pattern()].iter().filter(may_start));
         }
-        places.sort_unstable();
+        places.order();
         places.dedup();
         places
     }

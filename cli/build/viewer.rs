@@ -1,0 +1,91 @@
+//! Compiles the app, and joins it with `static/` into `whyred.js`.
+
+use std::error::Error;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use wasm_bindgen_cli_support::Bindgen;
+
+use crate::pack;
+
+pub type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+const TARGET: &str = "wasm32-unknown-unknown";
+
+pub fn build() -> Result<()> {
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    // Read at run time: a target folder that was copied or is shared holds this script from another checkout.
+    let package = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
+    let root = package.parent().ok_or("the package is not in its workspace")?;
+    for input in ["app", "parser", "unpacker", "static", "Cargo.toml", "Cargo.lock"] {
+        println!("cargo::rerun-if-changed={}", Path::new("..").join(input).display());
+    }
+    require_target()?;
+    let is_release = env::var("PROFILE")? == "release";
+    let module = compile("whyred-app", root, &out, is_release)?;
+    let unpacker = fs::read(compile("whyred-unpacker", root, &out, is_release)?)?;
+
+    let mut bindgen = Bindgen::new();
+    bindgen.input_path(module).no_modules(true)?.remove_producers_section(true);
+    let mut bound = bindgen.generate_output()?;
+    let packed = pack::literal(bound.wasm_mut().emit_wasm(), &unpacker, is_release)?;
+
+    // It is one named function so that the page can read its own source, for "Save as HTML".
+    let script = format!(
+        "function whyred() {{\n\"use strict\";\n{boot}\nstart(function () {{\n{glue}\nreturn wasm_bindgen;\n}}, \
+         {styles:?}, {packed});\n}}\nwhyred();\n",
+        boot = fs::read_to_string(root.join("static/boot.js"))?,
+        glue = without_comments(bound.js()),
+        styles = styles(&root.join("static/styles"))?,
+    );
+    Ok(fs::write(out.join("whyred.js"), script)?)
+}
+
+fn require_target() -> Result<()> {
+    let found = Command::new(env::var("RUSTC")?).args(["--print", "target-libdir", "--target", TARGET]).output()?;
+    if Path::new(String::from_utf8_lossy(&found.stdout).trim()).is_dir() {
+        return Ok(());
+    }
+    Err(format!(
+        "The viewer needs Rust's {TARGET} target. Run:\n\n    rustup target add {TARGET}\n\n\
+         Or pass --no-default-features for a binary with `report` and `cat` only."
+    )
+    .into())
+}
+
+fn compile(package: &str, root: &Path, out: &Path, is_release: bool) -> Result<PathBuf> {
+    // OUT_DIR is target/PROFILE/build/PACKAGE/out. Cargo holds a lock on that profile's folder.
+    let target_dir = out.ancestors().nth(4).unwrap_or(out).join("viewer");
+    let profile = if is_release { "viewer" } else { "viewer-dev" };
+    let mut flags = vec!["-Ctarget-feature=+simd128".to_owned()];
+    if is_release {
+        // Panic messages name source files, and a published viewer must not name the builder's folders.
+        flags.extend(env::home_dir().map(|home| format!("--remap-path-prefix={}=~", home.display())));
+    }
+    let status = Command::new(env::var("CARGO")?)
+        .current_dir(root)
+        .args(["build", "--locked", "--package", package, "--target", TARGET, "--profile", profile])
+        .arg("--target-dir")
+        .arg(&target_dir)
+        .env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"))
+        .env_remove("RUSTC_WORKSPACE_WRAPPER")
+        .status()?;
+    if !status.success() {
+        return Err("The viewer did not compile.".into());
+    }
+    Ok(target_dir.join(TARGET).join(profile).join(package.replace('-', "_")).with_extension("wasm"))
+}
+
+/// Every style sheet, in order of name.
+fn styles(folder: &Path) -> Result<String> {
+    let mut paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    paths.sort();
+    let sheets = paths.iter().map(fs::read_to_string).collect::<std::io::Result<Vec<_>>>()?;
+    Ok(sheets.iter().flat_map(|sheet| sheet.lines()).map(str::trim).collect::<Vec<_>>().join(" "))
+}
+
+fn without_comments(script: &str) -> String {
+    let is_code = |line: &&str| !line.is_empty() && !["//", "/*", "*"].iter().any(|start| line.starts_with(start));
+    script.lines().map(str::trim).filter(is_code).collect::<Vec<_>>().join("\n")
+}
