@@ -1,4 +1,5 @@
 /* exported start */
+/* global unpackLzma */
 
 /**
  * @typedef {object} Exports
@@ -7,9 +8,6 @@
  * @property {(options: {module: ArrayBuffer}) => void} initSync
  *
  * @typedef {Exports & ((options: {module_or_path: ArrayBuffer}) => Promise<unknown>)} Bindings
- *
- * @typedef {{length: number, unpacker: string, xz: string}} Packed Two modules in base64. The gzipped one unpacks the other.
- * @typedef {{memory: WebAssembly.Memory, reserve: (length: number) => number, unpack: (length: number) => number}} Unpacker
  */
 
 /**
@@ -17,7 +15,7 @@
  *
  * @param {() => Bindings} glue
  * @param {string} styles
- * @param {Packed} packedWasm
+ * @param {string} packedWasm The module as LZMA, in base64.
  */
 async function start(glue, styles, packedWasm) {
   try {
@@ -26,7 +24,7 @@ async function start(glue, styles, packedWasm) {
     sheet.replaceSync(styles);
     document.adoptedStyleSheets = [sheet];
 
-    const wasm = await unpack(packedWasm);
+    const wasm = unpackLzma(fromBase64(packedWasm));
     const bindings = glue();
     await bindings({ module_or_path: wasm });
     const worker = new Blob([`"use strict"; (${runWorker})(${glue});`], { type: "text/javascript" });
@@ -40,19 +38,6 @@ async function start(glue, styles, packedWasm) {
     document.body.append(message);
     document.documentElement.dataset.state = "error";
   }
-}
-
-/** @param {Packed} packed */
-async function unpack({ length, unpacker, xz }) {
-  const gunzipped = new Response(fromBase64(unpacker)).body?.pipeThrough(new DecompressionStream("gzip"));
-  const { instance } = await WebAssembly.instantiate(await new Response(gunzipped).arrayBuffer());
-  const { memory, reserve, unpack } = /** @type {Unpacker} */ (instance.exports);
-  const bytes = fromBase64(xz);
-  const packedAt = reserve(bytes.length);
-  new Uint8Array(memory.buffer).set(bytes, packedAt);
-  const at = unpack(length);
-  if (at === 0) throw new Error("its script is damaged");
-  return memory.buffer.slice(at, at + length);
 }
 
 /** @param {string} base64 */

@@ -1,44 +1,49 @@
-//! Makes the viewer's module as small as it will go. `static/boot.js` unpacks it.
+//! Makes the viewer's module as small as it will go.
 
 use std::convert::Infallible;
 use std::io::Write;
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD as BASE64;
-use flate2::Compression;
-use flate2::write::GzEncoder;
-use lzma_rust2::{CheckType, XzOptions, XzWriter};
+use lzma_rust2::{LzmaOptions, LzmaWriter};
 use wasm_encoder::reencode::{self, Reencode};
 use wasm_encoder::{CodeSection, FunctionSection, Module};
 use wasmparser::{KnownCustom, Name, Parser, Payload};
 
 use crate::viewer::Result;
 
-/// The `Packed` object of `boot.js`. A debug build keeps its names, for stack traces.
-pub fn literal(module: Vec<u8>, unpacker: &[u8], is_release: bool) -> Result<String> {
-    let (module, unpacker) =
-        if is_release { (sorted_by_name(&module)?, sorted_by_name(unpacker)?) } else { (module, unpacker.to_vec()) };
-    let mut gzip = GzEncoder::new(Vec::new(), Compression::best());
-    gzip.write_all(&unpacker)?;
-    let (unpacker, xz) = (BASE64.encode(gzip.finish()?), BASE64.encode(xz(&module, is_release)?));
-    Ok(format!("{{length: {}, unpacker: \"{unpacker}\", xz: \"{xz}\"}}", module.len()))
-}
-
-fn xz(bytes: &[u8], is_release: bool) -> Result<Vec<u8>> {
-    let mut options = XzOptions::with_preset(if is_release { 6 } else { 0 });
-    options.set_check_sum_type(CheckType::Crc32);
+/// For `static/lzma.js`, which takes no bits of the position as context: wasm's instructions are not aligned.
+pub fn lzma(bytes: &[u8], is_release: bool) -> Result<Vec<u8>> {
+    let mut options = LzmaOptions::with_preset(if is_release { 6 } else { 0 });
+    (options.lc, options.lp, options.pb) = (6, 0, 0);
     if is_release {
-        // Wasm's instructions are not aligned, and the longest matches are worth looking for.
-        let lzma = &mut options.lzma_options;
-        (lzma.dict_size, lzma.lc, lzma.pb, lzma.nice_len, lzma.depth_limit) = (4 << 20, 4, 0, 273, 512);
+        (options.nice_len, options.depth_limit) = (273, 512);
     }
-    let mut writer = XzWriter::new(Vec::new(), options)?;
+    let mut writer = LzmaWriter::new_use_header(Vec::new(), &options, Some(bytes.len() as u64))?;
     writer.write_all(bytes)?;
     Ok(writer.finish()?)
 }
 
+/// Each import's name ends in a hash, which cannot be compressed. A number of the same length takes its place.
+pub fn number_imports(module: &mut [u8], glue: &mut String) -> Result<()> {
+    const HASH_BYTES: usize = 16;
+    let mut renamed = Vec::new();
+    for payload in Parser::new(0).parse_all(module) {
+        let Payload::ImportSection(section) = payload? else { continue };
+        for name in section.into_imports().flatten().map(|import| import.name) {
+            let Some((stem, _)) = name.rsplit_once('_').filter(|(_, hash)| hash.len() == HASH_BYTES) else { continue };
+            let taken = renamed.iter().filter(|(_, new): &&(usize, String)| new.starts_with(stem)).count();
+            let new = format!("{stem}_{taken:0HASH_BYTES$}");
+            *glue = glue.replace(name, &new);
+            renamed.push((name.as_ptr().addr() - module.as_ptr().addr(), new));
+        }
+    }
+    for (at, name) in renamed {
+        module[at..][..name.len()].copy_from_slice(name.as_bytes());
+    }
+    Ok(())
+}
+
 /// Puts the copies of each generic function side by side, where they compress best, and drops the names.
-fn sorted_by_name(module: &[u8]) -> Result<Vec<u8>> {
+pub fn sorted_by_name(module: &[u8]) -> Result<Vec<u8>> {
     let (mut sizes, mut names) = (Vec::new(), Vec::new());
     let mut imports = 0;
     for payload in Parser::new(0).parse_all(module) {

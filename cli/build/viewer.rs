@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
+use base64::prelude::*;
 use wasm_bindgen_cli_support::Bindgen;
 
 use crate::pack;
@@ -18,25 +19,29 @@ pub fn build() -> Result<()> {
     // Read at run time: a target folder that was copied or is shared holds this script from another checkout.
     let package = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
     let root = package.parent().ok_or("the package is not in its workspace")?;
-    for input in ["app", "parser", "unpacker", "static", "Cargo.toml", "Cargo.lock"] {
+    for input in ["app", "parser", "static", "Cargo.toml", "Cargo.lock"] {
         println!("cargo::rerun-if-changed={}", Path::new("..").join(input).display());
     }
     require_target()?;
     let is_release = env::var("PROFILE")? == "release";
-    let module = compile("whyred-app", root, &out, is_release)?;
-    let unpacker = fs::read(compile("whyred-unpacker", root, &out, is_release)?)?;
+    let module = compile(root, &out, is_release)?;
 
     let mut bindgen = Bindgen::new();
     bindgen.input_path(module).no_modules(true)?.remove_producers_section(true);
     let mut bound = bindgen.generate_output()?;
-    let packed = pack::literal(bound.wasm_mut().emit_wasm(), &unpacker, is_release)?;
+    let (mut glue, mut module) = (without_comments(bound.js()), bound.wasm_mut().emit_wasm());
+    if is_release {
+        module = pack::sorted_by_name(&module)?;
+        pack::number_imports(&mut module, &mut glue)?;
+    }
+    let packed = BASE64_STANDARD.encode(pack::lzma(&module, is_release)?);
 
+    let read = |path: &str| fs::read_to_string(root.join(path));
     // It is one named function so that the page can read its own source, for "Save as HTML".
     let script = format!(
         "function whyred() {{\n\"use strict\";\n{boot}\nstart(function () {{\n{glue}\nreturn wasm_bindgen;\n}}, \
-         {styles:?}, {packed});\n}}\nwhyred();\n",
-        boot = fs::read_to_string(root.join("static/boot.js"))?,
-        glue = without_comments(bound.js()),
+         {styles:?}, \"{packed}\");\n}}\nwhyred();\n",
+        boot = without_comments(&(read("static/boot.js")? + &read("static/lzma.js")?)),
         styles = styles(&root.join("static/styles"))?,
     );
     Ok(fs::write(out.join("whyred.js"), script)?)
@@ -54,18 +59,22 @@ fn require_target() -> Result<()> {
     .into())
 }
 
-fn compile(package: &str, root: &Path, out: &Path, is_release: bool) -> Result<PathBuf> {
+fn compile(root: &Path, out: &Path, is_release: bool) -> Result<PathBuf> {
     // OUT_DIR is target/PROFILE/build/PACKAGE/out. Cargo holds a lock on that profile's folder.
     let target_dir = out.ancestors().nth(4).unwrap_or(out).join("viewer");
     let profile = if is_release { "viewer" } else { "viewer-dev" };
     let mut flags = vec!["-Ctarget-feature=+simd128".to_owned()];
     if is_release {
+        // Leptos then shares its drawing code between views, instead of copying it for each view's type.
+        flags.push("--cfg=erase_components".to_owned());
         // Panic messages name source files, and a published viewer must not name the builder's folders.
         flags.extend(env::home_dir().map(|home| format!("--remap-path-prefix={}=~", home.display())));
     }
     let status = Command::new(env::var("CARGO")?)
         .current_dir(root)
-        .args(["build", "--locked", "--package", package, "--target", TARGET, "--profile", profile])
+        // A manifest that listed this crate type beside the one that tests need would lose link-time optimisation.
+        .args(["rustc", "--crate-type", "cdylib"])
+        .args(["--locked", "--package", "whyred-app", "--target", TARGET, "--profile", profile])
         .arg("--target-dir")
         .arg(&target_dir)
         .env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"))
@@ -74,7 +83,7 @@ fn compile(package: &str, root: &Path, out: &Path, is_release: bool) -> Result<P
     if !status.success() {
         return Err("The viewer did not compile.".into());
     }
-    Ok(target_dir.join(TARGET).join(profile).join(package.replace('-', "_")).with_extension("wasm"))
+    Ok(target_dir.join(TARGET).join(profile).join("whyred_app.wasm"))
 }
 
 /// Every style sheet, in order of name.

@@ -2,7 +2,8 @@
 
 use std::sync::LazyLock;
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::automaton::Automaton;
+use aho_corasick::dfa::DFA;
 
 use super::{Secret, SecretKind, before_colour, is_placeholder, run_end};
 
@@ -34,7 +35,7 @@ const PREFIXES: &[(&[&str], Body)] = &[
 ];
 
 struct Searcher {
-    prefixes: AhoCorasick,
+    prefixes: DFA,
     /// One for each prefix.
     bodies: Vec<Body>,
 }
@@ -42,14 +43,14 @@ struct Searcher {
 static SEARCHER: LazyLock<Searcher> = LazyLock::new(|| {
     let each = PREFIXES.iter().flat_map(|(prefixes, body)| prefixes.iter().map(move |prefix| (*prefix, *body)));
     let (prefixes, bodies): (Vec<&str>, Vec<Body>) = each.unzip();
-    let prefixes = AhoCorasick::builder().match_kind(aho_corasick::MatchKind::LeftmostFirst).build(prefixes);
+    let prefixes = DFA::builder().match_kind(aho_corasick::MatchKind::LeftmostFirst).build(prefixes);
     Searcher { prefixes: prefixes.expect("a few short prefixes always fit"), bodies }
 });
 
 pub fn find(bytes: &[u8], found: &mut Vec<Secret>) {
     // No stretch is read twice, however many prefixes it holds.
     let mut seen = 0;
-    for prefix in SEARCHER.prefixes.find_iter(bytes) {
+    for prefix in SEARCHER.prefixes.try_find_iter(bytes.into()).into_iter().flatten() {
         if prefix.start() < seen || !is_word_start(&bytes[..prefix.start()]) {
             continue;
         }

@@ -7,6 +7,7 @@ mod folds;
 mod layout;
 mod line_set;
 mod links;
+mod literal;
 mod long_line;
 mod marks;
 mod noise;

@@ -6,6 +6,7 @@ use regex::{Regex, RegexBuilder};
 use serde::{Deserialize, Serialize};
 
 use super::line_set::LineSet;
+use super::literal::Literal;
 use crate::text::{Cursor, Line, Pause, Text};
 use crate::units::LineNo;
 
@@ -27,14 +28,20 @@ pub struct Matches {
 }
 
 pub struct Search {
-    include: Option<Regex>,
-    exclude: Option<Regex>,
+    include: Option<Matcher>,
+    exclude: Option<Matcher>,
     /// `None` once the search has ended.
     cursor: Option<Cursor>,
     current: LineState,
     pub found: LineSet,
     /// Why the search ended early.
     pub fault: Option<String>,
+}
+
+struct Matcher {
+    regex: Regex,
+    /// The same, found faster, where it is a choice of ASCII terms in any case.
+    literals: Option<Vec<Literal>>,
 }
 
 #[derive(Default)]
@@ -47,21 +54,19 @@ struct LineState {
 impl Search {
     /// `None` for an empty pattern.
     pub fn for_pattern(pattern: &Pattern, text: &Text) -> Result<Option<Self>, String> {
-        let source = if pattern.is_regex { pattern.text.clone() } else { regex::escape(&pattern.text) };
-        Ok(Self::new(compile(&source, pattern.is_case_sensitive)?, None, text))
+        let include = match pattern.is_regex {
+            true => Matcher::of_regex(&pattern.text, pattern.is_case_sensitive)?,
+            false => Matcher::of_terms(std::slice::from_ref(&pattern.text), pattern.is_case_sensitive)?,
+        };
+        Ok(Self::new(include, None, text))
     }
 
     /// Lines with any term of `include` and none of `exclude`, in any case. `None` when there are no terms.
     pub fn for_terms(include: &[String], exclude: &[String], text: &Text) -> Result<Option<Self>, String> {
-        let any_of = |terms: &[String]| {
-            let terms: Vec<String> =
-                terms.iter().filter(|term| !term.is_empty()).map(|term| regex::escape(term)).collect();
-            compile(&terms.join("|"), false)
-        };
-        Ok(Self::new(any_of(include)?, any_of(exclude)?, text))
+        Ok(Self::new(Matcher::of_terms(include, false)?, Matcher::of_terms(exclude, false)?, text))
     }
 
-    fn new(include: Option<Regex>, exclude: Option<Regex>, text: &Text) -> Option<Self> {
+    fn new(include: Option<Matcher>, exclude: Option<Matcher>, text: &Text) -> Option<Self> {
         (include.is_some() || exclude.is_some()).then(|| Self {
             include,
             exclude,
@@ -98,8 +103,8 @@ impl Search {
         };
         // What is carried over starts one character early, so that `^` does not match at the seam.
         let from = if line.is_continuation() { text.ceil_char_boundary(1) } else { 0 };
-        let is_in = |regex: &Option<Regex>| {
-            regex.as_ref().is_some_and(|regex| matches_in(regex, text, from, line.is_last_part))
+        let is_in = |matcher: &Option<Matcher>| {
+            matcher.as_ref().is_some_and(|matcher| matcher.is_in(text, from, line.is_last_part))
         };
         state.is_included = state.is_included || is_in(&self.include);
         state.is_excluded = state.is_excluded || is_in(&self.exclude);
@@ -119,28 +124,39 @@ impl Search {
     pub fn spans<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Range<usize>> {
         self.include
             .iter()
-            .flat_map(|regex| regex.find_iter(text))
+            .flat_map(|matcher| matcher.regex.find_iter(text))
             .map(|found| found.range())
             .filter(|span| !span.is_empty())
     }
 }
 
-#[inline]
-fn matches_in(regex: &Regex, text: &str, from: usize, is_line_end: bool) -> bool {
-    if is_line_end {
-        return regex.is_match_at(text, from);
+impl Matcher {
+    fn of_terms(terms: &[String], is_case_sensitive: bool) -> Result<Option<Self>, String> {
+        let terms = || terms.iter().filter(|term| !term.is_empty());
+        let source = terms().map(|term| regex::escape(term)).collect::<Vec<_>>().join("|");
+        let literals = terms().map(|term| Literal::new(term).filter(|_| !is_case_sensitive)).collect();
+        Ok(Self::of_regex(&source, is_case_sensitive)?.map(|matcher| Self { literals, ..matcher }))
     }
-    // A short match at the very end may rest on `$` or `\b`, so the next part decides it.
-    regex.find_at(text, from).is_some_and(|found| found.end() < text.len() || found.len() >= SEAM_BYTES)
-}
 
-fn compile(source: &str, is_case_sensitive: bool) -> Result<Option<Regex>, String> {
-    if source.is_empty() {
-        return Ok(None);
+    fn of_regex(source: &str, is_case_sensitive: bool) -> Result<Option<Self>, String> {
+        if source.is_empty() {
+            return Ok(None);
+        }
+        let regex = RegexBuilder::new(source).case_insensitive(!is_case_sensitive).build().map_err(|error| {
+            let message = error.to_string();
+            let reason = message.lines().last().unwrap_or_default();
+            format!("Not a valid pattern: {}", reason.trim_start_matches("error: "))
+        })?;
+        Ok(Some(Self { regex, literals: None }))
     }
-    RegexBuilder::new(source).case_insensitive(!is_case_sensitive).build().map(Some).map_err(|error| {
-        let message = error.to_string();
-        let reason = message.lines().last().unwrap_or_default();
-        format!("Not a valid pattern: {}", reason.trim_start_matches("error: "))
-    })
+
+    #[inline]
+    fn is_in(&self, text: &str, from: usize, is_line_end: bool) -> bool {
+        match &self.literals {
+            Some(literals) => literals.iter().any(|literal| literal.is_in(text.as_bytes())),
+            None if is_line_end => self.regex.is_match_at(text, from),
+            // A short match at the very end may rest on `$` or `\b`, so the next part decides it.
+            None => self.regex.find_at(text, from).is_some_and(|it| it.end() < text.len() || it.len() >= SEAM_BYTES),
+        }
+    }
 }

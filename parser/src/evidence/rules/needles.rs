@@ -1,6 +1,7 @@
 //! Finds the words that a pattern cannot match without, so that one search says which patterns are worth running.
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::automaton::Automaton;
+use aho_corasick::dfa::DFA;
 use regex_syntax::hir::{Class, Hir, HirKind};
 
 use super::starts::Starts;
@@ -14,7 +15,7 @@ const LONGEST: usize = 12;
 const SHORTEST: usize = 2;
 
 pub struct Gate {
-    searcher: Option<AhoCorasick>,
+    searcher: Option<DFA>,
     /// For each needle, the patterns that it stands for.
     owners: Vec<Vec<usize>>,
     /// Patterns with no needle, which every line must be tried against.
@@ -35,7 +36,7 @@ impl Gate {
         }
         pairs.order();
         let alike = || pairs.chunk_by(|one, other| one.0 == other.0);
-        let searcher = AhoCorasick::builder().ascii_case_insensitive(true).build(alike().map(|run| &run[0].0)).ok();
+        let searcher = DFA::builder().ascii_case_insensitive(true).build(alike().map(|run| &run[0].0)).ok();
         if searcher.is_none() {
             ungated.extend(pairs.iter().map(|(_, place)| place));
         }
@@ -48,7 +49,8 @@ impl Gate {
         let may_start = |place: &&usize| self.starts[**place].allows(text);
         let mut places: Vec<usize> = Vec::with_capacity(32);
         places.extend(self.ungated.iter().filter(may_start));
-        for found in self.searcher.iter().flat_map(|searcher| searcher.find_overlapping_iter(text)) {
+        for found in self.searcher.iter().flat_map(|searcher| searcher.try_find_overlapping_iter(text.into())).flatten()
+        {
             places.extend(self.owners[found.pattern()].iter().filter(may_start));
         }
         places.order();
