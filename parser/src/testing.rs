@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::Report;
 use crate::log::Log;
 use crate::store::{Bytes, MemoryStore};
 use crate::workspace::{Options, Workspace};
@@ -25,8 +24,4 @@ pub fn read(bytes: impl AsRef<[u8]>) -> Workspace {
 /// The first log in a workspace.
 pub fn first_log(workspace: &Workspace) -> &Log {
     workspace.logs().next().expect("the input should hold a log").1
-}
-
-pub fn report(bytes: impl AsRef<[u8]>) -> Report {
-    crate::report::of(first_log(&read(bytes))).expect("the log should be read through")
 }

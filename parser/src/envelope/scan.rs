@@ -8,6 +8,13 @@ pub fn contains(bytes: &[u8], needle: &str) -> bool {
     memmem::find(bytes, needle.as_bytes()).is_some()
 }
 
+/// Eight bytes as one number, the first one lowest. A build for size would not inline `first_chunk` here.
+#[inline(always)]
+pub fn eight(bytes: &[u8], start: usize) -> u64 {
+    let [a, b, c, d, e, f, g, h] = bytes[start..start + 8] else { return 0 };
+    u64::from_le_bytes([a, b, c, d, e, f, g, h])
+}
+
 /// The lines of a sample that are not blank, without a BOM or line end.
 pub fn lines(sample: &[u8]) -> impl Iterator<Item = &[u8]> {
     let lines = sample.split(|&byte| byte == b'\n');

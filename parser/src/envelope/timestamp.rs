@@ -27,23 +27,43 @@ pub fn iso(line: &[u8]) -> Option<(Stamp, usize)> {
 
 /// Reads just `2026-03-01T10:00:00.1234567Z`, as [`iso`] would but with no loop that depends on the data.
 /// GitHub's runner starts every line with it.
-#[inline]
+#[inline(always)]
 pub fn seven_places(line: &[u8]) -> Option<(Stamp, usize)> {
-    const LOWEST: [u8; 28] = *b"0000-00-00T00:00:00.0000000Z";
-    const SPREAD: [u8; 28] = [9, 9, 9, 9, 0, 1, 9, 0, 3, 9, 0, 2, 9, 0, 5, 9, 0, 5, 9, 0, 9, 9, 9, 9, 9, 9, 9, 0];
     let written: &[u8; 28] = line.first_chunk()?;
-    let (mut digits, mut excess) = ([0; 28], 0);
-    for at in 0..28 {
-        digits[at] = written[at].wrapping_sub(LOWEST[at]);
-        excess |= digits[at].saturating_sub(SPREAD[at]);
-    }
-    let two = |at: usize| i64::from(digits[at]) * 10 + i64::from(digits[at + 1]);
-    if excess != 0 || two(11) > 23 {
+    let date = digit_pairs(written, 0, b"0000-00-", b"9999-19-")?;
+    let time = digit_pairs(written, 8, b"00T00:00", b"39T29:59")?;
+    let second = digit_pairs(written, 16, b":00.0000", b":59.9999")?;
+    let fraction = digit_pairs(written, 20, b"0000000Z", b"9999999Z")?;
+    if time.at(3) > 23 {
         return None;
     }
-    let day = days(two(0) * 100 + two(2), two(5), two(8))?;
-    let time = (two(11) * 3600 + two(14) * 60 + two(17)) * SECOND + two(20) * 10_000 + two(22) * 100 + two(24);
-    Some((Stamp::utc(day * DAY + time), written.len()))
+    let day = days(date.at(0) * 100 + date.at(2), date.at(5), time.at(0))?;
+    let seconds = time.at(3) * 3600 + time.at(6) * 60 + second.at(1);
+    let micros = fraction.at(0) * 10_000 + fraction.at(2) * 100 + fraction.at(4);
+    Some((Stamp::utc(day * DAY + seconds * SECOND + micros), written.len()))
+}
+
+/// In each byte, the value of the two digits that start there.
+struct DigitPairs(u64);
+
+impl DigitPairs {
+    #[inline(always)]
+    fn at(&self, place: u32) -> i64 {
+        ((self.0 >> (8 * place)) & 0xff) as i64
+    }
+}
+
+/// Reads eight bytes at once, if each lies between its bounds.
+#[inline(always)]
+fn digit_pairs(written: &[u8; 28], start: usize, lowest: &[u8; 8], highest: &[u8; 8]) -> Option<DigitPairs> {
+    const HIGH_BITS: u64 = u64::MAX / 255 * 0x80;
+    let eight = scan::eight(written, start);
+    let (digits, room) = (eight.wrapping_sub(scan::eight(lowest, 0)), scan::eight(highest, 0).wrapping_sub(eight));
+    if (eight | digits | room) & HIGH_BITS == 0 {
+        Some(DigitPairs(digits.wrapping_mul(10) + (digits >> 8)))
+    } else {
+        None
+    }
 }
 
 /// Reads `10:00:00`, with any fraction after a point or a comma.
@@ -71,7 +91,7 @@ fn pair(bytes: &[u8], at: usize) -> Option<i64> {
 }
 
 /// Days since 1970.
-#[inline]
+#[inline(always)]
 fn days(year: i64, month: i64, day: i64) -> Option<i64> {
     const JULIAN_1970: i32 = 2_440_588;
     let date = time::Date::from_calendar_date(year as i32, (month as u8).try_into().ok()?, day as u8).ok()?;

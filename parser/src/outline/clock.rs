@@ -92,7 +92,7 @@ pub struct Clock {
 
 impl Clock {
     /// The time since the first stamp, which never runs backwards. `None` for a stamp that is not this clock's.
-    #[inline]
+    #[inline(always)]
     pub fn read(&mut self, stamp: Stamp) -> Option<Micros> {
         let time = stamp.micros - self.zero;
         if self.followed > 0 && stamp.scale == self.scale && (-JITTER..LEAP).contains(&(time - self.latest)) {
@@ -101,7 +101,7 @@ impl Clock {
         self.read_unusual(stamp)
     }
 
-    #[inline]
+    #[inline(always)]
     fn follow(&mut self, time: Micros) -> Option<Micros> {
         (self.followed, self.strays) = (self.followed.saturating_add(1), 0);
         self.latest = self.latest.max(time.min(1 << 59));

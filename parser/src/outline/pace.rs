@@ -31,7 +31,7 @@ pub struct Pace {
 }
 
 impl Pace {
-    #[inline]
+    #[inline(always)]
     pub fn line(&mut self, line: &Line) {
         let Some(time) = line.time else {
             if !line.written_time.is_empty() {
@@ -53,7 +53,7 @@ impl Pace {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn tick(&mut self, tick: Tick) {
         self.timed_lines += 1;
         let before = self.latest.replace(tick);

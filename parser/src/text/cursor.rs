@@ -46,6 +46,7 @@ pub struct Cursor {
     format: &'static Format,
     place: Place,
     first_wanted: LineNo,
+    wants_triggers: bool,
     buffer: Vec<u8>,
     /// `buffer[start..end]` holds the bytes from `place.offset` on.
     start: usize,
@@ -70,6 +71,7 @@ impl Cursor {
             format,
             place,
             first_wanted: LineNo::FIRST,
+            wants_triggers: true,
             buffer: Vec::new(),
             start: 0,
             end: 0,
@@ -81,6 +83,11 @@ impl Cursor {
 
     pub(super) fn skipping_to(self, line: LineNo) -> Self {
         Self { first_wanted: line, ..self }
+    }
+
+    /// Spares the prefilter's work. Every line then counts as triggered.
+    pub fn without_triggers(self) -> Self {
+        Self { wants_triggers: false, ..self }
     }
 
     /// Where the next line starts.
@@ -98,7 +105,7 @@ impl Cursor {
         let budget_end = self.place.offset.saturating_add(budget);
         while self.place.offset < budget_end {
             let rest = &self.buffer[self.start..self.end];
-            let sighting = prefilter::first_line(&rest[..rest.len().min(PART_BYTES)]);
+            let sighting = prefilter::first_line(&rest[..rest.len().min(PART_BYTES)], self.wants_triggers);
             let cut = match sighting.newline {
                 Some(length) => Cut { length, advance: length + 1, is_last_part: true, is_overdrawn: false },
                 None if rest.len() >= PART_BYTES + LOOKAHEAD_BYTES => cut_long_line(rest),

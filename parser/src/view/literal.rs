@@ -1,5 +1,7 @@
 //! Finds ASCII text in any case, eight bytes at a time. On wasm32 a regex does that a byte at a time.
 
+use crate::envelope::scan::eight;
+
 const EACH_BYTE: u64 = u64::MAX / 255;
 /// The bit that tells a small letter from its capital.
 const CASE: u64 = EACH_BYTE * 0x20;
@@ -44,12 +46,6 @@ impl Literal {
             text[at] | 0x20 == self.first as u8 && text[at..at + self.bytes.len()].eq_ignore_ascii_case(&self.bytes)
         })
     }
-}
-
-#[inline(always)]
-fn eight(bytes: &[u8], start: usize) -> u64 {
-    let [a, b, c, d, e, f, g, h] = bytes[start..start + 8] else { return 0 };
-    u64::from_le_bytes([a, b, c, d, e, f, g, h])
 }
 
 #[cfg(test)]

@@ -70,7 +70,7 @@ impl Search {
         (include.is_some() || exclude.is_some()).then(|| Self {
             include,
             exclude,
-            cursor: Some(text.cursor_at(LineNo::FIRST)),
+            cursor: Some(text.cursor_at(LineNo::FIRST).without_triggers()),
             current: LineState::default(),
             found: LineSet::default(),
             fault: None,

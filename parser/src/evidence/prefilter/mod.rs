@@ -20,18 +20,18 @@ pub struct Sighting {
     pub is_triggered: bool,
 }
 
-/// Looks at `bytes` up to their first newline.
-#[inline]
-pub fn first_line(bytes: &[u8]) -> Sighting {
+/// Looks at `bytes` up to their first newline. Without `wants_triggers`, every line counts as triggered.
+#[inline(always)]
+pub fn first_line(bytes: &[u8], wants_triggers: bool) -> Sighting {
     #[cfg(any(target_arch = "x86_64", target_arch = "wasm32"))]
-    if let Some(sighting) = simd::first_line(bytes) {
+    if let Some(sighting) = simd::first_line(bytes, wants_triggers) {
         return sighting;
     }
-    scalar_first_line(bytes, 0, Sighting::default())
+    scalar_first_line(bytes, 0, Sighting { is_triggered: !wants_triggers, ..Sighting::default() })
 }
 
 pub fn is_triggered(line: &[u8]) -> bool {
-    first_line(line).is_triggered
+    first_line(line, true).is_triggered
 }
 
 /// Where the first trigger starts.
@@ -107,8 +107,9 @@ mod tests {
         #![proptest_config(crate::testing::seeded(2000))]
 
         #[test]
-        fn simd_and_scalar_agree(bytes in fragments()) {
-            prop_assert_eq!(first_line(&bytes), scalar_first_line(&bytes, 0, Sighting::default()));
+        fn simd_and_scalar_agree(bytes in fragments(), wants_triggers: bool) {
+            let unseen = Sighting { is_triggered: !wants_triggers, ..Sighting::default() };
+            prop_assert_eq!(first_line(&bytes, wants_triggers), scalar_first_line(&bytes, 0, unseen));
             prop_assert_eq!(first_trigger(&bytes), scalar_first_trigger(&bytes, 0));
         }
 
