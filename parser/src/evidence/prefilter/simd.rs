@@ -27,9 +27,7 @@ fn kernel(bytes: &[u8], wants_triggers: bool) -> Sighting {
     let mut start = 0;
     loop {
         let Some((window, mut lanes)) = next_of_interest(bytes, start, !seen.is_triggered) else {
-            // No window starts in the last bytes, and the loop may have stopped anywhere among them.
-            let tail = bytes.len().saturating_sub(size_of::<Window>() - 1).max(start);
-            return scalar_first_line(bytes, tail, seen);
+            return scalar_first_line(bytes, tail(bytes, start), seen);
         };
         while lanes != 0 {
             let at = window + lanes.trailing_zeros() as usize;
@@ -48,7 +46,40 @@ fn kernel(bytes: &[u8], wants_triggers: bool) -> Sighting {
     }
 }
 
-/// The first window with such lanes. Its loop makes no calls, so that its constants stay in registers.
+/// `None` on a processor without the instructions.
+#[cfg(target_arch = "x86_64")]
+pub fn first_trigger(bytes: &[u8]) -> Option<Option<usize>> {
+    // SAFETY: the kernel needs SSSE3, which is checked first.
+    is_x86_feature_detected!("ssse3").then(|| unsafe { trigger_kernel(bytes) })
+}
+
+#[cfg(target_arch = "wasm32")]
+pub fn first_trigger(bytes: &[u8]) -> Option<Option<usize>> {
+    Some(trigger_kernel(bytes))
+}
+
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "ssse3"))]
+fn trigger_kernel(bytes: &[u8]) -> Option<usize> {
+    let mut start = 0;
+    while let Some((window, mut lanes)) = next_of_interest(bytes, start, true) {
+        while lanes != 0 {
+            let at = window + lanes.trailing_zeros() as usize;
+            if starts_with_trigger(&bytes[at..]) {
+                return Some(at);
+            }
+            lanes &= lanes - 1;
+        }
+        start = window + LANES;
+    }
+    scalar_first_trigger(bytes, tail(bytes, start))
+}
+
+/// Where the scalar twin takes over. No window starts in the last bytes, and the windows may end anywhere among them.
+fn tail(bytes: &[u8], start: usize) -> usize {
+    bytes.len().saturating_sub(size_of::<Window>() - 1).max(start)
+}
+
+/// The first window with lanes of interest. Its loop makes no calls, so that its constants stay in registers.
 #[cfg_attr(target_arch = "x86_64", target_feature(enable = "ssse3"), inline)]
 #[cfg_attr(target_arch = "wasm32", inline(always))]
 fn next_of_interest(bytes: &[u8], mut start: usize, wants_triggers: bool) -> Option<(usize, u32)> {
