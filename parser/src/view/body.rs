@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::links::{self, Link};
-use super::long_line::Piece;
+use super::long_line::{PIECE_BYTES, Piece};
 use super::search::Search;
 use crate::outline::Origin;
 use crate::text::Line;
@@ -48,8 +48,11 @@ impl Body {
         let sources = origin.into_iter().flat_map(|origin| links::sources(line.text, origin));
         let links: Vec<Link> =
             written.chain(links::addresses(line.text)).chain(sources).filter(|(span, _)| is_near(span)).collect();
-        let spans = search.into_iter().flat_map(|search| search.spans(line.text));
-        let matches: Vec<Range<usize>> = spans.take_while(|span| span.start < range.end).filter(is_near).collect();
+        // A long line has many rows, and each searches only its own surroundings.
+        let from = line.text.floor_char_boundary(range.start.saturating_sub(PIECE_BYTES));
+        let around = &line.text[from..line.text.floor_char_boundary(range.end + PIECE_BYTES)];
+        let spans = search.into_iter().flat_map(|search| search.spans(around));
+        let matches: Vec<Range<usize>> = spans.map(|span| from + span.start..from + span.end).filter(is_near).collect();
 
         let mut segments = Vec::new();
         let mut start = range.start;
