@@ -41,7 +41,7 @@ lint() {
   cargo fmt --all --check
   cargo clippy --locked --workspace --all-targets -- --deny warnings
   CARGO_ENCODED_RUSTFLAGS=-Ctarget-feature=+simd128 cargo clippy --locked --package whyred-app --package whyred-parser \
-    --target wasm32-unknown-unknown --profile viewer-dev --target-dir "${CARGO_TARGET_DIR:-target}/viewer" -- --deny warnings
+    --package whyred-scan --target wasm32-unknown-unknown --profile viewer-dev --target-dir "${CARGO_TARGET_DIR:-target}/viewer" -- --deny warnings
   shellcheck --external-sources x .ci/run scripts/*.sh
   npx eslint --max-warnings 0 .
   npx tsc

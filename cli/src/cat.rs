@@ -10,7 +10,7 @@ use whyred_parser::workspace::Entry;
 use crate::{args, complain, files};
 
 pub fn run(args: &args::Cat) -> io::Result<bool> {
-    let workspace = files::analyse(&args.file, &args.reading.options()?);
+    let workspace = files::analyse(&args.file, &args.reading.options()?, None);
     let mut out = BufWriter::new(io::stdout().lock());
     let mut is_all_read = true;
     for entry in workspace.entries() {

@@ -23,7 +23,7 @@ pub fn run(args: &args::Html) -> io::Result<bool> {
     let (mut export, mut manifest) = (Export::new(args.mask_secrets), args.reading.manifest()?);
     let mut is_all_read = true;
     let mut add = |path: &Path| {
-        let workspace = files::analyse(path, &options);
+        let workspace = files::analyse(path, &options, None);
         is_all_read &= tell_faults(&workspace);
         export.add(&workspace, InputId(0))
     };

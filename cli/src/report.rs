@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
-use whyred_parser::compare;
+use whyred_parser::compare::{self, HeadStart};
 use whyred_parser::log::Log;
 use whyred_parser::report::{self, markdown};
 use whyred_parser::workspace::{Entry, LogId, Options, Workspace};
@@ -26,7 +26,8 @@ pub fn run(args: &args::Report) -> io::Result<bool> {
     let mut is_all_read = true;
     let mut separator = "";
     for path in &args.files {
-        let mut workspace = files::analyse(path, &options);
+        let head_start = if let [only] = baselines[..] { HeadStart::against(only) } else { None };
+        let mut workspace = files::analyse(path, &options, head_start);
         is_all_read &= compare_all(&mut workspace, &baselines);
         for entry in workspace.entries() {
             match entry {
@@ -64,7 +65,8 @@ fn read_baselines(path: &Path, files: &[PathBuf], options: &Options) -> io::Resu
         return Err(io::Error::other("Standard input can be the log or the baseline, but not both."));
     }
     let paths = files::expand(&[path.to_owned()])?;
-    let workspaces: Vec<Workspace> = paths.iter().map(|path| files::analyse(path, options)).collect();
+    let read = |path: &PathBuf| files::analyse(path, options, (paths.len() == 1).then(HeadStart::for_baseline));
+    let workspaces: Vec<Workspace> = paths.iter().map(read).collect();
     for entry in workspaces.iter().flat_map(Workspace::entries) {
         if let Entry::Unreadable { path, message } = entry {
             complain(&format!("{path}: {message}"));

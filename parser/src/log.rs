@@ -4,7 +4,7 @@ use std::io;
 use std::ops::ControlFlow;
 use std::rc::Rc;
 
-use crate::compare::Comparison;
+use crate::compare::{Comparison, HeadStart};
 use crate::diagnose::{Baseline, Diagnosis, diagnose, fail_dead_action};
 use crate::envelope::{self, Format, Recognizer};
 use crate::evidence::Evidence;
@@ -25,6 +25,7 @@ pub struct Log {
     pub member: Option<String>,
     pub text: Text,
     pub repairs: Vec<Repair>,
+    pub(crate) head_start: Option<Box<HeadStart>>,
     source: Source,
     most_bytes: u64,
     notices: Vec<String>,
@@ -73,6 +74,7 @@ impl Log {
             text: Text::new(bytes, format),
             repairs: source.repairs.clone(),
             notices: source.notices.clone(),
+            head_start: None,
             source,
             most_bytes: limits.log_bytes,
             scan: Some(Box::new(scan)),
@@ -169,6 +171,9 @@ impl Log {
                 scan.envelope.line(line, &mut scan.outline);
                 scan.tools.line(line, &mut scan.outline);
                 scan.evidence.line(line, &scan.outline);
+                if let Some(head_start) = &mut self.head_start {
+                    head_start.line(line);
+                }
             }
             ControlFlow::Continue(())
         });

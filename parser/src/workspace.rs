@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::compare;
+use crate::compare::{self, HeadStart};
 use crate::envelope::Format;
 use crate::evidence::rules::Rules;
 use crate::intake::{Found, Intake, Limits, UNIT_BYTES};
@@ -70,6 +70,7 @@ pub struct Workspace {
     reading: Option<LogId>,
     reopened: Vec<Reopened>,
     aside: Vec<InputId>,
+    head_start: Option<(InputId, Box<HeadStart>)>,
     comparisons: compare::Queue,
 }
 
@@ -97,6 +98,7 @@ impl Workspace {
             reading: None,
             reopened: Vec::new(),
             aside: Vec::new(),
+            head_start: None,
             comparisons: compare::Queue::default(),
         }
     }
@@ -151,6 +153,11 @@ impl Workspace {
     /// [`Log::comparison`], and the log's causes are ranked again.
     pub fn compare(&mut self, log: LogId, baseline: Option<LogId>) {
         self.comparisons.request(log, baseline);
+    }
+
+    /// Gives the next input a head start on a comparison. An input that holds many logs goes without.
+    pub fn give_head_start(&mut self, head_start: HeadStart) {
+        self.head_start = Some((self.next_input, Box::new(head_start)));
     }
 
     pub fn comparisons(&self) -> &compare::Queue {
@@ -260,7 +267,9 @@ impl Workspace {
         }
         match self.intake.step()? {
             Some((input, Found::Log(source))) => {
-                let log = Log::new(source, self.options.format, self.options.rules.clone(), self.limits);
+                let mut log = Log::new(source, self.options.format, self.options.rules.clone(), self.limits);
+                let given = self.head_start.take_if(|(owner, _)| *owner == input).filter(|_| log.member.is_none());
+                log.head_start = given.map(|(_, head_start)| head_start);
                 self.reading = Some(self.push(input, Entry::Log(log)));
             }
             Some((input, Found::Other(entry))) => _ = self.push(input, entry),

@@ -36,6 +36,7 @@ impl Query for SetBaseline {
             Some(origin) => {
                 let input = engine.workspace.next_input();
                 engine.workspace.set_aside(input);
+                engine.workspace.give_head_start(compare::HeadStart::for_baseline());
                 open::add(engine, vec![origin]);
                 Choice::Input(input)
             }

@@ -48,7 +48,10 @@ impl BlobSource {
             let slice = self.blob.slice_with_f64_and_f64(offset as f64, (offset + buffer.len() as u64) as f64)?;
             Ok(Uint8Array::new(&FileReaderSync::new()?.read_as_array_buffer(&slice)?.into()))
         };
-        read().ok().filter(|bytes| bytes.length() as usize == buffer.len()).ok_or_else(changed)?.copy_to(buffer);
+        let bytes = read().ok().filter(|bytes| bytes.length() as usize == buffer.len()).ok_or_else(changed)?;
+        bytes.copy_to(buffer);
+        // This frees it at once. The collector would let hundreds of megabytes pile up in a long read.
+        _ = bytes.buffer().transfer_with_length(0);
         Ok(())
     }
 

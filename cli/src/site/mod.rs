@@ -97,7 +97,7 @@ impl Site {
             return Ok(false);
         }
         fs::File::open(path).map_err(about(path))?;
-        let workspace = files::analyse(path, &self.options);
+        let workspace = files::analyse(path, &self.options, None);
         let logs: Vec<Summary> = workspace.logs().map(|(_, log)| Summary::of(log)).collect();
         let mut file = index::File { path: name.clone(), url, stamp, copy: None, logs };
         if file.logs.is_empty() {

@@ -4,7 +4,7 @@ use std::io;
 use std::ops::ControlFlow;
 
 use super::lines::Lines;
-use super::{Comparison, sections};
+use super::{Comparison, HeadStart, sections};
 use crate::log::Log;
 use crate::report::schema::Verdict;
 use crate::text::{Cursor, Line, Pause};
@@ -12,7 +12,10 @@ use crate::units::LineNo;
 
 /// Compares in one go. Both logs must be read through.
 pub fn run(log: &mut Log, baseline: &Log) -> io::Result<()> {
-    let mut job = Job::new(log, baseline);
+    let mut job = match HeadStart::take_checked(log, baseline) {
+        Some(lines) => Job { lines, baseline: Pass::of(baseline, true), log: Pass::of(log, true) },
+        None => Job::new(log, baseline),
+    };
     while !job.is_done() {
         job.step(u64::MAX)?;
     }
@@ -30,12 +33,18 @@ struct Pass {
     cursor: Cursor,
     /// The first pass may have stopped here at a limit or a fault.
     last: LineNo,
+    size: u64,
     is_done: bool,
 }
 
 impl Job {
     pub fn new(log: &Log, baseline: &Log) -> Self {
-        Self { lines: Lines::default(), baseline: Pass::of(baseline), log: Pass::of(log) }
+        let learnt = HeadStart::learnt(baseline);
+        Self {
+            baseline: Pass::of(baseline, learnt.is_some()),
+            log: Pass::of(log, false),
+            lines: learnt.unwrap_or_default(),
+        }
     }
 
     pub fn is_done(&self) -> bool {
@@ -43,7 +52,7 @@ impl Job {
     }
 
     pub fn bytes_read(&self) -> u64 {
-        self.baseline.cursor.place().offset + self.log.cursor.place().offset
+        self.baseline.bytes_read() + self.log.bytes_read()
     }
 
     /// Reads about `budget` more bytes.
@@ -77,9 +86,18 @@ impl Job {
 }
 
 impl Pass {
-    fn of(log: &Log) -> Self {
+    fn of(log: &Log, is_spared: bool) -> Self {
         let lines = log.text.lines();
-        Self { cursor: log.text.cursor_at(lines.first), last: lines.last, is_done: lines.is_empty() }
+        Self {
+            cursor: log.text.cursor_at(lines.first),
+            last: lines.last,
+            size: log.size(),
+            is_done: is_spared || lines.is_empty(),
+        }
+    }
+
+    fn bytes_read(&self) -> u64 {
+        if self.is_done { self.size } else { self.cursor.place().offset }
     }
 
     #[inline]

@@ -32,18 +32,19 @@ enum State {
     New,
 }
 
+#[derive(Clone)]
 struct Known {
     state: State,
     keys: u8,
 }
 
 /// What a line's quick hash leads to.
-enum Found<'a> {
-    Before(Shape, &'a mut State),
+enum Found {
+    Before { shape: Shape, key: u64, state: State },
     Now { shape: Shape, key: u64 },
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Lines {
     shapes: HashMap<Shape, Known>,
     /// The baseline's long lines of trouble, cut as the diagnosis sees them.
@@ -54,7 +55,7 @@ pub struct Lines {
     runs: Runs,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Recent {
     by_key: HashMap<u64, (Shape, State)>,
     versions: [Versions; 2],
@@ -85,12 +86,12 @@ impl Lines {
             }
         };
         let is_new = match self.recent.look_up(text, line.number, Side::Log) {
-            Found::Before(shape, state @ State::Learnt) => {
+            Found::Before { shape, key, state: State::Learnt } => {
                 self.shapes.entry(shape).and_modify(meet);
-                *state = State::Old;
+                self.recent.by_key.insert(key, (shape, State::Old));
                 false
             }
-            Found::Before(_, state) => *state == State::New,
+            Found::Before { state, .. } => state == State::New,
             Found::Now { shape, key } => {
                 let known = self.shapes.entry(shape).or_insert(Known { state: State::New, keys: 0 });
                 meet(known);
@@ -130,16 +131,22 @@ impl Lines {
 impl Recent {
     /// A line that was not seen before has its versions noted.
     #[inline]
-    fn look_up(&mut self, text: &str, number: LineNo, side: Side) -> Found<'_> {
+    fn look_up(&mut self, text: &str, number: LineNo, side: Side) -> Found {
+        let before = |key| self.by_key.get(&key).map(|&(shape, state)| Found::Before { shape, key, state });
         let mut loose = quick::without_digits(text);
-        let mut is_loose = self.by_key.contains_key(&loose);
-        if !is_loose && let Some(looser) = quick::without_ids(text) {
-            (loose, is_loose) = (looser, self.by_key.contains_key(&looser));
+        if let Some(found) = before(loose) {
+            return found;
         }
         // Where digits matter the key is exact, and differs by side so that each notes its own versions.
-        let key = if is_loose { loose } else { quick::exact(text).wrapping_add(1 + side as u64) };
-        if let Some((shape, state)) = self.by_key.get_mut(&key) {
-            return Found::Before(*shape, state);
+        let key = quick::exact(text).wrapping_add(1 + side as u64);
+        if let Some(found) = before(key) {
+            return found;
+        }
+        if let Some(looser) = quick::without_ids(text) {
+            loose = looser;
+            if let Some(found) = before(loose) {
+                return found;
+            }
         }
         let (shape, do_digits_count) = Shape::with_digits(text);
         let has_version = self.versions[side as usize].note(text, number);

@@ -1,5 +1,6 @@
 //! A log beside a passing run: what is new, what changed and what got slower.
 
+mod head_start;
 mod job;
 mod lines;
 mod pairing;
@@ -13,6 +14,7 @@ pub mod words;
 
 use serde::{Deserialize, Serialize};
 
+pub use head_start::HeadStart;
 pub use job::run;
 pub use pairing::{best_baseline, is_baseline_for};
 pub use queue::Queue;

@@ -7,7 +7,7 @@ use crate::units::LineRange;
 /// More old lines than this in a row are no part of the message before them.
 const LONGEST_GAP: u64 = 20;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Runs {
     runs: Vec<LineRange>,
     /// Whether the last run can still grow.

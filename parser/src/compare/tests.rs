@@ -47,6 +47,29 @@ fn job(steps: &[(&str, u32, &str)]) -> String {
     log
 }
 
+#[test]
+fn a_head_start_changes_nothing() {
+    let green = job(&[("pip install", 5, "Successfully installed numpy-1.26.4"), ("test", 9, "error: old\nok 1")]);
+    let red = job(&[("pip install", 50, "Successfully installed numpy-2.0.0"), ("test", 9, "error: old\nerror: new")]);
+    let open = |path: &str, text: &str, head_start| {
+        let mut workspace = Workspace::new(Rc::new(MemoryStore::default()), Options::default());
+        if let Some(head_start) = head_start {
+            workspace.give_head_start(head_start);
+        }
+        workspace.add(path, text.as_bytes().to_vec().into());
+        workspace.run();
+        workspace
+    };
+    let baseline = open("green.log", &green, Some(HeadStart::for_baseline()));
+    let (baseline, expected) = (first_log(&baseline), compared(&red, &green));
+    assert!(expected.new_line_count() > 0 && expected.versions.len() == 1);
+    for head_start in [None, Some(HeadStart::against(baseline).unwrap())] {
+        let mut workspace = open("red.log", &red, head_start);
+        run(workspace.log_mut(LOG).unwrap(), baseline).unwrap();
+        assert_eq!(first_log(&workspace).comparison(), Some(&expected));
+    }
+}
+
 const EXIT: &str = "##[error]Process completed with exit code 1.";
 
 #[test]

@@ -82,7 +82,7 @@ impl Reader<'_> {
     fn read(&self, lines: LineRange) -> io::Result<Excerpt> {
         let mut excerpt = Excerpt::default();
         let mut screen = Screen::default();
-        self.text.read(lines, |line| {
+        self.text.skim(lines, &mut |line| {
             if !line.is_continuation() {
                 excerpt.rows.pop_if(|overdrawn| overdrawn.line == line.number);
                 self.push(line, &mut screen, &mut excerpt);

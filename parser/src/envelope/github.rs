@@ -29,7 +29,7 @@ pub static FORMAT: Format = Format {
 
 /// Whether the lines start with the runner's stamp, which has seven places.
 pub fn is_stamped(sample: &[u8]) -> bool {
-    scan::share(sample, |line| timestamp::seven_places(line).is_some()) >= 30
+    scan::share(sample, |line| whyred_scan::runner_stamp(line).is_some()) >= 30
 }
 
 /// What the runner says when it ends a step, apart from an exit code.

@@ -3,7 +3,7 @@
 //! A pipeline does not say which stage failed. It is the last one that ran before stages were skipped, or
 //! before the post actions.
 
-use memchr::memmem;
+use whyred_scan::find;
 
 use super::nest::Nest;
 use super::scan::{self, between, integer_after};
@@ -48,12 +48,12 @@ fn split<'a>(line: &'a [u8], scratch: &'a mut Vec<u8>) -> Parts<'a> {
         }
         _ => Parts::bare(line),
     };
-    if memchr::memchr(0x1b, parts.body).is_some() && memmem::find(parts.body, NOTE_START).is_some() {
+    if find(parts.body, NOTE_START).is_some() {
         scratch.clear();
         let mut rest = parts.body;
-        while let Some(start) = memmem::find(rest, NOTE_START) {
+        while let Some(start) = find(rest, NOTE_START) {
             scratch.extend_from_slice(&rest[..start]);
-            rest = memmem::find(&rest[start..], NOTE_END).map_or(&[], |end| &rest[start + end + NOTE_END.len()..]);
+            rest = find(&rest[start..], NOTE_END).map_or(&[], |end| &rest[start + end + NOTE_END.len()..]);
         }
         scratch.extend_from_slice(rest);
         parts.body = scratch;

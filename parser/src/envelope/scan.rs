@@ -1,18 +1,9 @@
 //! Small readers that the formats and the tools share.
 
-use memchr::memmem;
-
 use crate::units::{Micros, SECOND};
 
 pub fn contains(bytes: &[u8], needle: &str) -> bool {
-    memmem::find(bytes, needle.as_bytes()).is_some()
-}
-
-/// Eight bytes as one number, the first one lowest. A build for size would not inline `first_chunk` here.
-#[inline(always)]
-pub fn eight(bytes: &[u8], start: usize) -> u64 {
-    let [a, b, c, d, e, f, g, h] = bytes[start..start + 8] else { return 0 };
-    u64::from_le_bytes([a, b, c, d, e, f, g, h])
+    whyred_scan::find(bytes, needle.as_bytes()).is_some()
 }
 
 /// The lines of a sample that are not blank, without a BOM or line end.

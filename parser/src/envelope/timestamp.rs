@@ -1,5 +1,7 @@
 //! Timestamps at the start of a line. Each reader returns the stamp and its length.
 
+use whyred_scan::days;
+
 use super::scan::{self, digits, fraction, number};
 use crate::outline::clock::{DAY, Scale, Stamp};
 use crate::units::{Micros, SECOND};
@@ -25,47 +27,6 @@ pub fn iso(line: &[u8]) -> Option<(Stamp, usize)> {
     })
 }
 
-/// Reads just `2026-03-01T10:00:00.1234567Z`, as [`iso`] would but with no loop that depends on the data.
-/// GitHub's runner starts every line with it.
-#[inline(always)]
-pub fn seven_places(line: &[u8]) -> Option<(Stamp, usize)> {
-    let written: &[u8; 28] = line.first_chunk()?;
-    let date = digit_pairs(written, 0, b"0000-00-", b"9999-19-")?;
-    let time = digit_pairs(written, 8, b"00T00:00", b"39T29:59")?;
-    let second = digit_pairs(written, 16, b":00.0000", b":59.9999")?;
-    let fraction = digit_pairs(written, 20, b"0000000Z", b"9999999Z")?;
-    if time.at(3) > 23 {
-        return None;
-    }
-    let day = days(date.at(0) * 100 + date.at(2), date.at(5), time.at(0))?;
-    let seconds = time.at(3) * 3600 + time.at(6) * 60 + second.at(1);
-    let micros = fraction.at(0) * 10_000 + fraction.at(2) * 100 + fraction.at(4);
-    Some((Stamp::utc(day * DAY + seconds * SECOND + micros), written.len()))
-}
-
-/// In each byte, the value of the two digits that start there.
-struct DigitPairs(u64);
-
-impl DigitPairs {
-    #[inline(always)]
-    fn at(&self, place: u32) -> i64 {
-        ((self.0 >> (8 * place)) & 0xff) as i64
-    }
-}
-
-/// Reads eight bytes at once, if each lies between its bounds.
-#[inline(always)]
-fn digit_pairs(written: &[u8; 28], start: usize, lowest: &[u8; 8], highest: &[u8; 8]) -> Option<DigitPairs> {
-    const HIGH_BITS: u64 = u64::MAX / 255 * 0x80;
-    let eight = scan::eight(written, start);
-    let (digits, room) = (eight.wrapping_sub(scan::eight(lowest, 0)), scan::eight(highest, 0).wrapping_sub(eight));
-    if (eight | digits | room) & HIGH_BITS == 0 {
-        Some(DigitPairs(digits.wrapping_mul(10) + (digits >> 8)))
-    } else {
-        None
-    }
-}
-
 /// Reads `10:00:00`, with any fraction after a point or a comma.
 #[inline]
 pub fn time_of_day(bytes: &[u8]) -> Option<(Micros, usize)> {
@@ -88,14 +49,6 @@ pub fn time_of_day(bytes: &[u8]) -> Option<(Micros, usize)> {
 fn pair(bytes: &[u8], at: usize) -> Option<i64> {
     let (tens, ones) = (bytes.get(at)?.wrapping_sub(b'0'), bytes.get(at + 1)?.wrapping_sub(b'0'));
     (tens < 10 && ones < 10).then(|| i64::from(tens) * 10 + i64::from(ones))
-}
-
-/// Days since 1970.
-#[inline(always)]
-fn days(year: i64, month: i64, day: i64) -> Option<i64> {
-    const JULIAN_1970: i32 = 2_440_588;
-    let date = time::Date::from_calendar_date(year as i32, (month as u8).try_into().ok()?, day as u8).ok()?;
-    Some(i64::from(date.to_julian_day() - JULIAN_1970))
 }
 
 fn yearless(month: i64, day: i64, time: Micros) -> Option<Stamp> {
@@ -256,11 +209,23 @@ mod tests {
     #[test]
     fn the_quick_reader_agrees_with_the_general_one() {
         let good = *b"2024-02-29T23:59:58.1234567Z";
-        assert_eq!(seven_places(&good).unwrap(), iso(&good).unwrap());
+        let quick = |line: &[u8]| Some((Stamp::utc(whyred_scan::runner_stamp(line)?), whyred_scan::RUNNER_STAMP_BYTES));
+        assert_eq!(quick(&good).unwrap(), iso(&good).unwrap());
         for (at, byte) in (0..good.len()).flat_map(|at| (0..=u8::MAX).map(move |byte| (at, byte))) {
             let mut line = good;
             line[at] = byte;
-            assert!(seven_places(&line).is_none_or(|quick| Some(quick) == iso(&line)), "{line:?}");
+            assert!(quick(&line).is_none_or(|quick| Some(quick) == iso(&line)), "{line:?}");
+        }
+    }
+
+    #[test]
+    fn days_agree_with_the_calendar_library() {
+        for (year, month, day) in (0..=2400)
+            .flat_map(|year| (0..14).flat_map(move |month| [0, 1, 28, 29, 30, 31, 32].map(|day| (year, month, day))))
+        {
+            let date = time::Month::try_from(month).and_then(|month| time::Date::from_calendar_date(year, month, day));
+            let expected = date.ok().map(|date| date.midnight().assume_utc().unix_timestamp() / 86_400);
+            assert_eq!(days(year.into(), month.into(), day.into()), expected, "{year}-{month}-{day}");
         }
     }
 

@@ -1,6 +1,9 @@
 //! The line syntax that GitHub Actions and Azure Pipelines share: a time, then perhaps a tag.
 
+use whyred_scan::RUNNER_STAMP_BYTES;
+
 use super::{Parts, Tag, timestamp};
+use crate::outline::clock::Stamp;
 
 const TAGS: [(&str, Tag); 9] = [
     ("group", Tag::Heading),
@@ -16,7 +19,18 @@ const TAGS: [(&str, Tag); 9] = [
 
 #[inline]
 pub fn split<'a>(line: &'a [u8], scratch: &'a mut Vec<u8>) -> Parts<'a> {
-    let parts = match timestamp::seven_places(line).or_else(|| timestamp::iso(line)) {
+    if let Some(micros) = whyred_scan::runner_stamp(line)
+        && let [b' ', body @ ..] = &line[RUNNER_STAMP_BYTES..]
+        && !matches!(body, [b'#', b'#', ..] | [b'[', b'c', ..])
+    {
+        return Parts::timed(Stamp::utc(micros), &line[..RUNNER_STAMP_BYTES], body);
+    }
+    split_any(line, scratch)
+}
+
+#[inline(never)]
+fn split_any<'a>(line: &'a [u8], scratch: &'a mut Vec<u8>) -> Parts<'a> {
+    let parts = match timestamp::iso(line) {
         Some((stamp, length)) if line[length - 1] == b'Z' => {
             Parts::timed(stamp, &line[..length], line.get(length + 1..).unwrap_or_default())
         }

@@ -5,7 +5,6 @@
 
 pub mod counts;
 mod groups;
-pub mod prefilter;
 pub mod rules;
 pub mod severity;
 

@@ -3,7 +3,6 @@
 //! A word counts only where it is a label: `error:`, `[ERROR]`, `TypeError:`. In a path, a flag or a sentence
 //! it does not. Every label here but glog's holds one of the prefilter's triggers.
 
-use super::prefilter;
 use crate::diagnose::Severity;
 use crate::shape::Shape;
 
@@ -40,7 +39,7 @@ pub fn of(text: &str) -> Option<Label> {
     }
     let head = &line[..line.len().min(LABEL_BYTES)];
     let mut end = 0;
-    while let Some(found) = head.get(end..).and_then(prefilter::first_trigger) {
+    while let Some(found) = head.get(end..).and_then(whyred_scan::first_trigger) {
         let at = end + found;
         let start = at - line[..at].iter().rev().take_while(|byte| byte.is_ascii_alphanumeric()).count();
         end = at + line[at..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();

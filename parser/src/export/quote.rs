@@ -22,7 +22,7 @@ pub struct Quoted {
 /// Each line as the viewer shows it, clipped to `most_bytes`.
 pub fn quote(text: &Text, lines: LineRange, most_bytes: usize) -> io::Result<Vec<Quoted>> {
     let (mut read, mut earlier) = (Vec::new(), 0);
-    text.read(LineRange::new(lines.first - LINES_LOOKED_BACK, lines.last), |line| {
+    text.skim(LineRange::new(lines.first - LINES_LOOKED_BACK, lines.last), &mut |line| {
         if !line.place.is_mid_line {
             earlier += usize::from(line.number < lines.first);
             read.push(clip(line.text, SEARCHED_BYTES));

@@ -40,7 +40,7 @@ impl Outline {
         let Some(before) = self.ticks.get(next.saturating_sub(1)) else { return Ok(None) };
         let mut found = before.line;
         let Some(after) = self.ticks.get(next) else { return Ok(Some(found)) };
-        text.read(LineRange::new(before.line + 1, after.line - 1), |line| {
+        text.skim(LineRange::new(before.line + 1, after.line - 1), &mut |line| {
             match line.time {
                 Some(stamped) if stamped > time => return ControlFlow::Break(()),
                 Some(_) => found = line.number,

@@ -93,18 +93,35 @@ pub struct Clock {
 impl Clock {
     /// The time since the first stamp, which never runs backwards. `None` for a stamp that is not this clock's.
     #[inline(always)]
-    pub fn read(&mut self, stamp: Stamp) -> Option<Micros> {
-        let time = stamp.micros - self.zero;
-        if self.followed > 0 && stamp.scale == self.scale && (-JITTER..LEAP).contains(&(time - self.latest)) {
-            return self.follow(time);
+    pub fn read(&mut self, stamp: &Stamp) -> Option<Micros> {
+        if self.is_usual(stamp) { self.follow(stamp.micros - self.zero) } else { self.read_unusual(*stamp) }
+    }
+
+    /// What [`Self::read`] would return.
+    #[inline(always)]
+    pub fn peek(&self, stamp: &Stamp) -> Option<Micros> {
+        if self.is_usual(stamp) {
+            Some(self.latest_after(stamp.micros - self.zero))
+        } else {
+            { *self }.read_unusual(*stamp)
         }
-        self.read_unusual(stamp)
+    }
+
+    #[inline(always)]
+    fn is_usual(&self, stamp: &Stamp) -> bool {
+        let step = stamp.micros - self.zero - self.latest;
+        self.followed > 0 && stamp.scale == self.scale && (-JITTER..LEAP).contains(&step)
+    }
+
+    #[inline(always)]
+    fn latest_after(&self, time: Micros) -> Micros {
+        self.latest.max(time.min(1 << 59))
     }
 
     #[inline(always)]
     fn follow(&mut self, time: Micros) -> Option<Micros> {
         (self.followed, self.strays) = (self.followed.saturating_add(1), 0);
-        self.latest = self.latest.max(time.min(1 << 59));
+        self.latest = self.latest_after(time);
         Some(self.latest)
     }
 
@@ -207,7 +224,7 @@ mod tests {
     /// Reads stamps given as (style, seconds).
     fn times(scale: Scale, stamps: &[(u8, i64)]) -> Vec<i64> {
         let mut clock = Clock::default();
-        let read = |&(style, seconds): &(u8, i64)| clock.read(Stamp::new(scale, seconds * SECOND).styled(style));
+        let read = |&(style, seconds): &(u8, i64)| clock.read(&Stamp::new(scale, seconds * SECOND).styled(style));
         stamps.iter().map(read).map(|time| time.map_or(NONE, |time| time / SECOND)).collect()
     }
 

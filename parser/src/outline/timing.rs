@@ -283,7 +283,7 @@ fn interrupted(outline: &Outline, text: &Text) -> io::Result<Interrupted> {
         holders.filter(|&id| outline.section(id).kind != SectionKind::Script).map(|id| named(outline, id)).collect();
     running.reverse();
     let (mut before, mut at_end) = (None, None);
-    text.read(LineRange::new(last - QUOTE_REACH, last + 1), |line| {
+    text.skim(LineRange::new(last - QUOTE_REACH, last + 1), &mut |line| {
         if line.number > last {
             at_end = line.time
         } else {
@@ -301,7 +301,7 @@ fn quote_before(text: &Text, last: LineNo) -> io::Result<Option<Quote>> {
 /// The lines that are not blank.
 fn quotes(text: &Text, lines: LineRange) -> io::Result<Vec<Quote>> {
     let mut quotes = Vec::new();
-    text.read(lines, |line| {
+    text.skim(lines, &mut |line| {
         if !line.is_continuation() && !line.text.trim().is_empty() {
             quotes.push(Quote { line: line.number, text: clip(line.text.trim(), QUOTE_BYTES) });
         }

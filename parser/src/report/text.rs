@@ -100,7 +100,7 @@ impl Page {
         let lines = LineRange::new(first, first + (EXCERPT_LINES - 1)).intersection(cause.block);
         let width = lines.last.0.to_string().len();
         self.text.push('\n');
-        let read = log.text.read(lines, |line| {
+        let read = log.text.skim(lines, &mut |line| {
             if !line.is_continuation() {
                 let mark = if line.number == cause.line { '>' } else { ' ' };
                 self.line(2, &format!("{mark} {:>width$} | {}", line.number.0, clip(line.text, TEXT_BYTES)));

@@ -3,10 +3,11 @@
 use std::io;
 use std::ops::ControlFlow;
 
+use whyred_scan::Sighting;
+
 use super::Line;
 use super::terminal::{Screen, Style};
 use crate::envelope::{Format, Parts, Tag};
-use crate::evidence::prefilter::{self, Sighting};
 use crate::outline::clock::Clock;
 use crate::store::Bytes;
 use crate::units::LineNo;
@@ -16,6 +17,9 @@ pub const PART_BYTES: usize = 128 << 10;
 /// Reads start small, for a screenful of rows, and double up to the larger size for a pass over the log.
 const FIRST_READ_BYTES: usize = 80 << 10;
 const LARGEST_READ_BYTES: usize = 1 << 20;
+/// Lines are decoded in batches. The first is small, for a caller that wants one line, and the largest fits the cache.
+const FIRST_BATCH_BYTES: usize = 512;
+const LARGEST_BATCH_BYTES: usize = 16 << 10;
 /// Room after a part to see whether a carriage return at its end belongs to the line end.
 const LOOKAHEAD_BYTES: usize = 8;
 
@@ -52,15 +56,15 @@ pub struct Cursor {
     start: usize,
     end: usize,
     read_bytes: usize,
+    sightings: Vec<Sighting>,
     screen: Screen,
     scratch: Vec<u8>,
 }
 
-/// The extent of the next line or part in the buffer.
+/// How much of the buffer to decode next: whole lines, or one part of a long line.
 struct Cut {
     length: usize,
-    advance: usize,
-    is_last_part: bool,
+    ends_line: bool,
     is_overdrawn: bool,
 }
 
@@ -76,6 +80,7 @@ impl Cursor {
             start: 0,
             end: 0,
             read_bytes: FIRST_READ_BYTES,
+            sightings: Vec::new(),
             screen: Screen::default(),
             scratch: Vec::new(),
         }
@@ -103,11 +108,11 @@ impl Cursor {
     /// Not generic, because a copy of the decoder for each caller would weigh on the download.
     fn read_with(&mut self, budget: u64, visit: &mut dyn FnMut(&Line) -> ControlFlow<()>) -> io::Result<Pause> {
         let budget_end = self.place.offset.saturating_add(budget);
+        let mut batch_bytes = FIRST_BATCH_BYTES;
         while self.place.offset < budget_end {
             let rest = &self.buffer[self.start..self.end];
-            let sighting = prefilter::first_line(&rest[..rest.len().min(PART_BYTES)], self.wants_triggers);
-            let cut = match sighting.newline {
-                Some(length) => Cut { length, advance: length + 1, is_last_part: true, is_overdrawn: false },
+            let cut = match batch_end(rest, batch_bytes) {
+                Some(newline) => Cut::lines(newline + 1),
                 None if rest.len() >= PART_BYTES + LOOKAHEAD_BYTES => cut_long_line(rest),
                 None if self.place.offset + (rest.len() as u64) < self.bytes.size() => {
                     self.refill()?;
@@ -115,9 +120,13 @@ impl Cursor {
                 }
                 None if !self.bytes.is_complete() => return Ok(Pause::Starved),
                 None if rest.is_empty() => return Ok(Pause::Finished),
-                None => cut_last_bytes(rest),
+                None => Cut::lines(rest.len()),
             };
-            if self.deliver(&cut, sighting, visit).is_break() {
+            let before = self.place.offset;
+            let flow = self.deliver(&cut, budget_end, visit);
+            self.start += (self.place.offset - before) as usize;
+            batch_bytes = LARGEST_BATCH_BYTES.min(batch_bytes * 2);
+            if flow.is_break() {
                 return Ok(Pause::Stopped);
             }
         }
@@ -138,86 +147,114 @@ impl Cursor {
         Ok(())
     }
 
-    #[inline]
+    /// The viewer is built for size, so this loop avoids the helpers that would not be inlined.
     fn deliver(
         &mut self,
         cut: &Cut,
-        seen: Sighting,
+        budget_end: u64,
         visit: &mut dyn FnMut(&Line) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let mut raw = &self.buffer[self.start..self.start + cut.length];
-        while let [rest @ .., b'\r'] = raw {
-            raw = rest;
-        }
-        let parts = if self.place.is_mid_line {
-            Parts::bare(raw)
-        } else {
-            (self.format.split)(raw.strip_prefix(b"\xef\xbb\xbf").unwrap_or(raw), &mut self.scratch)
-        };
-        let mut clock = self.place.clock;
-        let time = parts.stamp.and_then(|stamp| clock.read(stamp));
-        let style = if parts.tag == Tag::Heading { Style::default() } else { self.place.style };
-        let mut next_style = style;
-
-        // A body that the envelope rewrote may hold controls that the raw bytes only spelled out.
-        let is_rewritten = !raw.as_ptr_range().contains(&parts.body.as_ptr()) && !parts.body.is_empty();
-        let is_plain = !is_rewritten && seen.first_control.is_none_or(|at| at >= raw.len());
-        let plain = if is_plain { simdutf8::basic::from_utf8(parts.body).ok() } else { None };
-        let (text, is_triggered, is_recoded) = match plain {
-            Some(text) => (text, seen.is_triggered, false),
-            None => {
-                next_style = self.screen.draw(parts.body, style);
-                let text = self.screen.text();
-                (text, seen.is_triggered || prefilter::is_triggered(text.as_bytes()), self.screen.is_recoded())
+        let Self { place, screen, scratch, .. } = self;
+        let batch = &self.buffer[self.start..self.start + cut.length];
+        whyred_scan::lines(batch, self.wants_triggers, &mut self.sightings);
+        let valid = simdutf8::basic::from_utf8(batch).unwrap_or_default();
+        let mut start = 0;
+        for seen in &self.sightings {
+            if start >= batch.len() || place.offset >= budget_end {
+                break;
             }
-        };
+            let mut raw = &batch[start..seen.end as usize];
+            while let [rest @ .., b'\r'] = raw {
+                raw = rest;
+            }
+            let parts = match raw {
+                _ if place.is_mid_line => Parts::bare(raw),
+                [0xef, 0xbb, 0xbf, line @ ..] | line => (self.format.split)(line, scratch),
+            };
+            let style = if parts.tag == Tag::Heading { Style::PLAIN } else { place.style };
 
-        let flow = if self.place.line < self.first_wanted {
-            ControlFlow::Continue(())
-        } else {
-            visit(&Line {
-                number: self.place.line,
-                place: &self.place,
-                raw,
-                body: if cut.is_overdrawn { b"" } else { parts.body },
-                text: if cut.is_overdrawn { "" } else { text },
-                time,
-                written_time: parts.written_time,
-                tag: parts.tag,
-                style,
-                is_triggered,
-                is_recoded,
-                is_last_part: cut.is_last_part,
-            })
-        };
-        self.start += cut.advance;
-        self.place = Place {
-            offset: self.place.offset + cut.advance as u64,
-            line: self.place.line + u64::from(cut.is_last_part),
-            is_mid_line: !cut.is_last_part,
-            continues_text: !cut.is_last_part && (self.place.continues_text || !cut.is_overdrawn),
-            style: next_style,
-            clock,
-        };
-        flow
+            // A body that the envelope rewrote may hold controls that the raw bytes only spelled out.
+            let is_plain = seen.first_control as usize >= start + raw.len();
+            let plain = if is_plain { text_within(valid, raw, parts.body) } else { None };
+            let (text, is_triggered, is_recoded, next_style) = match plain {
+                Some(text) => (text, seen.is_triggered, false, style),
+                None => {
+                    let next_style = screen.draw(parts.body, style);
+                    let text = screen.text();
+                    let is_triggered = seen.is_triggered || whyred_scan::first_trigger(text.as_bytes()).is_some();
+                    (text, is_triggered, screen.is_recoded(), next_style)
+                }
+            };
+
+            let flow = if place.line.0 < self.first_wanted.0 {
+                ControlFlow::Continue(())
+            } else {
+                visit(&Line {
+                    number: place.line,
+                    place,
+                    raw,
+                    body: if cut.is_overdrawn { b"" } else { parts.body },
+                    text: if cut.is_overdrawn { "" } else { text },
+                    time: if let Some(stamp) = &parts.stamp { place.clock.peek(stamp) } else { None },
+                    written_time: parts.written_time,
+                    tag: parts.tag,
+                    style,
+                    is_triggered,
+                    is_recoded,
+                    is_last_part: cut.ends_line,
+                })
+            };
+
+            let next = seen.end as usize + usize::from((seen.end as usize) < batch.len());
+            place.offset += (next - start) as u64;
+            place.line.0 += u64::from(cut.ends_line);
+            place.is_mid_line = !cut.ends_line;
+            place.continues_text = !cut.ends_line && (place.continues_text || !cut.is_overdrawn);
+            place.style = next_style;
+            if let Some(stamp) = &parts.stamp {
+                place.clock.read(stamp);
+            }
+            start = next;
+            flow?;
+        }
+        ControlFlow::Continue(())
     }
 }
 
-/// The log's final bytes, which are less than a part and its lookahead.
-fn cut_last_bytes(rest: &[u8]) -> Cut {
-    let newline = memchr::memchr(b'\n', rest);
-    let length = newline.unwrap_or(rest.len());
-    Cut { length, advance: length + usize::from(newline.is_some()), is_last_part: true, is_overdrawn: false }
+/// `body` as text, if it is UTF-8 and a slice of `raw`. `valid` holds `raw`, unless something near it is not UTF-8.
+#[inline(always)]
+fn text_within<'a>(valid: &'a str, raw: &[u8], body: &'a [u8]) -> Option<&'a str> {
+    let start = body.as_ptr().addr().wrapping_sub(valid.as_ptr().addr());
+    if start < valid.len() {
+        return valid.get(start..start + body.len());
+    }
+    if body.is_empty() || raw.as_ptr_range().contains(&body.as_ptr()) {
+        simdutf8::basic::from_utf8(body).ok()
+    } else {
+        None
+    }
+}
+
+impl Cut {
+    fn lines(length: usize) -> Self {
+        Self { length, ends_line: true, is_overdrawn: false }
+    }
+}
+
+/// The last newline in `batch_bytes`, or else the first in a part.
+fn batch_end(rest: &[u8], batch_bytes: usize) -> Option<usize> {
+    let within = |bytes: usize| &rest[..rest.len().min(bytes)];
+    memchr::memrchr(b'\n', within(batch_bytes)).or_else(|| memchr::memchr(b'\n', within(PART_BYTES)))
 }
 
 /// Cuts where nothing is split: before a progress bar's next frame, an escape, or a character.
 fn cut_long_line(rest: &[u8]) -> Cut {
     const LONGEST_ESCAPE: usize = 64;
     let seen = &rest[..PART_BYTES + LOOKAHEAD_BYTES];
-    if memchr::memchr(b'\n', &seen[PART_BYTES..]).is_some() {
-        return cut_last_bytes(seen);
+    if let Some(newline) = memchr::memchr(b'\n', &seen[PART_BYTES..]) {
+        return Cut::lines(PART_BYTES + newline + 1);
     }
-    let part = |length, is_overdrawn| Cut { length, advance: length, is_last_part: false, is_overdrawn };
+    let part = |length, is_overdrawn| Cut { length, ends_line: false, is_overdrawn };
     if let Some(frame) = memchr::memrchr(b'\r', &seen[1..PART_BYTES]) {
         return part(frame + 1, true);
     }

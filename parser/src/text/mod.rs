@@ -63,6 +63,31 @@ impl Text {
         })?;
         Ok(())
     }
+
+    /// As [`Self::read`], but passes over most of a very long line. It visits the first part, and the first that
+    /// shows text if that is another.
+    pub fn skim(&self, mut lines: LineRange, visit: &mut dyn FnMut(&Line) -> ControlFlow<()>) -> io::Result<()> {
+        loop {
+            let mut long = None;
+            self.read(lines, |line| {
+                visit(line)?;
+                long = (!line.is_last_part).then_some(line.number);
+                if long.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            })?;
+            let Some(long) = long else { return Ok(()) };
+            let mut flow = ControlFlow::Continue(());
+            if let Some(shown) = self.index.parts_of(long).first().filter(|part| part.place.is_mid_line) {
+                Cursor::new(self.bytes.clone(), self.format, shown.place).read(1, |part| {
+                    flow = visit(part);
+                    flow
+                })?;
+            }
+            if flow.is_break() {
+                return Ok(());
+            }
+            lines.first = long + 1;
+        }
+    }
 }
 
 #[cfg(test)]

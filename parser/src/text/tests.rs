@@ -92,6 +92,25 @@ proptest! {
 }
 
 #[test]
+fn skimming_gives_the_start_of_each_long_line_and_goes_on() {
+    let (long, frames) = ("x".repeat(3 * PART_BYTES), "12%\r".repeat(PART_BYTES));
+    let text = indexed(format!("a\n{long}\n{frames}{long}\nb\n").as_bytes(), 1 << 20, 64 << 10);
+    let mut seen = Vec::new();
+    let visit = &mut |line: &Line| {
+        seen.push((line.number.0, line.text.chars().next()));
+        ControlFlow::Continue(())
+    };
+    text.skim(LineRange::ALL, visit).unwrap();
+    assert_eq!(seen, [(1, Some('a')), (2, Some('x')), (3, None), (3, Some('x')), (4, Some('b'))]);
+}
+
+#[test]
+fn a_control_in_the_last_bytes_of_a_part_is_not_shown() {
+    let text = indexed(format!("{}\x07y\n", "x".repeat(PART_BYTES + 2)).as_bytes(), 1 << 20, 1);
+    assert!(line_at(&text, 1).ends_with("xxy"));
+}
+
+#[test]
 fn the_index_grows_with_the_bytes_and_not_with_the_lines() {
     let text = indexed(&vec![b'\n'; 1 << 20], 1 << 20, 64 << 10);
     assert_eq!((text.line_count(), text.index.checkpoints().len()), (1 << 20, 16));

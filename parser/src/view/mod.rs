@@ -7,7 +7,6 @@ mod folds;
 mod layout;
 mod line_set;
 mod links;
-mod literal;
 mod long_line;
 mod marks;
 mod noise;

@@ -6,7 +6,6 @@ use regex::{Regex, RegexBuilder};
 use serde::{Deserialize, Serialize};
 
 use super::line_set::LineSet;
-use super::literal::Literal;
 use crate::text::{Cursor, Line, Pause, Text};
 use crate::units::LineNo;
 
@@ -41,7 +40,7 @@ pub struct Search {
 struct Matcher {
     regex: Regex,
     /// The same, found faster, where it is a choice of ASCII terms in any case.
-    literals: Option<Vec<Literal>>,
+    literals: Option<Vec<String>>,
 }
 
 #[derive(Default)]
@@ -134,7 +133,7 @@ impl Matcher {
     fn of_terms(terms: &[String], is_case_sensitive: bool) -> Result<Option<Self>, String> {
         let terms = || terms.iter().filter(|term| !term.is_empty());
         let source = terms().map(|term| regex::escape(term)).collect::<Vec<_>>().join("|");
-        let literals = terms().map(|term| Literal::new(term).filter(|_| !is_case_sensitive)).collect();
+        let literals = terms().map(|term| (term.is_ascii() && !is_case_sensitive).then(|| term.clone())).collect();
         Ok(Self::of_regex(&source, is_case_sensitive)?.map(|matcher| Self { literals, ..matcher }))
     }
 
@@ -153,7 +152,9 @@ impl Matcher {
     #[inline]
     fn is_in(&self, text: &str, from: usize, is_line_end: bool) -> bool {
         match &self.literals {
-            Some(literals) => literals.iter().any(|literal| literal.is_in(text.as_bytes())),
+            Some(literals) => literals
+                .iter()
+                .any(|literal| whyred_scan::find_in_any_case(text.as_bytes(), literal.as_bytes()).is_some()),
             None if is_line_end => self.regex.is_match_at(text, from),
             // A short match at the very end may rest on `$` or `\b`, so the next part decides it.
             None => self.regex.find_at(text, from).is_some_and(|it| it.end() < text.len() || it.len() >= SEAM_BYTES),

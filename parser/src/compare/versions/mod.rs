@@ -45,13 +45,14 @@ pub struct VersionChange {
     pub baseline_line: LineNo,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Versions {
     /// By name in lower case with `-` for `_`, since installers spell one package both ways.
     named: HashMap<String, Named>,
     key: String,
 }
 
+#[derive(Clone)]
 struct Named {
     name: String,
     kind: VersionKind,

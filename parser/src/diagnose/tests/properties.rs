@@ -4,7 +4,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::evidence::rules::tests::samples;
-use crate::evidence::{counts, prefilter, severity};
+use crate::evidence::{counts, severity};
 
 fn lines() -> impl Strategy<Value = Vec<String>> {
     let cases: Vec<String> = tools::cases().iter().map(|(_, _, lines)| tools::output(lines)).collect();
@@ -28,7 +28,7 @@ proptest! {
     #[test]
     fn every_line_that_the_first_pass_wants_holds_a_trigger(lines in lines()) {
         for line in lines.iter().filter(|line| severity::of(line).is_some() || counts::may_be_totals(line)) {
-            prop_assert!(prefilter::is_triggered(line.as_bytes()) || severity::is_glog_error(line), "{line}");
+            prop_assert!(whyred_scan::first_trigger(line.as_bytes()).is_some() || severity::is_glog_error(line), "{line}");
         }
     }
 

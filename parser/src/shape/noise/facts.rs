@@ -45,7 +45,7 @@ impl Reader {
         self.diagnostic = self.diagnostic.filter(|&(start, depth)| {
             !content.is_empty() && (indent > depth || is_excerpt(content)) && index - start <= LONGEST_DIAGNOSTIC
         });
-        let exact = (line.tag != Tag::Heading && !line.is_continuation()).then(|| Shape::of_problem(line.text));
+        let exact = (line.tag != Tag::Heading && line.is_last_part).then(|| Shape::of_problem(line.text));
         let coarse = match exact {
             _ if frame.is_some() || self.diagnostic.is_some() || is_excerpt(content) => None,
             Some(_) if !is_trouble => Some(Shape(Shape::coarse(text).0 ^ u64::from(is_warning))),

@@ -49,11 +49,11 @@ pub fn find(text: &Text, lines: LineRange) -> io::Result<Vec<Noise>> {
     }
     let around = LineRange::new(lines.first - LINES_BEFORE, lines.last + LINES_AFTER).intersection(text.lines());
     let (mut reader, mut terminal) = (Reader::default(), Terminal::default());
-    text.read(around, |line| {
+    text.skim(around, &mut |line| {
         if line.number > lines.last && !terminal.has_moved() {
             return ControlFlow::Break(());
         }
-        if line.is_last_part {
+        if !line.place.is_mid_line {
             reader.line(line);
             terminal.line(line);
         }

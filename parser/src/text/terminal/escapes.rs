@@ -34,7 +34,7 @@ pub fn pieces(mut rest: &[u8]) -> impl Iterator<Item = Piece<'_>> {
             [ESC, action @ b'0'..=b'~', ..] => (Piece::Escape(action), 2),
             [byte, ..] if is_control(byte) => (Piece::Control(byte), 1),
             _ => {
-                let length = count(rest, |byte| !is_control(byte));
+                let length = whyred_scan::first_control(rest).unwrap_or(rest.len());
                 (Piece::Text(&rest[..length]), length)
             }
         };

@@ -6,7 +6,7 @@ mod style;
 
 use std::ops::Range;
 
-use escapes::{Piece, number, pieces};
+use escapes::{Piece, pieces};
 use grid::Grid;
 pub use grid::Motion;
 pub use style::{Colour, Style};
@@ -90,13 +90,12 @@ impl Screen {
     }
 
     fn start(&mut self, style: Style, is_on_grid: bool) {
-        self.shown.text.clear();
-        self.shown.runs.clear();
+        self.shown.clear();
         self.links.clear();
         (self.pen, self.is_on_grid, self.is_recoded) = (Pen { style, ..Pen::PLAIN }, is_on_grid, false);
     }
 
-    /// The fast path, for lines that only ever add text at their end. It gives up on any other.
+    /// The fast path, for lines that only add text at their end, or wipe it all and start again. It gives up on any other.
     fn append(&mut self, body: &[u8], style: Style) -> Option<()> {
         self.start(style, false);
         // Escapes are ASCII, so every piece of valid text is valid, and is found again by its address.
@@ -104,22 +103,29 @@ impl Screen {
         if memchr::memchr_iter(0xc2, body).any(|at| body[at + 1] < 0xa0) {
             return None;
         }
+        // Wiping takes both a return to the first column and an erasure, in either order.
+        let (mut has_returned, mut is_erased) = (false, false);
         for piece in pieces(body) {
             match piece {
                 Piece::Text(_) if self.pen.is_concealed => {}
-                Piece::Text(text) => {
+                Piece::Text(text) if !has_returned && !is_erased => {
                     let start = text.as_ptr().addr() - body.as_ptr().addr();
                     self.shown.push(whole.get(start..start + text.len())?, self.pen);
                 }
                 Piece::Csi(params, b'm') => self.pen.select(params),
                 Piece::Link(target) => self.link_to(target),
-                Piece::Csi(params, b'K') if number(params) == 0 || self.shown.text.is_empty() => {}
-                Piece::Control(b'\r') if self.shown.text.is_empty() => {}
+                Piece::Csi(b"" | b"0", b'K') => is_erased |= has_returned,
+                Piece::Csi(b"2", b'K') => is_erased = true,
+                Piece::Control(b'\r') | Piece::Csi(b"" | b"0" | b"1", b'G') => has_returned = true,
                 Piece::Ignored | Piece::LineDrawing(false) => {}
                 _ => return None,
             }
+            if has_returned && is_erased || self.shown.text.is_empty() {
+                self.shown.clear();
+                (has_returned, is_erased) = (false, false);
+            }
         }
-        Some(())
+        (!is_erased).then_some(())
     }
 
     fn draw_on_grid(&mut self, body: &[u8], style: Style) {
@@ -193,6 +199,11 @@ fn without_covered_frames(body: &[u8]) -> &[u8] {
 }
 
 impl Shown {
+    fn clear(&mut self) {
+        self.text.clear();
+        self.runs.clear();
+    }
+
     #[inline]
     fn push(&mut self, text: &str, pen: Pen) {
         if !text.is_empty() && self.runs.last().is_none_or(|(_, last)| *last != pen) {

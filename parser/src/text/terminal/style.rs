@@ -28,7 +28,7 @@ impl Style {
     pub const UNDERLINE: u8 = 8;
     pub const INVERSE: u8 = 16;
     pub const STRIKE: u8 = 32;
-    pub(super) const PLAIN: Self = Self { foreground: Colour::Default, background: Colour::Default, attributes: 0 };
+    pub const PLAIN: Self = Self { foreground: Colour::Default, background: Colour::Default, attributes: 0 };
 
     pub fn has(self, attribute: u8) -> bool {
         self.attributes & attribute != 0

@@ -166,6 +166,15 @@ proptest! {
     }
 
     #[test]
+    fn wiping_on_the_fast_path_equals_the_grid(body in bodies("([ab日\r]|\x1b\\[[0-2]?[KGm]|\x1b\\[[38]m){0,8}")) {
+        let (mut fast, mut slow) = (Screen::default(), Screen::default());
+        if fast.append(&body, Style::default()).is_some() {
+            slow.draw_on_grid(&body, Style::default());
+            prop_assert_eq!((fast.text(), fast.runs(), None), (slow.text(), slow.runs(), slow.motion()));
+        }
+    }
+
+    #[test]
     fn dropping_covered_frames_changes_nothing(body in bodies("([a-c ]{0,5}\r){0,6}([ab\r\t日]|\x1b\\[[13][mKD]){0,8}")) {
         let (mut fast, mut slow) = (Screen::default(), Screen::default());
         fast.draw(&body, Style::default());

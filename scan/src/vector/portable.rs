@@ -1,0 +1,62 @@
+use std::array::from_fn;
+
+use super::Simd;
+
+/// Plain arrays, which the compiler turns into what vectors it can.
+#[derive(Clone, Copy)]
+pub struct Portable;
+
+impl Simd for Portable {
+    type Bytes = [u8; 16];
+    const LANES: usize = 16;
+
+    #[inline(always)]
+    fn load(self, bytes: &[u8]) -> [u8; 16] {
+        from_fn(|lane| bytes[lane])
+    }
+
+    #[inline(always)]
+    fn splat(self, byte: u8) -> [u8; 16] {
+        [byte; 16]
+    }
+
+    #[inline(always)]
+    fn and(self, one: [u8; 16], other: [u8; 16]) -> [u8; 16] {
+        from_fn(|lane| one[lane] & other[lane])
+    }
+
+    #[inline(always)]
+    fn or(self, one: [u8; 16], other: [u8; 16]) -> [u8; 16] {
+        from_fn(|lane| one[lane] | other[lane])
+    }
+
+    #[inline(always)]
+    fn xor(self, one: [u8; 16], other: [u8; 16]) -> [u8; 16] {
+        from_fn(|lane| one[lane] ^ other[lane])
+    }
+
+    #[inline(always)]
+    fn min(self, one: [u8; 16], other: [u8; 16]) -> [u8; 16] {
+        from_fn(|lane| one[lane].min(other[lane]))
+    }
+
+    #[inline(always)]
+    fn equal(self, one: [u8; 16], other: [u8; 16]) -> [u8; 16] {
+        from_fn(|lane| if one[lane] == other[lane] { u8::MAX } else { 0 })
+    }
+
+    #[inline(always)]
+    fn look_up(self, table: &[u8; 16], bytes: [u8; 16]) -> [u8; 16] {
+        bytes.map(|byte| table[usize::from(byte & 15)])
+    }
+
+    #[inline(always)]
+    fn bits(self, bytes: [u8; 16]) -> u64 {
+        bytes.iter().rfold(0, |bits, byte| bits << 1 | u64::from(byte >> 7))
+    }
+
+    #[inline(always)]
+    fn is_zero(self, bytes: [u8; 16]) -> bool {
+        bytes == [0; 16]
+    }
+}
