@@ -12,3 +12,6 @@ mod state;
 mod ui;
 #[cfg(target_arch = "wasm32")]
 mod worker;
+
+#[cfg(target_arch = "wasm32")]
+const SAMPLE_LOG: &str = include_str!("../../static/sample.log");

@@ -9,7 +9,7 @@ mod triggers;
 mod vector;
 
 pub use lines::{Sighting, first_trigger, lines};
-pub use search::{find, find_in_any_case, first_control};
+pub use search::{find, find_in_any_case, first_control, is_printable};
 pub use stamp::{RUNNER_STAMP_BYTES, days, runner_stamp};
 
 #[cfg(test)]

@@ -23,6 +23,7 @@ pub struct Sighting {
 /// Replaces `found` with the lines of `bytes`, which are under 4 GiB. The last one is what follows the last newline.
 ///
 /// Without `wants_triggers`, every line counts as triggered.
+#[inline(never)]
 pub fn lines(bytes: &[u8], wants_triggers: bool, found: &mut Vec<Sighting>) {
     Lines { bytes, wants_triggers, found }.run();
 }
@@ -100,16 +101,22 @@ fn pad<'a>(rest: &[u8], padded: &'a mut Window) -> &'a Window {
 
 #[inline(always)]
 fn newlines_and_controls<S: Simd>(simd: S, window: &Window) -> (u64, u64) {
-    let (mut newlines, mut controls, mut any) = (0, [simd.splat(0); BLOCK_BYTES / 16], simd.splat(0));
-    for (index, control) in controls[..BLOCK_BYTES / S::LANES].iter_mut().enumerate() {
-        let bytes = simd.load(&window[index * S::LANES..]);
+    let (mut newlines, mut unusual) = (0, simd.splat(0));
+    for start in (0..BLOCK_BYTES).step_by(S::LANES) {
+        let bytes = simd.load(&window[start..]);
         let newline = simd.equal(bytes, simd.splat(b'\n'));
-        // UTF-8 starts the C1 controls with 0xc2.
-        *control = simd.or(simd.xor(simd.controls(bytes), newline), simd.equal(bytes, simd.splat(0xc2)));
-        any = simd.or(any, *control);
-        newlines |= simd.bits(newline) << (index * S::LANES);
+        newlines |= simd.bits(newline) << start;
+        unusual = simd.or(unusual, simd.xor(simd.unprintable(bytes), newline));
     }
-    (newlines, if simd.is_zero(any) { 0 } else { joined_bits(simd, controls) })
+    let mut controls = 0;
+    if !simd.is_zero(unusual) {
+        for start in (0..BLOCK_BYTES).step_by(S::LANES) {
+            let bytes = simd.load(&window[start..]);
+            // UTF-8 starts the C1 controls with 0xc2.
+            controls |= simd.bits(simd.or(simd.controls(bytes), simd.equal(bytes, simd.splat(0xc2)))) << start;
+        }
+    }
+    (newlines, controls & !newlines)
 }
 
 /// The lanes where a trigger starts. `rest` starts where the window does.
@@ -125,25 +132,17 @@ fn triggers<S: Simd>(simd: S, window: &Window, rest: &[u8]) -> u64 {
     if simd.is_zero(any) {
         return 0;
     }
-    for buckets in &mut buckets {
-        *buckets = simd.equal(*buckets, simd.splat(0));
+    let mut innocent = 0;
+    for (index, &buckets) in buckets[..BLOCK_BYTES / S::LANES].iter().enumerate() {
+        innocent |= simd.bits(simd.equal(buckets, simd.splat(0))) << (index * S::LANES);
     }
-    confirmed(!joined_bits(simd, buckets), rest)
+    confirmed(!innocent, rest)
 }
 
 #[cold]
 fn confirmed(candidates: u64, rest: &[u8]) -> u64 {
     let is_trigger = |&lane: &usize| rest.get(lane..).is_some_and(starts_with_trigger);
     lanes(candidates).filter(is_trigger).fold(0, |found, lane| found | 1 << lane)
-}
-
-#[inline(always)]
-fn joined_bits<S: Simd>(simd: S, vectors: [S::Bytes; BLOCK_BYTES / 16]) -> u64 {
-    let mut bits = 0;
-    for (index, &vector) in vectors[..BLOCK_BYTES / S::LANES].iter().enumerate() {
-        bits |= simd.bits(vector) << (index * S::LANES);
-    }
-    bits
 }
 
 #[cfg(test)]

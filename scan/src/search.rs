@@ -20,6 +20,12 @@ pub fn first_control(text: &[u8]) -> Option<usize> {
     FirstControl(text).run()
 }
 
+/// Whether each byte is an ASCII character of one column.
+#[inline(never)]
+pub fn is_printable(text: &[u8]) -> bool {
+    text.iter().fold(true, |is_printable, byte| is_printable & (b' '..=b'~').contains(byte))
+}
+
 struct Search<'a> {
     sought: &'a [u8],
     text: &'a [u8],

@@ -9,8 +9,9 @@ const TALLEST_PX: f64 = 4_000_000.0;
 /// This much of a gap, next to the drawn rows, is never compressed, so a fast wheel moves at its usual pace.
 const NEAR_PX: f64 = 4000.0;
 /// More rows are fetched when the drawn ones end this close to the screen.
-const MARGIN_PX: f64 = 500.0;
-const SPARE_ROWS: u64 = 55;
+const MARGIN_PX: f64 = 300.0;
+/// Every row that is drawn costs time in each frame of a scroll.
+const SPARE_ROWS: u64 = 20;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Screen {
@@ -19,9 +20,10 @@ pub struct Screen {
 }
 
 impl Screen {
-    /// How many rows to draw on each side of the one in the middle.
-    pub fn reach(self) -> u64 {
-        (self.height / ROW_PX / 2.0) as u64 + SPARE_ROWS
+    /// How many rows to draw on each side of one that may be anywhere on screen. A jump leaves the spare rows to the
+    /// next fetch, so that neither holds the page up for long.
+    pub fn reach(self, is_jump: bool) -> u64 {
+        (self.height / ROW_PX) as u64 + if is_jump { 1 } else { SPARE_ROWS }
     }
 
     fn bottom(self) -> f64 {

@@ -13,7 +13,11 @@ pub const HANDLERS: &[Handler] =
     &[handler::<Identify>(), handler::<ReadOffsets>(), handler::<FindLog>(), handler::<CheckLink>()];
 
 #[derive(Serialize, Deserialize)]
-pub struct Identify(pub LogId);
+pub struct Identify {
+    pub log: LogId,
+    /// It takes many reads, and only a link to an address needs it.
+    pub wants_fingerprint: bool,
+}
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Identity {
@@ -30,13 +34,13 @@ impl Query for Identify {
     type Answer = Identity;
 
     fn answer(self, engine: &mut Engine) -> Result<Identity, String> {
-        let log = engine.log(self.0)?;
+        let log = engine.log(self.log)?;
         Ok(Identity {
-            log: self.0,
-            input: input_number(engine, self.0),
+            log: self.log,
+            input: input_number(engine, self.log),
             file: log.member.clone(),
-            is_original: engine.workspace.reopened_from(self.0).is_some(),
-            fingerprint: log.analysis().and_then(|_| Fingerprint::of(log).ok()),
+            is_original: engine.workspace.reopened_from(self.log).is_some(),
+            fingerprint: log.analysis().filter(|_| self.wants_fingerprint).and_then(|_| Fingerprint::of(log).ok()),
         })
     }
 }

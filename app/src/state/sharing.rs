@@ -78,7 +78,10 @@ impl App {
     /// Keeps [`Sharing::link`] up to date.
     pub fn keep_link(self) {
         let reader = self.reader;
-        let identity = self.watch(move || self.analysed_log().or(self.log()).map(Identify));
+        let has_address = move || self.shows_packed() || !self.wanted(|written, _| written.into()).logs.is_empty();
+        let identity = self.watch(move || {
+            Some(Identify { log: self.analysed_log().or(self.log())?, wants_fingerprint: untrack(has_address) })
+        });
         let offsets = self.watch(move || Some(ReadOffsets(self.analysed_log()?, reader.selected.get()?)));
         let folds = Memo::new(move |_| reader.window.read().folds.clone());
         let link = move || {

@@ -21,19 +21,30 @@ mod view_menu;
 mod welcome;
 mod widgets;
 
+use std::time::Duration;
+
 use leptos::prelude::*;
 
 use crate::state::App;
 
+/// The reading view is built out of sight once the first screen is up, so that the first rows do not wait for it.
+const BUILD_DELAY: Duration = Duration::from_millis(100);
+
 pub fn page(app: App) -> impl IntoView {
     keyboard::listen(app);
     let is_open = Memo::new(move |_| app.shown.read().is_some());
+    let has_waited = RwSignal::new(false);
+    set_timeout(move || has_waited.set(true), BUILD_DELAY);
+    let is_built = Memo::new(move |_| has_waited.get() || is_open.get());
     view! {
         <div class="page" class:dragged-over=app.is_dragged_over>
             {header::header(app, is_open)}
             <main>
                 {banners::error(app)}
-                {move || if is_open.get() { untrack(|| reading(app)) } else { untrack(|| welcome::welcome(app)) }}
+                {move || (!is_open.get()).then(|| untrack(|| welcome::welcome(app)))}
+                <div class="reading" hidden=move || !is_open.get()>
+                    {move || is_built.get().then(|| untrack(|| reading(app)))}
+                </div>
             </main>
             {status_bar::status_bar(app)}
             {keyboard::help(app)}

@@ -8,8 +8,6 @@ use super::widgets::{address_form, button, link_button, styled_button};
 use crate::host::save::text_blob;
 use crate::state::{App, Front, Input, Request};
 
-const SAMPLE: &str = include_str!("../../../static/sample.log");
-
 pub fn welcome(app: App) -> AnyView {
     let centred = |card: AnyView| view! { <div class="welcome">{card}</div> }.into_any();
     let contents = move || match app.sharing.front.get() {
@@ -36,7 +34,7 @@ fn opening(app: App) -> AnyView {
 
 fn invitation(app: App) -> AnyView {
     let open_sample = move || {
-        let sample = text_blob(SAMPLE).map(|blob| Input::File { path: "sample.log".into(), blob });
+        let sample = text_blob(crate::SAMPLE_LOG).map(|blob| Input::File { path: "sample.log".into(), blob });
         app.open(Request::of(sample.into_iter().collect()));
     };
     view! {

@@ -12,7 +12,7 @@ use whyred_parser::store::Source;
 use super::read_ahead;
 
 const BLOCK_BYTES: u64 = 128 << 10;
-const CACHED_BLOCKS: usize = 96;
+const CACHED_BLOCKS: usize = 48;
 /// Only a pass over a whole log reads this much at once.
 const PASS_READ_BYTES: usize = 512 << 10;
 const FINGERPRINT_BYTES: usize = 64;

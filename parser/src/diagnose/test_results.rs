@@ -25,7 +25,12 @@ pub fn of(steps: &[Reading], evidence: &Evidence) -> Option<Tests> {
             let bare = prefix::split(shown).bare;
             Some((evidence.rules.find(shown, bare).filter(|hit| hit.rule.role == Role::Totals)?, counts::of(bare)))
         };
-        totals = evidence.tallies.iter().filter_map(total).collect();
+        totals = evidence
+            .tallies
+            .iter()
+            .filter_map(total)
+            .filter(|(_, counts)| counts.passed.or(counts.failed).is_some())
+            .collect();
     }
     let (passed, failed) = sum(&totals);
     let failures = failures(&named);

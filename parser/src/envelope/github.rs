@@ -104,6 +104,7 @@ impl Recognizer for Job {
 }
 
 impl Job {
+    #[inline(never)]
     fn look(&mut self, line: &Line, outline: &mut Builder) {
         self.is_watchful = false;
         if let Some((start, title)) = self.heading.take() {

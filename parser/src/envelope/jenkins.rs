@@ -3,10 +3,8 @@
 //! A pipeline does not say which stage failed. It is the last one that ran before stages were skipped, or
 //! before the post actions.
 
-use whyred_scan::find;
-
 use super::nest::Nest;
-use super::scan::{self, between, integer_after};
+use super::scan::{self, integer_after};
 use super::{Format, Parts, Recognizer, Tag, timestamp};
 use crate::outline::clock::Scale;
 use crate::outline::{Builder, Ending, Opening, Outcome, Rank, SectionId, SectionKind};
@@ -33,11 +31,11 @@ pub static FORMAT: Format = Format {
     recognizer: || Box::<Build>::default(),
 };
 
-/// Jenkins hides serialised links and annotations between these.
+/// Jenkins hides serialised links and annotations between these. Those later in a line are left to the terminal.
 const NOTE_START: &[u8] = b"\x1b[8mha:";
 const NOTE_END: &[u8] = b"\x1b[0m";
 
-fn split<'a>(line: &'a [u8], scratch: &'a mut Vec<u8>) -> Parts<'a> {
+fn split<'a>(line: &'a [u8], _: &'a mut Vec<u8>) -> Parts<'a> {
     let stamped = timestamp::prefix(line, false).filter(|found| found.rest.len() < line.len());
     let mut parts = match stamped {
         Some(found) if line[0] == b'[' && found.stamp.scale == Scale::Utc => {
@@ -48,15 +46,10 @@ fn split<'a>(line: &'a [u8], scratch: &'a mut Vec<u8>) -> Parts<'a> {
         }
         _ => Parts::bare(line),
     };
-    if find(parts.body, NOTE_START).is_some() {
-        scratch.clear();
-        let mut rest = parts.body;
-        while let Some(start) = find(rest, NOTE_START) {
-            scratch.extend_from_slice(&rest[..start]);
-            rest = find(&rest[start..], NOTE_END).map_or(&[], |end| &rest[start + end + NOTE_END.len()..]);
-        }
-        scratch.extend_from_slice(rest);
-        parts.body = scratch;
+    while let [0x1b, ..] = parts.body
+        && let Some(note) = parts.body.strip_prefix(NOTE_START)
+    {
+        parts.body = whyred_scan::find(note, NOTE_END).map_or(&[], |end| &note[end + NOTE_END.len()..]);
     }
     if parts.body.starts_with(b"[Pipeline] { (") { parts.tagged(Tag::Heading) } else { parts }
 }
@@ -80,14 +73,17 @@ struct Build {
 
 impl Recognizer for Build {
     fn line(&mut self, line: &Line, outline: &mut Builder) {
-        let text = line.text.trim_end();
+        if !matches!(line.text.as_bytes(), [b'[' | b'B' | b'C' | b'E' | b'F' | b'P' | b'R' | b'S' | b'T', ..]) {
+            return;
+        }
+        let text = line.text.trim_ascii_end();
         if let Some(step) = text.strip_prefix("[Pipeline] ") {
             self.pipeline(step, outline);
         } else if let Some(command) = freestyle_command(text).filter(|_| self.blocks.is_empty()) {
             outline.close_before(self.step, Verdict::Passed);
             self.step = outline.open(Opening::headed(SectionKind::Step, command));
             self.suspect(self.step);
-        } else if text.starts_with(|first: char| first.is_ascii_uppercase()) {
+        } else if !text.starts_with('[') {
             self.message(text, line, outline);
         }
     }
@@ -101,8 +97,8 @@ impl Recognizer for Build {
 
 /// Reads `[workspace] $ command`.
 fn freestyle_command(text: &str) -> Option<&str> {
-    let (folder, rest) = text.strip_prefix('[')?.split_once(']')?;
-    rest.strip_prefix(" $ ").filter(|_| folder.len() < 200)
+    let end = text.strip_prefix('[')?.bytes().take(200).position(|byte| byte == b']')?;
+    text[end + "[]".len()..].strip_prefix(" $ ")
 }
 
 impl Build {
@@ -166,8 +162,10 @@ impl Build {
             text.strip_prefix("Building ").and_then(|rest| rest.split_once("in workspace "))
         {
             outline.origin_mut().note_checkout(folder);
-        } else if let Some(node) = between(text, "Running on ", " in /").filter(|_| text.starts_with("Running on ")) {
-            outline.origin_mut().note_checkout(&text["Running on ".len() + node.len() + " in ".len()..]);
+        } else if let Some(node) = text.strip_prefix("Running on ")
+            && let Some(end) = node.find(" in /")
+        {
+            outline.origin_mut().note_checkout(&node[end + " in ".len()..]);
         }
     }
 

@@ -138,11 +138,11 @@ pub struct Prefix<'a> {
 /// Bare numbers are read only if `is_expected`, because any output may start with one.
 #[inline]
 pub fn prefix(line: &[u8], is_expected: bool) -> Option<Prefix<'_>> {
-    let (inner, is_bracketed) = match line {
-        [b'[', inner @ ..] => (inner.trim_ascii_start(), true),
-        [b'0'..=b'9', ..] | [b'A'..=b'S', _, _, b' ', _, b'0'..=b'9', ..] => (line, false),
-        _ => return None,
-    };
+    let (inner, is_bracketed) =
+        if let [b'[', inner @ ..] = line { (inner.trim_ascii_start(), true) } else { (line, false) };
+    if !matches!(inner, [b'0'..=b'9', ..] | [b'A'..=b'S', _, _, b' ', _, b'0'..=b'9', ..]) {
+        return None;
+    }
     let (stamp, length) = any(inner, is_bracketed, is_expected)?;
     let rest = match (&inner[length..], is_bracketed) {
         ([b']', rest @ ..], true) => rest.strip_prefix(b":").unwrap_or(rest),

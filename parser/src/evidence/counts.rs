@@ -48,10 +48,7 @@ pub fn may_be_totals(text: &str) -> bool {
             || before.ends_with(b"test")
             || after.is_some_and(u8::is_ascii_digit)
     };
-    line.len() <= LONGEST_LINE && memchr2_iter(b'a', b'A', line).any(|at| is_word(at) && is_by_a_number(at)) && {
-        let counts = of(text);
-        counts.passed.or(counts.failed).is_some()
-    }
+    line.len() <= LONGEST_LINE && memchr2_iter(b'a', b'A', line).any(|at| is_word(at) && is_by_a_number(at))
 }
 
 pub fn of(text: &str) -> Counts {

@@ -67,11 +67,12 @@ impl Evidence {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_worth_a_look(&self, line: &Line) -> bool {
         line.is_triggered || line.tag != Tag::None || severity::is_glog_error(line.text) || self.rules.has_own()
     }
 
+    #[inline(never)]
     fn examine(&mut self, line: &Line, outline: &Builder) {
         let text = seen(line.text);
         let label = self.label(text, line.tag);

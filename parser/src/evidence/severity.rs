@@ -51,7 +51,7 @@ pub fn of(text: &str) -> Option<Label> {
 }
 
 /// `E0518 11:04:39.673769 …` and `2024-05-18 11:04:39.673769: E …`, or `F` for fatal.
-#[inline]
+#[inline(always)]
 pub fn is_glog_error(text: &str) -> bool {
     match text.as_bytes() {
         [b'E' | b'F', b'0'..=b'2', b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', rest @ ..] => {

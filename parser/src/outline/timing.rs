@@ -1,6 +1,5 @@
 //! Where the time went. Every figure is the difference of two stamps, or a duration that the log states.
 
-use std::cmp::Reverse;
 use std::io;
 use std::ops::ControlFlow;
 
@@ -9,7 +8,6 @@ use serde::{Deserialize, Serialize};
 pub use super::names::short_name;
 use super::{Ending, Gap, Outline, Section, SectionId, SectionKind, TestTime};
 use crate::log::Log;
-use crate::order::Order;
 use crate::report::schema::Verdict;
 use crate::text::Text;
 use crate::units::{LineNo, LineRange, Micros, SECOND};
@@ -240,10 +238,14 @@ fn slowest(outline: &Outline) -> Vec<SlowSection> {
         (total, Parts { time, .. }) if time < total / 2 => total,
         _ => 0,
     };
-    let mut ranked: Vec<_> = sections(outline).map(|(id, _)| (Reverse(own(id)), id)).collect();
-    ranked.retain(|(own, _)| own.0 > 0);
-    ranked.order();
-    let slow = |&(Reverse(own), id): &(Reverse<Micros>, SectionId)| {
+    let mut ranked: Vec<(Micros, SectionId)> = Vec::new();
+    for (own, id) in sections(outline).map(|(id, _)| (own(id), id)) {
+        if own > ranked.get(MOST_LISTED - 1).map_or(0, |(least, _)| *least) {
+            ranked.insert(ranked.partition_point(|(other, _)| *other >= own), (own, id));
+            ranked.truncate(MOST_LISTED);
+        }
+    }
+    let slow = |&(own, id): &(Micros, SectionId)| {
         let section = outline.section(id);
         SlowSection {
             section: named(outline, id),
@@ -253,7 +255,7 @@ fn slowest(outline: &Outline) -> Vec<SlowSection> {
             is_undivided: parts[id.0 as usize].is_partial,
         }
     };
-    ranked.iter().take(MOST_LISTED).map(slow).collect()
+    ranked.iter().map(slow).collect()
 }
 
 fn silence(outline: &Outline, text: &Text, gap: Gap) -> io::Result<Silence> {

@@ -54,15 +54,22 @@ struct Runs<'a> {
 impl Tools {
     #[inline]
     pub fn line(&mut self, line: &Line, outline: &mut Builder) {
-        let text = line.text.trim_ascii();
-        let Some(&first) = text.as_bytes().first() else { return };
-        let is_wanted = IS_WANTED[usize::from(first)] || line.tag == Tag::Command || self.shell.is_in_diff;
-        let may_be_timed = matches!(text.as_bytes().last(), Some(b')' | b']' | b's'));
-        if (is_wanted || may_be_timed) && !matches!(line.tag, Tag::Heading | Tag::Marker) && !outline.is_in_script() {
-            self.look(first, text, line, outline);
+        let text = line.text.trim_ascii_start();
+        let is_wanted = match *text.as_bytes() {
+            [] => return,
+            // Many logs are mostly `copying`, `creating` and `compiling`, and only configure's lines are wanted.
+            [b'c', second, third, ..] => second == b'h' || third == b'n',
+            [first, ..] => IS_WANTED[usize::from(first)],
+        };
+        if (is_wanted || line.tag == Tag::Command || self.shell.is_in_diff)
+            && !matches!(line.tag, Tag::Heading | Tag::Marker)
+            && !outline.is_in_script()
+        {
+            self.look(text.as_bytes()[0], text.trim_ascii_end(), line, outline);
         }
     }
 
+    #[inline(never)]
     fn look(&mut self, first: u8, text: &str, line: &Line, outline: &mut Builder) {
         if self.program == Some(Program::Session) && outline.tool(Rank::Run).is_some() && !ends_session(text, line) {
             // Tests print traces and run tools of their own, and none of that ends the session.
@@ -106,9 +113,9 @@ impl Tools {
     }
 }
 
-/// The first letters that some reader wants.
+/// The first bytes that some reader wants. The last starts a test runner's tick.
 static IS_WANTED: [bool; 256] = {
-    let (letters, mut table, mut index) = (b"+@[#>-=TtcmnBCDFIOPRSEe0123456789", [false; 256], 0);
+    let (letters, mut table, mut index) = (b"+@[#>-=TtmnBCDFIOPRSEe0123456789/\xe2", [false; 256], 0);
     while index < letters.len() {
         table[letters[index] as usize] = true;
         index += 1;
@@ -179,7 +186,8 @@ impl Runs<'_> {
 }
 
 fn starts_with_any(text: &str, starts: &[&str]) -> bool {
-    starts.iter().any(|start| text.starts_with(start))
+    let first = text.as_bytes().first();
+    starts.iter().any(|start| start.as_bytes().first() == first && text.starts_with(start))
 }
 
 #[cfg(test)]

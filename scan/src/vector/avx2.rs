@@ -61,6 +61,11 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
+    fn unprintable(self, bytes: __m256i) -> __m256i {
+        unsafe { _mm256_cmpgt_epi8(self.splat(b' ' + 1), _mm256_add_epi8(bytes, self.splat(1))) }
+    }
+
+    #[inline(always)]
     fn look_up(self, table: &[u8; 16], bytes: __m256i) -> __m256i {
         let nibbles = self.and(bytes, self.splat(15));
         unsafe { _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(_mm_loadu_si128(table.as_ptr().cast())), nibbles) }

@@ -27,6 +27,8 @@ pub trait Simd: Copy {
     fn min(self, one: Self::Bytes, other: Self::Bytes) -> Self::Bytes;
     /// All ones in the lanes that are equal.
     fn equal(self, one: Self::Bytes, other: Self::Bytes) -> Self::Bytes;
+    /// All ones in the lanes outside `' '..='~'`.
+    fn unprintable(self, bytes: Self::Bytes) -> Self::Bytes;
     /// The table's entry for each lane's low nibble.
     fn look_up(self, table: &[u8; 16], bytes: Self::Bytes) -> Self::Bytes;
     /// The top bit of each lane.

@@ -46,6 +46,11 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
+    fn unprintable(self, bytes: [u8; 16]) -> [u8; 16] {
+        bytes.map(|byte| if (b' '..=b'~').contains(&byte) { 0 } else { u8::MAX })
+    }
+
+    #[inline(always)]
     fn look_up(self, table: &[u8; 16], bytes: [u8; 16]) -> [u8; 16] {
         bytes.map(|byte| table[usize::from(byte & 15)])
     }

@@ -49,6 +49,11 @@ impl Simd for Simd128 {
     }
 
     #[inline(always)]
+    fn unprintable(self, bytes: v128) -> v128 {
+        i8x16_lt(i8x16_add(bytes, self.splat(1)), self.splat(b' ' + 1))
+    }
+
+    #[inline(always)]
     fn look_up(self, table: &[u8; 16], bytes: v128) -> v128 {
         u8x16_swizzle(self.load(table), self.and(bytes, self.splat(15)))
     }

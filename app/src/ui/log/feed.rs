@@ -175,8 +175,7 @@ impl Feed {
         let (was_aimed, screen) = (self.is_aimed(), scroller.screen());
         let is_search = changes.iter().any(|change| matches!(change, Change::Search(_)));
         let is_change = !changes.is_empty();
-        // A target at the edge of the screen needs a whole screenful on one side.
-        let reach = screen.reach() + (screen.height / ROW_PX / 2.0) as u64;
+        let reach = screen.reach(!matches!(aim, Aim::Hold { .. }) || reader.window.read_untracked().rows.is_empty());
         let Some(WindowRead { window, refusal, is_analysed }) =
             app.ask(ReadWindow { log, changes, target, reach }).await
         else {

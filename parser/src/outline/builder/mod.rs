@@ -290,7 +290,7 @@ impl Builder {
 }
 
 fn set_title(title: &mut String, text: &str) {
-    let text = text.trim();
+    let text = text.trim_ascii();
     title.clear();
     title.push_str(&text[..text.floor_char_boundary(TITLE_BYTES)]);
     if text.len() > TITLE_BYTES {

@@ -10,6 +10,7 @@ use escapes::{Piece, pieces};
 use grid::Grid;
 pub use grid::Motion;
 pub use style::{Colour, Style};
+use whyred_scan::is_printable;
 
 /// Bytes 0x80 to 0x9f in Windows-1252. The rest of its upper half is Latin-1.
 const WINDOWS_1252: &str = "€\u{fffd}‚ƒ„…†‡ˆ‰Š‹Œ\u{fffd}Ž\u{fffd}\u{fffd}‘’“”•–—˜™š›œ\u{fffd}žŸ";
@@ -147,7 +148,7 @@ impl Screen {
 
     fn print(&mut self, text: &[u8], is_line_drawing: bool) {
         if !is_line_drawing
-            && is_narrow(text)
+            && is_printable(text)
             && let Ok(text) = str::from_utf8(text)
         {
             return self.grid.print_narrow(text, self.pen);
@@ -177,17 +178,12 @@ impl Screen {
     }
 }
 
-/// Whether each byte is a character of one column.
-fn is_narrow(text: &[u8]) -> bool {
-    text.iter().fold(true, |is_narrow, byte| is_narrow & (b' '..=b'~').contains(byte))
-}
-
 /// Drops the first frames of a progress bar, as far as they are plain and a later one covers them all.
 fn without_covered_frames(body: &[u8]) -> &[u8] {
     let (mut shown, mut start, mut widest) = (0, 0, 0);
     for end in memchr::memchr_iter(b'\r', body).chain([body.len()]) {
         let frame = &body[start..end];
-        if end - start == body.len() || !is_narrow(frame) {
+        if end - start == body.len() || !is_printable(frame) {
             break;
         }
         if frame.len() >= widest {
