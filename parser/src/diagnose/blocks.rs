@@ -60,6 +60,7 @@ impl Blocks<'_> {
             return run(&|row| !until.is_match(bare(row)));
         }
         match rule.block {
+            Block::Line if rule.is_guess && bare(first).ends_with(':') => self.loose_end(first),
             Block::Line => first,
             Block::Paragraph => run(&|row| !bare(row).is_empty() && !self.is_margin(row, "wrapper/target")),
             // Go names the test, and then lets its panic through.

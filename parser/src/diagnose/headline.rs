@@ -174,7 +174,8 @@ fn chain(blocks: &Blocks, row: usize, last: usize) -> (usize, usize) {
     (root.unwrap_or(row), row)
 }
 
-fn joined(blocks: &Blocks, head: &str, row: usize, last: usize) -> String {
+/// `head`, and the details in the rows after `row`.
+pub fn joined(blocks: &Blocks, head: &str, row: usize, last: usize) -> String {
     let bare = |row| blocks.excerpt.bare(row);
     let message = (row + 1..=last).take_while(|&row| !bare(row).starts_with("at "));
     let unquoted = message.filter(|&row| !blocks::is_caret(bare(row + 1)));

@@ -148,6 +148,9 @@ impl<'a> Pass<'_, 'a> {
         if let Some(mut finding) = guess::marked(self.excerpt, row) {
             let last = blocks.loose_end(row);
             finding.block.last = self.excerpt.rows[last].line;
+            if bare.ends_with(':') {
+                finding.text = headline::shorten(&headline::joined(blocks, bare, row, last));
+            }
             self.push_weighed(finding);
             return last;
         }
