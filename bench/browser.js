@@ -31,7 +31,7 @@ export function serveViewers() {
 function instrument() {
   /** @type {Figures} */
   const figures = { stallMs: 0 };
-  const signs = { firstRowsMs: "[data-line]", readyMs: "html[data-state=ready]", searchMs: "[data-matches]" };
+  const signs = { firstRowsMs: "[data-line]", readyMs: "html[data-state=ready]", searchMs: "[data-matches]", comparedMs: ".banner.compared" };
   let [start, beat] = [0, 0];
   const tick = () => {
     const now = performance.now();

@@ -5,10 +5,11 @@ import { parseArgs } from "node:util";
 
 import { awkward } from "./awkward.js";
 import { serveViewers } from "./browser.js";
+import { comparing } from "./comparing.js";
 import { FOLDER, joined, quietLog, troubledLog } from "./inputs.js";
 import { speed } from "./speed.js";
 
-const USAGE = "./x bench [--log FILE] [--failed FILE|DIR] [--rounds N] [--only speed|awkward]";
+const USAGE = "./x bench [--log FILE] [--failed FILE|DIR] [--rounds N] [--only speed|compare|awkward]";
 
 function readOptions() {
   const text = /** @type {const} */ ({ type: "string" });
@@ -19,7 +20,7 @@ function readOptions() {
   const rounds = Number(values.rounds ?? 5);
   if (quiet.length === 0 || troubled.length === 0) throw new Error("An empty log cannot be repeated.");
   if (!(rounds >= 1)) throw new Error("--rounds takes a number from 1 up.");
-  if (![undefined, "speed", "awkward"].includes(values.only)) throw new Error(`There is no part named ${values.only}.`);
+  if (![undefined, "speed", "compare", "awkward"].includes(values.only)) throw new Error(`There is no part named ${values.only}.`);
   return { quiet, troubled, rounds, only: values.only };
 }
 
@@ -32,8 +33,10 @@ try {
 }
 const server = await serveViewers();
 try {
-  if (options.only !== "awkward") await speed(server.origin, options);
-  if (options.only !== "speed" && !(await awkward(server.origin))) process.exitCode = 1;
+  const isWanted = (/** @type {string} */ part) => (options.only ?? part) === part;
+  if (isWanted("speed")) await speed(server.origin, options);
+  if (isWanted("compare")) await comparing(server.origin, options);
+  if (isWanted("awkward") && !(await awkward(server.origin))) process.exitCode = 1;
 } finally {
   await server.close();
   rmSync(FOLDER, { recursive: true, force: true });

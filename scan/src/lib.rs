@@ -2,12 +2,14 @@
 //!
 //! It is a crate of its own so that the viewer can build it for speed, and the rest for size.
 
+mod hash;
 mod lines;
 mod search;
 mod stamp;
 mod triggers;
 mod vector;
 
+pub use hash::{hash, hash_without_digits};
 pub use lines::{Sighting, first_trigger, lines};
 pub use search::{find, find_in_any_case, first_control, is_printable};
 pub use stamp::{RUNNER_STAMP_BYTES, days, runner_stamp};

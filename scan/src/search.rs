@@ -82,7 +82,7 @@ impl Kernel for FirstControl<'_> {
 
 /// Where the vectors start that cover at least one vector's worth of places. The last overlaps the one before.
 #[inline(always)]
-fn starts<S: Simd>(places: usize) -> impl Iterator<Item = usize> {
+pub fn starts<S: Simd>(places: usize) -> impl Iterator<Item = usize> {
     (0..places.div_ceil(S::LANES)).map(move |index| (index * S::LANES).min(places - S::LANES))
 }
 

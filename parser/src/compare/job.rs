@@ -89,7 +89,7 @@ impl Pass {
     fn of(log: &Log, is_spared: bool) -> Self {
         let lines = log.text.lines();
         Self {
-            cursor: log.text.cursor_at(lines.first),
+            cursor: log.text.cursor_at(lines.first).without_triggers(),
             last: lines.last,
             size: log.size(),
             is_done: is_spared || lines.is_empty(),

@@ -5,6 +5,7 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::cache::Cache;
 use super::routine::is_routine;
 use super::runs::Runs;
 use super::versions::{VersionChange, Versions};
@@ -13,8 +14,7 @@ use crate::shape::{Shape, quick};
 use crate::text::Line;
 use crate::units::{LineNo, LineRange};
 
-/// They fill a table of 25 MB.
-const MOST_KEYS: usize = 900_000;
+const MOST_CUT_SHAPES: usize = 900_000;
 /// A shape with more spellings holds an id, so that its keys would never come again.
 const MOST_KEYS_OF_A_SHAPE: u8 = 24;
 
@@ -39,8 +39,8 @@ struct Known {
 }
 
 /// What a line's quick hash leads to.
-enum Found {
-    Before { shape: Shape, key: u64, state: State },
+enum Found<'a> {
+    Before(&'a mut (Shape, State)),
     Now { shape: Shape, key: u64 },
 }
 
@@ -57,7 +57,7 @@ pub struct Lines {
 
 #[derive(Clone, Default)]
 struct Recent {
-    by_key: HashMap<u64, (Shape, State)>,
+    by_key: Cache<(Shape, State)>,
     versions: [Versions; 2],
 }
 
@@ -69,7 +69,7 @@ impl Lines {
             let known = self.shapes.entry(shape).or_insert(Known { state: State::Learnt, keys: 0 });
             self.recent.keep(key, shape, State::Learnt, known);
             self.baseline_shapes = self.shapes.len() as u64;
-            if line.is_triggered && line.text.len() > SEEN_BYTES && self.cut_shapes.len() < MOST_KEYS {
+            if line.text.len() > SEEN_BYTES && speaks_of_trouble(line) && self.cut_shapes.len() < MOST_CUT_SHAPES {
                 self.cut_shapes.insert(Shape::of(&line.text[..line.text.floor_char_boundary(SEEN_BYTES)]));
             }
         }
@@ -86,12 +86,12 @@ impl Lines {
             }
         };
         let is_new = match self.recent.look_up(text, line.number, Side::Log) {
-            Found::Before { shape, key, state: State::Learnt } => {
-                self.shapes.entry(shape).and_modify(meet);
-                self.recent.by_key.insert(key, (shape, State::Old));
+            Found::Before((shape, state @ State::Learnt)) => {
+                self.shapes.entry(*shape).and_modify(meet);
+                *state = State::Old;
                 false
             }
-            Found::Before { state, .. } => state == State::New,
+            Found::Before((_, state)) => *state == State::New,
             Found::Now { shape, key } => {
                 let known = self.shapes.entry(shape).or_insert(Known { state: State::New, keys: 0 });
                 meet(known);
@@ -131,22 +131,19 @@ impl Lines {
 impl Recent {
     /// A line that was not seen before has its versions noted.
     #[inline]
-    fn look_up(&mut self, text: &str, number: LineNo, side: Side) -> Found {
-        let before = |key| self.by_key.get(&key).map(|&(shape, state)| Found::Before { shape, key, state });
+    fn look_up(&mut self, text: &str, number: LineNo, side: Side) -> Found<'_> {
         let mut loose = quick::without_digits(text);
-        if let Some(found) = before(loose) {
-            return found;
+        if self.by_key.find(loose) {
+            return Found::Before(self.by_key.found());
         }
         // Where digits matter the key is exact, and differs by side so that each notes its own versions.
         let key = quick::exact(text).wrapping_add(1 + side as u64);
-        if let Some(found) = before(key) {
-            return found;
+        let mut is_found = self.by_key.find(key);
+        if !is_found && let Some(looser) = quick::without_ids(text) {
+            (loose, is_found) = (looser, self.by_key.find(looser));
         }
-        if let Some(looser) = quick::without_ids(text) {
-            loose = looser;
-            if let Some(found) = before(loose) {
-                return found;
-            }
+        if is_found {
+            return Found::Before(self.by_key.found());
         }
         let (shape, do_digits_count) = Shape::with_digits(text);
         let has_version = self.versions[side as usize].note(text, number);
@@ -155,11 +152,16 @@ impl Recent {
 
     #[inline]
     fn keep(&mut self, key: u64, shape: Shape, state: State, known: &mut Known) {
-        if known.keys < MOST_KEYS_OF_A_SHAPE && self.by_key.len() < MOST_KEYS {
+        if known.keys < MOST_KEYS_OF_A_SHAPE {
             known.keys += 1;
             self.by_key.insert(key, (shape, state));
         }
     }
+}
+
+/// Few lines are asked, so a comparison's own passes spare the prefilter, and all their lines count as triggered.
+pub fn speaks_of_trouble(line: &Line) -> bool {
+    line.is_triggered && whyred_scan::first_trigger(line.text.as_bytes()).is_some()
 }
 
 /// `None` for a blank line. A very long line is known by its first part.

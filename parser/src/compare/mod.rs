@@ -1,5 +1,6 @@
 //! A log beside a passing run: what is new, what changed and what got slower.
 
+mod cache;
 mod head_start;
 mod job;
 mod lines;

@@ -1,5 +1,6 @@
 //! Lines that differ between any two runs, for reasons outside the build. They are never marked new.
 
+use super::lines::speaks_of_trouble;
 use crate::text::Line;
 
 const SIZES: &[&str] = &["B", "kB", "KB", "MB", "GB", "KiB", "MiB", "GiB"];
@@ -26,7 +27,7 @@ const REFS: &[&str] = &["refs/heads/", "refs/tags/", "refs/pull/", "refs/remotes
 
 /// A line with a word of trouble never is.
 pub fn is_routine(line: &Line, text: &str) -> bool {
-    !line.is_triggered && (is_meter(text) || is_download(text) || names_revision(text))
+    !speaks_of_trouble(line) && (is_meter(text) || is_download(text) || names_revision(text))
 }
 
 /// How a meter's frames fall into lines depends on timing.

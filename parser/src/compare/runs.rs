@@ -1,6 +1,7 @@
 //! Joins new lines into runs. A new error is shown whole, though the baseline has some of its lines: blank ones,
 //! a tool's stock advice, and the frames of a test runner.
 
+use super::lines::speaks_of_trouble;
 use crate::text::Line;
 use crate::units::LineRange;
 
@@ -23,12 +24,14 @@ impl Runs {
         match self.runs.last_mut().filter(|run| self.is_open && line.number <= run.last + LONGEST_GAP + 1) {
             Some(run) if is_new || self.is_trouble && is_frame(line.text) => {
                 run.last = line.number;
-                self.is_trouble |= line.is_triggered;
+                self.is_trouble = self.is_trouble || speaks_of_trouble(line);
             }
-            Some(_) => self.is_open = self.is_trouble && (line.is_triggered || line.text.starts_with([' ', '\t'])),
+            Some(_) => {
+                self.is_open = self.is_trouble && (line.text.starts_with([' ', '\t']) || speaks_of_trouble(line))
+            }
             None if is_new => {
                 self.runs.push(LineRange::single(line.number));
-                (self.is_open, self.is_trouble) = (true, line.is_triggered);
+                (self.is_open, self.is_trouble) = (true, speaks_of_trouble(line));
             }
             None => {}
         }

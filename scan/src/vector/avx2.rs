@@ -1,15 +1,17 @@
 use std::arch::x86_64::*;
 
-use super::{Kernel, Simd};
+use super::{Kernel, MOST_LANES, Simd};
 
 #[derive(Clone, Copy)]
 pub struct Avx2(());
 
 impl Avx2 {
+    #[inline(always)]
     pub fn detect() -> Option<Self> {
         is_x86_feature_detected!("avx2").then_some(Self(()))
     }
 
+    #[inline(always)]
     pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
         #[target_feature(enable = "avx2")]
         fn enabled<K: Kernel>(simd: Avx2, kernel: K) -> K::Output {
@@ -20,7 +22,7 @@ impl Avx2 {
     }
 }
 
-// SAFETY: `self` exists only where AVX2 was detected. Loads are bounds-checked, and need no alignment.
+// SAFETY: `self` exists only where AVX2 was detected. Loads and stores stay in bounds, and need no alignment.
 impl Simd for Avx2 {
     type Bytes = __m256i;
     const LANES: usize = 32;
@@ -28,6 +30,11 @@ impl Simd for Avx2 {
     #[inline(always)]
     fn load(self, bytes: &[u8]) -> __m256i {
         unsafe { _mm256_loadu_si256(bytes[..Self::LANES].as_ptr().cast()) }
+    }
+
+    #[inline(always)]
+    fn store(self, bytes: __m256i, into: &mut [u8; MOST_LANES]) {
+        unsafe { _mm256_storeu_si256(into.as_mut_ptr().cast(), bytes) }
     }
 
     #[inline(always)]

@@ -13,6 +13,8 @@ mod wasm;
 #[cfg(test)]
 pub use portable::Portable;
 
+pub const MOST_LANES: usize = 32;
+
 /// A value of the type is the proof that the processor has its instructions.
 pub trait Simd: Copy {
     type Bytes: Copy;
@@ -20,6 +22,7 @@ pub trait Simd: Copy {
 
     /// Panics if there are fewer bytes than lanes.
     fn load(self, bytes: &[u8]) -> Self::Bytes;
+    fn store(self, bytes: Self::Bytes, into: &mut [u8; MOST_LANES]);
     fn splat(self, byte: u8) -> Self::Bytes;
     fn and(self, one: Self::Bytes, other: Self::Bytes) -> Self::Bytes;
     fn or(self, one: Self::Bytes, other: Self::Bytes) -> Self::Bytes;
@@ -56,12 +59,13 @@ pub trait Kernel: Sized {
     }
 
     #[cfg(not(target_arch = "wasm32"))]
+    #[inline(always)]
     fn run(self) -> Self::Output {
         #[cfg(target_arch = "x86_64")]
         if let Some(simd) = avx2::Avx2::detect() {
             return simd.run(self);
         }
-        self.run_with(portable::Portable)
+        portable::Portable.run(self)
     }
 }
 

@@ -1,10 +1,17 @@
 use std::array::from_fn;
 
-use super::Simd;
+use super::{Kernel, MOST_LANES, Simd};
 
 /// Plain arrays, which the compiler turns into what vectors it can.
 #[derive(Clone, Copy)]
 pub struct Portable;
+
+impl Portable {
+    #[inline(never)]
+    pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
+        kernel.run_with(self)
+    }
+}
 
 impl Simd for Portable {
     type Bytes = [u8; 16];
@@ -13,6 +20,11 @@ impl Simd for Portable {
     #[inline(always)]
     fn load(self, bytes: &[u8]) -> [u8; 16] {
         from_fn(|lane| bytes[lane])
+    }
+
+    #[inline(always)]
+    fn store(self, bytes: [u8; 16], into: &mut [u8; MOST_LANES]) {
+        into[..Self::LANES].copy_from_slice(&bytes);
     }
 
     #[inline(always)]

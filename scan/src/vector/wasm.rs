@@ -1,6 +1,6 @@
 use std::arch::wasm32::*;
 
-use super::Simd;
+use super::{MOST_LANES, Simd};
 
 #[cfg(not(target_feature = "simd128"))]
 compile_error!("whyred needs wasm SIMD: build with `-C target-feature=+simd128`, as `./x build` does");
@@ -16,6 +16,12 @@ impl Simd for Simd128 {
     fn load(self, bytes: &[u8]) -> v128 {
         // SAFETY: the slice is bounds-checked, and the load needs no alignment.
         unsafe { v128_load(bytes[..Self::LANES].as_ptr().cast()) }
+    }
+
+    #[inline(always)]
+    fn store(self, bytes: v128, into: &mut [u8; MOST_LANES]) {
+        // SAFETY: the array is longer than a vector, and the store needs no alignment.
+        unsafe { v128_store(into.as_mut_ptr().cast(), bytes) }
     }
 
     #[inline(always)]
