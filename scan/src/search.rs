@@ -21,9 +21,8 @@ pub fn first_control(text: &[u8]) -> Option<usize> {
 }
 
 /// Whether each byte is an ASCII character of one column.
-#[inline(never)]
 pub fn is_printable(text: &[u8]) -> bool {
-    text.iter().fold(true, |is_printable, byte| is_printable & (b' '..=b'~').contains(byte))
+    IsPrintable(text).run()
 }
 
 struct Search<'a> {
@@ -80,6 +79,26 @@ impl Kernel for FirstControl<'_> {
     }
 }
 
+struct IsPrintable<'a>(&'a [u8]);
+
+impl Kernel for IsPrintable<'_> {
+    type Output = bool;
+
+    #[inline(always)]
+    fn run_with<S: Simd>(self, simd: S) -> bool {
+        let text = self.0;
+        if text.len() < S::LANES {
+            return text.iter().all(|byte| (b' '..=b'~').contains(byte));
+        }
+        for start in starts::<S>(text.len()) {
+            if !simd.is_zero(simd.unprintable(simd.load(&text[start..]))) {
+                return false;
+            }
+        }
+        true
+    }
+}
+
 /// Where the vectors start that cover at least one vector's worth of places. The last overlaps the one before.
 #[inline(always)]
 pub fn starts<S: Simd>(places: usize) -> impl Iterator<Item = usize> {
@@ -102,6 +121,13 @@ mod tests {
             let (text, sought) = (text.as_bytes(), sought.as_bytes());
             prop_assert_eq!([find(text, sought), find_in_any_case(text, sought)], expected);
             prop_assert_eq!([0, CASE].map(|ignored| Search { sought, text, ignored }.run_with(Portable)), expected);
+        }
+
+        #[test]
+        fn one_odd_byte_is_not_printable(before in "[ a~]{0,70}", odd: u8, after in "[ a~]{0,40}") {
+            let text = [before.as_bytes(), &[odd], after.as_bytes()].concat();
+            let expected = odd == b' ' || odd.is_ascii_graphic();
+            prop_assert_eq!([is_printable(&text), IsPrintable(&text).run_with(Portable)], [expected; 2]);
         }
 
         #[test]
