@@ -10,6 +10,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::{Blob, MessageEvent, Worker};
 
 use crate::queries::status::Status;
+use crate::queries::warm_up::WarmUp;
 use crate::queries::{self, Query, STATUS_ID};
 
 const CRASHED: &str = "The log reader stopped unexpectedly, perhaps for lack of memory. Open the log again.";
@@ -58,6 +59,13 @@ impl PartialEq for Session {
 pub fn prepare(worker_url: String, wasm: ArrayBuffer) {
     PROGRAM.with(|program| _ = program.set((worker_url, wasm)));
     SPARE.set(Some(Session::spawn()));
+}
+
+/// Does nothing once a log has taken the spare worker.
+pub fn warm_up() {
+    if let Some(spare) = SPARE.with_borrow(Clone::clone) {
+        wasm_bindgen_futures::spawn_local(async move { _ = spare.ask(WarmUp).await });
+    }
 }
 
 impl Session {

@@ -10,6 +10,7 @@ pub mod reading;
 pub mod sharing;
 pub mod status;
 pub mod timeline;
+pub mod warm_up;
 
 use std::any::type_name;
 
@@ -31,6 +32,7 @@ const HANDLERS: &[&[Handler]] = &[
     reading::HANDLERS,
     sharing::HANDLERS,
     timeline::HANDLERS,
+    warm_up::HANDLERS,
 ];
 
 pub trait Query: Serialize + DeserializeOwned + 'static {

@@ -25,16 +25,24 @@ use std::time::Duration;
 
 use leptos::prelude::*;
 
+use crate::host::session;
 use crate::state::App;
 
-/// The reading view is built out of sight once the first screen is up, so that the first rows do not wait for it.
-const BUILD_DELAY: Duration = Duration::from_millis(100);
+/// After this, the reading view is built out of sight and the worker warms up, so that a first log waits for neither.
+const FIRST_SCREEN: Duration = Duration::from_millis(100);
 
 pub fn page(app: App) -> impl IntoView {
     keyboard::listen(app);
     let is_open = Memo::new(move |_| app.shown.read().is_some());
     let has_waited = RwSignal::new(false);
-    set_timeout(move || has_waited.set(true), BUILD_DELAY);
+    let use_wait = move || {
+        // A log from the address is on its way already, and needs the cores.
+        if !app.sharing.is_restoring.get_untracked() {
+            session::warm_up();
+            has_waited.set(true);
+        }
+    };
+    set_timeout(use_wait, FIRST_SCREEN);
     let is_built = Memo::new(move |_| has_waited.get() || is_open.get());
     view! {
         <div class="page" class:dragged-over=app.is_dragged_over>

@@ -5,7 +5,6 @@ mod download;
 mod engine;
 mod read_ahead;
 mod store;
-mod warm_up;
 
 use std::cell::{Cell, RefCell};
 
@@ -23,8 +22,6 @@ use crate::queries::{self, STATUS_ID, status::Status};
 /// How long a query may have to wait.
 const SLICE_MS: f64 = 12.0;
 const STATUS_INTERVAL_MS: i32 = 200;
-/// A log that is already at hand has begun by then, and goes without the warm-up.
-const WARM_UP_DELAY_MS: i32 = 50;
 
 thread_local! {
     static ENGINE: RefCell<Engine> = RefCell::default();
@@ -39,16 +36,6 @@ pub fn start_worker() {
     crate::host::report_panics();
     let listener = Closure::<dyn Fn(MessageEvent)>::new(|event: MessageEvent| receive(&event.data().unchecked_into()));
     scope().set_onmessage(Some(listener.into_js_value().unchecked_ref()));
-    after(WARM_UP_DELAY_MS, || {
-        if ENGINE.with_borrow(|engine| engine.workspace.progress().total == 0) {
-            warm_up::run();
-        }
-    });
-}
-
-fn after(millis: i32, task: fn()) {
-    let task = Closure::once_into_js(task);
-    _ = scope().set_timeout_with_callback_and_timeout_and_arguments_0(task.unchecked_ref(), millis);
 }
 
 /// A message is an id, the query's name, the query, and the blobs that go with it.
@@ -103,10 +90,11 @@ fn report_status(is_urgent: bool) {
     if is_urgent {
         send_status();
     } else if !IS_STATUS_DUE.replace(true) {
-        after(STATUS_INTERVAL_MS, || {
+        let later = Closure::once_into_js(|| {
             IS_STATUS_DUE.set(false);
             send_status();
         });
+        _ = scope().set_timeout_with_callback_and_timeout_and_arguments_0(later.unchecked_ref(), STATUS_INTERVAL_MS);
     }
 }
 

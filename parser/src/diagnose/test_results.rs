@@ -23,14 +23,11 @@ pub fn of(steps: &[Reading], evidence: &Evidence) -> Option<Tests> {
     if totals.is_empty() && named.is_empty() {
         let total = |shown: &String| {
             let bare = prefix::split(shown).bare;
-            Some((evidence.rules.find(shown, bare).filter(|hit| hit.rule.role == Role::Totals)?, counts::of(bare)))
+            // Counts come first, because asking the rules builds them, and most logs that pass need none.
+            let counts = Some(counts::of(bare)).filter(|counts| counts.passed.or(counts.failed).is_some())?;
+            Some((evidence.rules.find(shown, bare).filter(|hit| hit.rule.role == Role::Totals)?, counts))
         };
-        totals = evidence
-            .tallies
-            .iter()
-            .filter_map(total)
-            .filter(|(_, counts)| counts.passed.or(counts.failed).is_some())
-            .collect();
+        totals = evidence.tallies.iter().filter_map(total).collect();
     }
     let (passed, failed) = sum(&totals);
     let failures = failures(&named);
