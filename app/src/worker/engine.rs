@@ -44,7 +44,8 @@ impl Engine {
             baseline: Baseline::default(),
             blobs: Vec::new(),
             export: Export::default(),
-            is_idle: false,
+            // Until it has inputs it has no news, and the page would take "idle" to mean that they held no log.
+            is_idle: true,
             search_steps: 0,
             viewed: LogId::default(),
             view: View::default(),
