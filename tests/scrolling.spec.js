@@ -61,6 +61,14 @@ test("wrapped rows never overlap, and wrapping keeps the reader's place", async 
   }
 });
 
+test("a wheel asks the page for a frame, and does not wait for the page", async ({ viewer, page }) => {
+  await viewer.open(plain(100));
+  const devtools = await page.context().newCDPSession(page);
+  const { result } = await devtools.send("Runtime.evaluate", { expression: "document.querySelector('#log')" });
+  const { listeners } = await devtools.send("DOMDebugger.getEventListeners", { objectId: result.objectId });
+  expect(listeners.filter(({ type }) => type === "wheel")).toMatchObject([{ passive: true }]);
+});
+
 test("a line of 6 MB can be read to its end and searched", async ({ viewer, page }) => {
   const line = lines(750_000, (n) => String(n).padStart(7, "w")).join(",");
   await viewer.open(`before\n${line}\nafter\n`);

@@ -6,7 +6,7 @@ use std::time::Duration;
 use leptos::html::Div;
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
-use web_sys::{Element, HtmlElement, ResizeObserver};
+use web_sys::{AddEventListenerOptions, Element, HtmlElement, ResizeObserver};
 use whyred_parser::units::LineRange;
 
 use crate::model::viewport::{Geometry, Need, Screen};
@@ -55,9 +55,21 @@ impl Scroller {
             let observer = ResizeObserver::new(resized.unchecked_ref()).ok()?;
             observer.observe(&element);
             observer.observe(&rows);
-            Some(())
+            scroller.follow_wheel(&element).ok()
         });
         scroller
+    }
+
+    /// On a busy machine Chromium may hold back the scroll event until something else needs a frame, and so leave the
+    /// screen blank. A wheel listener asks for that frame. It is passive, so scrolling does not wait for it.
+    fn follow_wheel(self, element: &Element) -> Result<(), JsValue> {
+        let (turned, options) = (Closure::<dyn Fn()>::new(move || self.on_scroll()), AddEventListenerOptions::new());
+        options.set_passive(true);
+        element.add_event_listener_with_callback_and_add_event_listener_options(
+            "wheel",
+            turned.into_js_value().unchecked_ref(),
+            &options,
+        )
     }
 
     pub fn on_scroll(self) {
