@@ -20,10 +20,10 @@ pub struct Screen {
 }
 
 impl Screen {
-    /// How many rows to draw on each side of one that may be anywhere on screen. Leaving the spare rows to the next
-    /// fetch holds the page up for less.
-    pub fn reach(self, wants_spare: bool) -> u64 {
-        (self.height / ROW_PX) as u64 + if wants_spare { SPARE_ROWS } else { 1 }
+    /// How many rows to draw on each side of one that may be anywhere on screen. A jump leaves the spare rows to the
+    /// next fetch, so that neither holds the page up for long.
+    pub fn reach(self, is_jump: bool) -> u64 {
+        (self.height / ROW_PX) as u64 + if is_jump { 1 } else { SPARE_ROWS }
     }
 
     fn bottom(self) -> f64 {

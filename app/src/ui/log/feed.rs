@@ -175,9 +175,7 @@ impl Feed {
         let (was_aimed, screen) = (self.is_aimed(), scroller.screen());
         let is_search = changes.iter().any(|change| matches!(change, Change::Search(_)));
         let is_change = !changes.is_empty();
-        // A jump gets its spare rows at once: adding them later would break off a scroll that starts just then.
-        let is_first = reader.window.read_untracked().rows.is_empty() && matches!(aim, Aim::Hold { .. });
-        let reach = screen.reach(!is_first && !matches!(aim, Aim::Scrolled(_)));
+        let reach = screen.reach(!matches!(aim, Aim::Hold { .. }) || reader.window.read_untracked().rows.is_empty());
         let Some(WindowRead { window, refusal, is_analysed }) =
             app.ask(ReadWindow { log, changes, target, reach }).await
         else {
