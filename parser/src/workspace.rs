@@ -160,6 +160,13 @@ impl Workspace {
         self.head_start = Some((self.next_input, Box::new(head_start)));
     }
 
+    /// Frees what a baseline has learnt, once no more logs will be compared with it.
+    pub fn drop_head_start(&mut self, id: LogId) {
+        if let Some(log) = self.log_mut(id) {
+            log.head_start = None;
+        }
+    }
+
     pub fn comparisons(&self) -> &compare::Queue {
         &self.comparisons
     }

@@ -55,8 +55,10 @@ impl Baseline {
         workspace.input_of(*self.candidates.first()?)
     }
 
-    fn take_up(&mut self, workspace: &Workspace, candidates: Vec<LogId>) {
-        self.candidates = candidates;
+    fn take_up(&mut self, workspace: &mut Workspace, candidates: Vec<LogId>) {
+        for replaced in std::mem::replace(&mut self.candidates, candidates) {
+            workspace.drop_head_start(replaced);
+        }
         self.waiting = workspace.logs().map(|(id, _)| id).collect();
         self.waiting.reverse();
     }
@@ -130,6 +132,7 @@ mod tests {
     fn aside(workspace: &mut Workspace, path: &str, text: &str) -> Choice {
         let input = workspace.next_input();
         workspace.set_aside(input);
+        workspace.give_head_start(compare::HeadStart::for_baseline());
         workspace.add(path, text.as_bytes().to_vec().into());
         Choice::Input(input)
     }
@@ -153,6 +156,17 @@ mod tests {
             assert_eq!(baseline.settled.refusal.is_some(), text.is_empty());
         }
         assert_eq!(settle(&mut baseline, &mut workspace, Choice::Nothing), [None]);
+    }
+
+    #[test]
+    fn only_the_current_baseline_keeps_what_it_learnt() {
+        let (mut workspace, mut baseline) = (open(&[("red", RED)]), Baseline::default());
+        for path in ["first", "second"] {
+            let choice = aside(&mut workspace, path, GREEN);
+            settle(&mut baseline, &mut workspace, choice);
+        }
+        let has_learnt = |id| compare::HeadStart::against(workspace.log(LogId(id)).unwrap()).is_some();
+        assert_eq!([1, 2].map(has_learnt), [false, true]);
     }
 
     #[test]
