@@ -1,4 +1,5 @@
-//! One sort for every type. Each use of the standard one adds its own copy to the viewer's download.
+//! Sorting and ranking. One sort serves every type, since each use of the standard one adds its own copy to the
+//! viewer's download.
 
 use std::cmp::Ordering;
 
@@ -22,6 +23,14 @@ impl<T> Order<T> for [T] {
     fn order_by(&mut self, compare: impl Fn(&T, &T) -> Ordering) {
         let sources = sources(self.len(), &|one, other| compare(&self[one], &self[other]));
         gather(sources, &mut |one, other| self.swap(one, other));
+    }
+}
+
+/// Adds `item` to `kept`, which holds the `most` largest so far, largest first. Among equals the earliest stay.
+pub fn keep_largest<T, K: Ord>(kept: &mut Vec<T>, most: usize, item: T, size: impl Fn(&T) -> K) {
+    if kept.get(most - 1).is_none_or(|least| size(least) < size(&item)) {
+        kept.insert(kept.partition_point(|other| size(other) >= size(&item)), item);
+        kept.truncate(most);
     }
 }
 
@@ -63,6 +72,18 @@ mod tests {
             expected.sort_by_key(|item| item.0);
             items.order_by_key(|item| item.0);
             prop_assert_eq!(items, expected);
+        }
+
+        #[test]
+        fn the_largest_are_the_start_of_a_stable_sort(
+            mut items in prop::collection::vec((0..8_u8, any::<u8>()), 0..40),
+            most in 1..10_usize,
+        ) {
+            let mut kept = Vec::new();
+            items.iter().for_each(|&item| keep_largest(&mut kept, most, item, |item| item.0));
+            items.sort_by_key(|item| std::cmp::Reverse(item.0));
+            items.truncate(most);
+            prop_assert_eq!(kept, items);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! A comparison in words, to follow the report in a terminal or in Markdown.
 
 use super::{Comparison, SectionMatch, Span, VersionChange};
-use crate::order::Order;
+use crate::order::{Order, keep_largest};
 use crate::units::LineRange;
 use crate::words::{clip, count, duration, number};
 
@@ -81,8 +81,7 @@ fn lists(comparison: &Comparison, quote: Quote) -> Vec<(&'static str, Vec<String
 fn longest_runs(runs: &[LineRange]) -> Vec<String> {
     let mut longest: Vec<LineRange> = Vec::new();
     for run in runs {
-        longest.insert(longest.partition_point(|other| other.len() >= run.len()), *run);
-        longest.truncate(MOST_ITEMS);
+        keep_largest(&mut longest, MOST_ITEMS, *run, |run| run.len());
     }
     longest.order();
     let words = |run: &LineRange| match run.len() {

@@ -73,7 +73,7 @@ struct Build {
 
 impl Recognizer for Build {
     fn line(&mut self, line: &Line, outline: &mut Builder) {
-        if !matches!(line.text.as_bytes(), [b'[' | b'B' | b'C' | b'E' | b'F' | b'P' | b'R' | b'S' | b'T', ..]) {
+        if !matches!(line.text.as_bytes(), [b'[' | b'A'..=b'Z', ..]) {
             return;
         }
         let text = line.text.trim_ascii_end();

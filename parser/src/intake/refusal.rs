@@ -1,7 +1,5 @@
 //! Tells what is no log from its first bytes, and says what to do about it.
 
-use memchr::memmem;
-
 use crate::words::clip;
 
 const OTHER_ARCHIVES: [(&[u8], &str); 3] =
@@ -43,10 +41,10 @@ fn web_page(text: &[u8]) -> Option<String> {
     let mut markup = &lower[..];
     while markup.starts_with(b"<?xml") || markup.starts_with(b"<!--") {
         let end: &[u8] = if markup[1] == b'?' { b"?>" } else { b"-->" };
-        markup = markup[memmem::find(markup, end)? + end.len()..].trim_ascii_start();
+        markup = markup[whyred_scan::find(markup, end)? + end.len()..].trim_ascii_start();
     }
     ["<!doctype html", "<html", "<head>"].iter().find(|start| markup.starts_with(start.as_bytes()))?;
-    let title = memmem::find(&lower, b"<title").and_then(|at| {
+    let title = whyred_scan::find(&lower, b"<title").and_then(|at| {
         let title = text[at..].split(|byte| b"<>".contains(byte)).nth(2)?;
         let title = String::from_utf8_lossy(title).replace(char::is_control, " ");
         Some(format!(" titled “{}”", clip(title.trim(), 80))).filter(|_| !title.trim().is_empty())

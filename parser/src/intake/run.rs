@@ -4,7 +4,6 @@
 //! the job was scheduled. Either the log or the step files may be missing.
 
 use foldhash::HashMap;
-use memchr::memmem;
 
 use crate::order::Order;
 use crate::unpack::Member;
@@ -82,7 +81,7 @@ pub fn jobs(members: Vec<Member>) -> Vec<Job> {
 
 /// Why a file beside the jobs is no job. Older archives hold a file for each matrix and each wait for a runner.
 pub fn refusal(head: &[u8]) -> Option<String> {
-    let has = |words: &str| memmem::find(head, words.as_bytes()).is_some();
+    let has = |words: &str| whyred_scan::find(head, words.as_bytes()).is_some();
     let is_scheduling = ["Starting: Prepare job", "Z Requested labels:", "Z Evaluating ", "Z Waiting for a runner"];
     (is_scheduling.into_iter().any(has) && !["##[group]", "##[error]", "Current agent version"].into_iter().any(has))
         .then(|| "It only tells how a job was scheduled.".into())

@@ -2,7 +2,7 @@
 
 use super::clock::Clock;
 use super::{Gap, Outline, Span, Tick, Untimed};
-use crate::order::Order;
+use crate::order::{Order, keep_largest};
 use crate::text::Line;
 use crate::units::{LineNo, LineRange, Micros};
 
@@ -75,8 +75,7 @@ impl Pace {
         let duration = tick.time - before.time;
         if duration > self.shortest_kept_gap {
             let gap = Gap { line: lines.last, start: before.time, duration, untimed_lines: lines.len() };
-            self.gaps.insert(self.gaps.partition_point(|kept| kept.duration >= duration), gap);
-            self.gaps.truncate(MOST_GAPS);
+            keep_largest(&mut self.gaps, MOST_GAPS, gap, |gap| gap.duration);
             self.shortest_kept_gap = self.gaps.get(MOST_GAPS - 1).map_or(0, |gap| gap.duration);
         }
     }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 pub use super::names::short_name;
 use super::{Ending, Gap, Outline, Section, SectionId, SectionKind, TestTime};
 use crate::log::Log;
+use crate::order::keep_largest;
 use crate::report::schema::Verdict;
 use crate::text::Text;
 use crate::units::{LineNo, LineRange, Micros, SECOND};
@@ -239,11 +240,8 @@ fn slowest(outline: &Outline) -> Vec<SlowSection> {
         _ => 0,
     };
     let mut ranked: Vec<(Micros, SectionId)> = Vec::new();
-    for (own, id) in sections(outline).map(|(id, _)| (own(id), id)) {
-        if own > ranked.get(MOST_LISTED - 1).map_or(0, |(least, _)| *least) {
-            ranked.insert(ranked.partition_point(|(other, _)| *other >= own), (own, id));
-            ranked.truncate(MOST_LISTED);
-        }
+    for section in sections(outline).map(|(id, _)| (own(id), id)).filter(|(own, _)| *own > 0) {
+        keep_largest(&mut ranked, MOST_LISTED, section, |(own, _)| *own);
     }
     let slow = |&(own, id): &(Micros, SectionId)| {
         let section = outline.section(id);

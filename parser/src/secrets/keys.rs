@@ -78,7 +78,7 @@ fn body_start(bytes: &[u8]) -> Option<usize> {
         let before = &bytes[at.saturating_sub(24)..at];
         let ending =
             [&b"-----"[..], b" BLOCK-----"].into_iter().find(|it| bytes[at + LABEL.len()..].starts_with(it))?;
-        memmem::find(before, b"BEGIN ").map(|_| at + LABEL.len() + ending.len())
+        whyred_scan::find(before, b"BEGIN ").map(|_| at + LABEL.len() + ending.len())
     })
 }
 

@@ -2,8 +2,6 @@
 //!
 //! Windows-1252 needs no pass of its own. The terminal decodes any byte that is not UTF-8.
 
-use memchr::memmem;
-
 use crate::intake::UNIT_BYTES;
 use crate::intake::stream::Filter;
 use crate::shape::Shape;
@@ -90,5 +88,7 @@ impl Filter for CarriageReturns {
 }
 
 fn has_marker(line: &[u8]) -> bool {
-    ["section_start:", "section_end:", "travis_"].iter().any(|marker| memmem::find(line, marker.as_bytes()).is_some())
+    ["section_start:", "section_end:", "travis_"]
+        .iter()
+        .any(|marker| whyred_scan::find(line, marker.as_bytes()).is_some())
 }

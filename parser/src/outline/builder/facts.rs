@@ -1,6 +1,7 @@
 //! What recognisers learn after a section has opened: its status and duration, and how the log ended.
 
 use super::{Builder, TITLE_BYTES, set_title};
+use crate::order::keep_largest;
 use crate::outline::{Ending, Origin, Outcome, Section, SectionId, SectionKind, Span, TestTime};
 use crate::report::schema::Verdict;
 use crate::units::Micros;
@@ -111,8 +112,7 @@ impl Builder {
             }
             tests.remove(same);
         }
-        tests.insert(tests.partition_point(|kept| kept.duration >= duration), test);
-        tests.truncate(MOST_TESTS);
+        keep_largest(tests, MOST_TESTS, test, |test| test.duration);
     }
 
     /// A tool that failed inside something that passed did not break the build.
