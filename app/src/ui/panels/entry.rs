@@ -45,7 +45,7 @@ pub fn list(title: String, entries: Vec<AnyView>) -> AnyView {
 
 /// The last item of a list that has `left` more, which doubles `limit`.
 pub fn more(left: usize, limit: RwSignal<usize>) -> Option<AnyView> {
-    let label = format!("Show more of the {} left", words::number(left as u64));
+    let label = format!("Show more: {} left", words::number(left as u64));
     (left > 0).then(|| {
         view! { <li>{styled_button("link more", label, "", Box::new(move || *limit.write() *= 2))}</li> }.into_any()
     })
