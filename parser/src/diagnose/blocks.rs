@@ -68,19 +68,22 @@ impl Blocks<'_> {
             Block::Indented if rule.since.is_some() => {
                 run(&|row| self.carries_on(first, row) && !self.fits(row, "noise/passing-test"))
             }
-            Block::Indented => run(&|row| self.carries_on(first, row)),
-            Block::Traceback => {
-                let end = self.traceback(first, limit).1;
-                // A message may start on the line after its exception's name.
-                let is_message = |&row: &usize| {
-                    bare(end).ends_with(':')
-                        && !bare(row).is_empty()
-                        && self.hits[row].is_none_or(|hit| hit.rule.is_guess)
-                };
-                (end + 1..=limit).take(MOST_MESSAGE_ROWS).take_while(is_message).last().unwrap_or(end)
-            }
+            Block::Indented => match run(&|row| self.carries_on(first, row)) {
+                last if last == first && rule.role == Role::Cause => self.message_end(first, limit),
+                last => last,
+            },
+            Block::Traceback => self.message_end(self.traceback(first, limit).1, limit),
             Block::Diff => (first + 1..=limit).take_while(|&row| self.is_diff(row)).last().unwrap_or(first),
         }
+    }
+
+    /// After a line that ends in a colon, the message may follow at any depth.
+    fn message_end(&self, row: usize, limit: usize) -> usize {
+        let bare = |row| self.excerpt.bare(row);
+        let is_message = |&next: &usize| {
+            bare(row).ends_with(':') && !bare(next).is_empty() && self.hits[next].is_none_or(|hit| hit.rule.is_guess)
+        };
+        (row + 1..=limit).take(MOST_MESSAGE_ROWS).take_while(is_message).last().unwrap_or(row)
     }
 
     fn panic_after(&self, row: usize, rule: &Rule) -> Option<&Rule> {
@@ -207,7 +210,7 @@ fn is_firm(rule: &Rule) -> bool {
 
 /// A frame, a note or a piece of quoted source, at any depth.
 pub fn is_continuation(bare: &str) -> bool {
-    const STARTS: [&str; 14] = [
+    const STARTS: [&str; 16] = [
         "at ",
         "Caused by",
         "... ",
@@ -217,15 +220,18 @@ pub fn is_continuation(bare: &str) -> bool {
         "= help",
         "--> ",
         "|",
+        "╭─",
+        "╰─",
         "from /",
         "File \"",
         "stack backtrace:",
         "goroutine ",
         "Did you mean",
     ];
-    let after_number = bare.trim_start_matches(|digit: char| digit.is_ascii_digit());
+    let unmarked = bare.strip_prefix('>').map_or(bare, str::trim_start);
+    let after_number = unmarked.trim_start_matches(|digit: char| digit.is_ascii_digit());
     STARTS.iter().any(|start| bare.starts_with(start))
-        || after_number.len() < bare.len() && after_number.trim_start().starts_with('|')
+        || after_number.len() < unmarked.len() && after_number.trim_start().starts_with(['|', '│'])
         || bare == "..."
         || is_caret(bare)
         || bare.contains(": note: ")

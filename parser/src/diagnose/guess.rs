@@ -22,7 +22,7 @@ const ADVICE: [&str; 17] = [
     "try ",
     "use ",
     "you ",
-    "to fix ",
+    "to ",
     "please report ",
     "reference ",
     "learn more",

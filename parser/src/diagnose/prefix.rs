@@ -47,6 +47,8 @@ fn bracketed(text: &str) -> Option<(&str, Level)> {
         "WARNING" | "WARN" | "warn" | "warning" => Level::Warning,
         "INFO" | "info" | "DEBUG" | "debug" => Level::Info,
         "exec" | "java" | "javac" | "junit" | "scalac" | "ant:checkstyle" | "ant:javac" => Level::None,
+        // concurrently numbers its commands.
+        _ if label.len() <= 2 && label.parse::<u8>().is_ok() => Level::None,
         _ if label.starts_with("rank") => return Some((rest.strip_prefix(':')?, Level::None)),
         // fastlane: `[10:00:01]: ▸ output`
         _ if is_time(label) && rest.starts_with(": ") => {
@@ -107,6 +109,8 @@ mod tests {
             ("db-1   | FATAL: no role", "FATAL: no role", 0, Level::None),
             ("DEBUG util.py:12:  No match", "No match", 1, Level::None),
             ("# | a.c:1: error: no", "a.c:1: error: no", 0, Level::None),
+            ("[0]     at f", "at f", 4, Level::None),
+            ("[404] a.md", "[404] a.md", 0, Level::None),
             ("  12 | let x;", "12 | let x;", 2, Level::None),
             ("[  FAILED  ] A.b", "[  FAILED  ] A.b", 0, Level::None),
             ("#3 0x4f in main", "#3 0x4f in main", 0, Level::None),
