@@ -29,8 +29,13 @@ pub fn of(steps: &[Reading], evidence: &Evidence) -> Option<Tests> {
         };
         totals = evidence.tallies.iter().filter_map(total).collect();
     }
-    let (passed, failed) = sum(&totals);
     let failures = failures(&named);
+    let last_total = steps.iter().filter_map(|step| step.last_total).max();
+    let (passed, failed) = match sum(&totals) {
+        // These totals are an earlier runner's: the one that failed gave none.
+        (_, None | Some(0)) if failures.first().is_some_and(|first| last_total < Some(first.line)) => (None, None),
+        sums => sums,
+    };
     let shared_error = shared_error(&named, failures.len());
     (passed.or(failed).is_some() || !failures.is_empty()).then_some(Tests { passed, failed, failures, shared_error })
 }

@@ -37,6 +37,7 @@ impl<'a> Pass<'_, 'a> {
                     self.note_success();
                 }
                 self.reading.totals.push((hit, counts));
+                self.reading.last_total = Some(self.excerpt.rows[row].line);
             }
             Role::Success => self.note_success(),
             Role::Retry => self.note_retry(row, hit),

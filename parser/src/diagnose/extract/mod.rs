@@ -14,7 +14,7 @@ use super::{Severity, guess, headline, restated, vague};
 use crate::evidence::counts::{self, Counts};
 use crate::evidence::rules::{Hit, Role, Rules};
 use crate::order::Order;
-use crate::units::LineRange;
+use crate::units::{LineNo, LineRange};
 
 /// From this weight a rule knows better than a `WARNING:` in its line, as with a sanitizer's report.
 const GRAVE_WEIGHT: u8 = 68;
@@ -25,6 +25,7 @@ pub struct Reading<'a> {
     /// In line order.
     pub findings: Vec<Finding<'a>>,
     pub totals: Vec<(Hit<'a>, Counts)>,
+    pub last_total: Option<LineNo>,
     /// Warnings that only a rule knows.
     pub warnings: Vec<Sighting>,
     /// Lines that the first pass counted and a rule says to ignore.

@@ -62,3 +62,17 @@ fn the_cause_outlasts_the_limit_on_groups() {
     assert_eq!(diagnosis.problems[diagnosis.causes[0].problem as usize].text, "KeyError: 'a'");
     assert!(diagnosis.notices[0].contains("10,000 groups"), "{:?}", diagnosis.notices);
 }
+
+#[test]
+fn an_earlier_runner_s_totals_are_not_given_for_one_that_printed_none() {
+    for totals in ["Ran 134 tests in 0.8s\n\nOK", "test result: ok. 134 passed; 0 failed; 0 ignored"] {
+        let tests = diagnosis(&failing(&format!("{totals}\nFAIL: cc :: sema/a.c (3 of 90)\n"))).tests.unwrap();
+        assert_eq!((tests.passed, tests.failed, tests.failures.len()), (None, None, 1), "{totals}");
+    }
+}
+
+#[test]
+fn totals_after_a_suite_that_could_not_load_are_kept() {
+    let tests = diagnosis(&failing("FAIL src/tide.test.js\nTests: 9 passed, 9 total\n")).tests.unwrap();
+    assert_eq!((tests.passed, tests.failures.len()), (Some(9), 1));
+}
