@@ -51,7 +51,7 @@ fn told(app: App, summary: &Summary, mode: Mode) -> Vec<AnyView> {
     parts.extend(timing.interrupted.iter().flat_map(|interrupted| stopped(app, interrupted, summary)));
     parts.extend(timing.caveat.iter().map(|caveat| span("aside-note", caveat)));
     if parts.is_empty() {
-        parts.push(span("aside-note", "Timeline"));
+        parts.push(span("aside-note caption", "Timeline"));
         let hint = match mode {
             Mode::Logs => " · click a lane to open its log, double-click for its sections",
             _ => " · click to go to the line, drag to filter the log, scroll to zoom",

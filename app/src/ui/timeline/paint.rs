@@ -9,6 +9,7 @@ use crate::model::timeline::layout::{AXIS_PX, Layout};
 use crate::model::timeline::{Bar, Chart, Kind, Mode, Range, Target, scale};
 
 const PADDING_PX: f64 = 4.0;
+const PIN_HEAD_PX: f64 = 4.0;
 const NARROWEST_LABEL_PX: f64 = 26.0;
 /// A figure is dropped before it leaves the title less room than this.
 const TITLE_PX: f64 = 70.0;
@@ -39,9 +40,10 @@ impl Scene<'_> {
             self.chart.bars.iter().filter(in_sight).filter(|bar| bar.row.is_some()).for_each(|bar| self.section(bar));
             self.pointed.filter(|bar| bar.row.is_some()).inspect(|bar| pen.outline(Colour::Text, 1.0, self.area(bar)));
         });
-        for bar in self.chart.bars.iter().filter(in_sight).filter(|bar| bar.row.is_none()) {
-            if bar.is_mark() { self.mark(bar) } else { self.band(bar) }
-        }
+        let strip = || self.chart.bars.iter().filter(in_sight).filter(|bar| bar.row.is_none());
+        strip().for_each(|bar| if bar.is_mark() { self.mark(bar) } else { self.band(bar) });
+        // Last, so that no pin strikes through them.
+        strip().filter(|bar| !bar.is_mark()).for_each(|bar| self.label(bar, self.area(bar)));
         self.pointed.filter(|bar| bar.row.is_none()).inspect(|bar| pen.outline(Colour::Text, 1.0, self.area(bar)));
         self.place_in_log();
         self.selection.inspect(|&range| self.selected(range));
@@ -152,26 +154,24 @@ impl Scene<'_> {
 
     fn band(&self, bar: &Bar) {
         let area = self.area(bar);
+        self.pen.fill(band_colour(bar), area);
         if bar.kind == Kind::Silence {
-            self.pen.fill(Colour::Silence, area);
             self.pen.hatch(Colour::SilenceHatch, 2.0, 1.0, area);
         } else {
-            self.pen.fill(Colour::Raised, area);
             self.pen.hatch(Colour::Line, 1.0, -1.0, area);
             self.pen.outline(Colour::Line, 1.0, area);
         }
-        self.label(bar, area);
     }
 
     /// A warning is a short stub at the foot, a harmless error one at the head, and an error a pin from head to foot.
     fn mark(&self, bar: &Bar) {
         let Area(left, _, top, bottom) = self.area(bar);
         match bar.kind {
-            Kind::Warning => self.pen.fill(Colour::Warning, Area(left, left + 2.0, bottom - 4.0, bottom + 1.0)),
-            Kind::HarmlessError => self.pen.fill(Colour::Quiet, Area(left, left + 2.0, top - 1.0, top + 4.0)),
+            Kind::Warning => self.pen.fill(Colour::Warning, Area(left, left + 2.0, bottom - PIN_HEAD_PX, bottom + 1.0)),
+            Kind::HarmlessError => self.pen.fill(Colour::Quiet, Area(left, left + 2.0, top - 1.0, top + PIN_HEAD_PX)),
             _ => {
                 self.pen.fill(Colour::Error, Area(left, left + 2.0, top, bottom + 1.0));
-                self.pen.fill(Colour::Error, Area(left - 2.0, left + 4.0, top - 1.0, top + 4.0));
+                self.pen.fill(Colour::Error, Area(left - 2.0, left + 4.0, top - 1.0, top + PIN_HEAD_PX));
             }
         }
     }
@@ -192,6 +192,10 @@ impl Scene<'_> {
         let room = right - left - if has_figure { figure_px } else { 0.0 };
         let fitting = names.iter().find(|name| pen.measure(name) <= room);
         let Some(name) = fitting.or(names.last().filter(|_| may_be_cut)) else { return };
+        if bar.row.is_none() {
+            let end = left + pen.measure(name).min(room);
+            pen.fill(band_colour(bar), Area(left - 1.0, end + 1.0, top + PIN_HEAD_PX, bottom - PIN_HEAD_PX));
+        }
         let end = pen.write(colour, name, Area(left, left + room, top, bottom));
         if has_figure {
             pen.write(Colour::Quiet, &figure, Area(end + 1.5 * PADDING_PX, right, top, bottom));
@@ -229,4 +233,8 @@ impl Scene<'_> {
         self.pen.fill(Colour::Text, Area(left, left + width, 1.0, AXIS_PX - 2.0));
         self.pen.write(Colour::Page, text, Area(left + PADDING_PX, f64::MAX, 0.0, AXIS_PX - 1.0));
     }
+}
+
+fn band_colour(bar: &Bar) -> Colour {
+    if bar.kind == Kind::Silence { Colour::Silence } else { Colour::Raised }
 }
