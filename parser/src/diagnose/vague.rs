@@ -5,9 +5,9 @@ use super::finding::Finding;
 const FAILURE_WORDS: &str = "fail fails failed failing failure failures error errors errored fatal aborted aborting";
 const STOCK_WORDS: &str = "a above all an and are at been build builds check checks command compilation compile \
     completed detected details did due during err execution exit exited exiting finished following for found had has \
-    have in info information is issues job log logs more ms not occurred of one or output please previous process result \
-    results run running script see some status step stopped subcommand subprocess suite summary target task tasks \
-    test testing tests the there this to was were while with";
+    have in info information is issues job log logs more ms not occurred of one or output please previous process \
+    result results run running script see some status step stopped subcommand subprocess suite summary target task \
+    tasks test testing tests the there this to was were while with";
 /// Below a command's last words, which are likelier to say why.
 const NAMELESS_WEIGHT: u8 = 20;
 /// Below any line that speaks of trouble at more length.
