@@ -1,5 +1,4 @@
 /* exported start */
-/* global unpackLzma */
 
 /**
  * @typedef {object} Exports
@@ -15,7 +14,7 @@
  *
  * @param {() => Bindings} glue
  * @param {string} styles
- * @param {string} packedWasm The module as LZMA, in base64.
+ * @param {string} packedWasm The module as gzip, in base64.
  */
 async function start(glue, styles, packedWasm) {
   try {
@@ -24,7 +23,7 @@ async function start(glue, styles, packedWasm) {
     sheet.replaceSync(styles);
     document.adoptedStyleSheets = [sheet];
 
-    const wasm = unpackLzma(fromBase64(packedWasm));
+    const wasm = await unpack(packedWasm);
     const bindings = glue();
     await bindings({ module_or_path: wasm });
     const worker = new Blob([`"use strict"; (${runWorker})(${glue});`], { type: "text/javascript" });
@@ -38,6 +37,12 @@ async function start(glue, styles, packedWasm) {
     document.body.append(message);
     document.documentElement.dataset.state = "error";
   }
+}
+
+/** @param {string} packed */
+function unpack(packed) {
+  const bytes = new Blob([fromBase64(packed)]).stream().pipeThrough(new DecompressionStream("gzip"));
+  return new Response(bytes).arrayBuffer();
 }
 
 /** @param {string} base64 */

@@ -1,17 +1,38 @@
-//! Builds the viewer into one classic script, which the binary carries.
+//! Gives the binary its viewer: one classic script.
 //!
-//! This is the only build path, so `cargo install` gives the same viewer as `./x build`.
+//! The `viewer` feature compiles it, so `cargo install` gives the same viewer as `./x build`. Without the feature,
+//! `WHYRED_VIEWER` may name a `whyred.js` that is ready. With neither, the commands that need a page say so.
 
-#[cfg(feature = "viewer")]
-mod pack;
 #[cfg(feature = "viewer")]
 mod viewer;
 
+use std::error::Error;
+use std::path::PathBuf;
+use std::{env, fs};
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
 fn main() {
     println!("cargo::rerun-if-changed=build");
-    #[cfg(feature = "viewer")]
-    if let Err(error) = viewer::build() {
+    if let Err(error) = write_script() {
         eprintln!("{error}");
         std::process::exit(1);
     }
+}
+
+fn write_script() -> Result<()> {
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    #[cfg(feature = "viewer")]
+    let script = viewer::build(&out)?;
+    #[cfg(not(feature = "viewer"))]
+    let script = ready_script()?;
+    Ok(fs::write(out.join("whyred.js"), script)?)
+}
+
+#[cfg(not(feature = "viewer"))]
+fn ready_script() -> Result<String> {
+    println!("cargo::rerun-if-env-changed=WHYRED_VIEWER");
+    let Ok(path) = env::var("WHYRED_VIEWER") else { return Ok(String::new()) };
+    println!("cargo::rerun-if-changed={path}");
+    Ok(fs::read_to_string(&path).map_err(|error| format!("WHYRED_VIEWER: {path}: {error}"))?)
 }

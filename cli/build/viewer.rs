@@ -1,50 +1,45 @@
 //! Compiles the app, and joins it with `static/` into `whyred.js`.
 
-use std::error::Error;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
 use base64::prelude::*;
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use wasm_bindgen_cli_support::Bindgen;
 
-use crate::pack;
-
-pub type Result<T> = std::result::Result<T, Box<dyn Error>>;
+use crate::Result;
 
 const TARGET: &str = "wasm32-unknown-unknown";
 
-pub fn build() -> Result<()> {
-    let out = PathBuf::from(env::var("OUT_DIR")?);
+pub fn build(out: &Path) -> Result<String> {
     // Read at run time: a target folder that was copied or is shared holds this script from another checkout.
     let package = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
     let root = package.parent().ok_or("the package is not in its workspace")?;
-    for input in ["app", "parser", "scan", "static", "Cargo.toml", "Cargo.lock"] {
+    for input in ["app", "engine", "index.html", "parser", "scan", "static", "Cargo.toml", "Cargo.lock"] {
         println!("cargo::rerun-if-changed={}", Path::new("..").join(input).display());
     }
     require_target()?;
     let is_release = env::var("PROFILE")? == "release";
-    let module = compile(root, &out, is_release)?;
+    let module = compile(root, out, is_release)?;
 
     let mut bindgen = Bindgen::new();
     bindgen.input_path(module).no_modules(true)?.remove_producers_section(true);
     let mut bound = bindgen.generate_output()?;
-    let (mut glue, mut module) = (without_comments(bound.js()), bound.wasm_mut().emit_wasm());
-    if is_release {
-        module = pack::sorted_by_name(&module)?;
-        pack::number_imports(&mut module, &mut glue)?;
-    }
-    let packed = BASE64_STANDARD.encode(pack::lzma(&module, is_release)?);
+    let mut gzip = GzEncoder::new(Vec::new(), if is_release { Compression::best() } else { Compression::fast() });
+    gzip.write_all(&bound.wasm_mut().emit_wasm())?;
+    let packed = BASE64_STANDARD.encode(gzip.finish()?);
 
-    let read = |path: &str| fs::read_to_string(root.join(path));
     // It is one named function so that the page can read its own source, for "Save as HTML".
-    let script = format!(
+    Ok(format!(
         "function whyred() {{\n\"use strict\";\n{boot}\nstart(function () {{\n{glue}\nreturn wasm_bindgen;\n}}, \
          {styles:?}, \"{packed}\");\n}}\nwhyred();\n",
-        boot = without_comments(&(read("static/boot.js")? + &read("static/lzma.js")?)),
+        boot = fs::read_to_string(root.join("static/boot.js"))?,
+        glue = bound.js(),
         styles = styles(&root.join("static/styles"))?,
-    );
-    Ok(fs::write(out.join("whyred.js"), script)?)
+    ))
 }
 
 fn require_target() -> Result<()> {
@@ -54,7 +49,7 @@ fn require_target() -> Result<()> {
     }
     Err(format!(
         "The viewer needs Rust's {TARGET} target. Run:\n\n    rustup target add {TARGET}\n\n\
-         Or pass --no-default-features for a binary with `report` and `cat` only."
+         Or pass --no-default-features for a binary without the page."
     )
     .into())
 }
@@ -63,13 +58,10 @@ fn compile(root: &Path, out: &Path, is_release: bool) -> Result<PathBuf> {
     // OUT_DIR is target/PROFILE/build/PACKAGE/out. Cargo holds a lock on that profile's folder.
     let target_dir = out.ancestors().nth(4).unwrap_or(out).join("viewer");
     let profile = if is_release { "viewer" } else { "viewer-dev" };
-    let mut flags = vec!["-Ctarget-feature=+simd128".to_owned()];
-    if is_release {
-        // Leptos then shares its drawing code between views, instead of copying it for each view's type.
-        flags.push("--cfg=erase_components".to_owned());
-        // Panic messages name source files, and a published viewer must not name the builder's folders.
-        flags.extend(env::home_dir().map(|home| format!("--remap-path-prefix={}=~", home.display())));
-    }
+    // With `erase_components`, Leptos shares its drawing code between views instead of copying it for each view's type.
+    let mut flags = vec!["-Ctarget-feature=+simd128".to_owned(), "--cfg=erase_components".to_owned()];
+    // Panic messages name source files, and a published viewer must not name the builder's folders.
+    flags.extend(env::home_dir().map(|home| format!("--remap-path-prefix={}=~", home.display())));
     let status = Command::new(env::var("CARGO")?)
         .current_dir(root)
         // A manifest that listed this crate type beside the one that tests need would lose link-time optimisation.
@@ -91,10 +83,5 @@ fn styles(folder: &Path) -> Result<String> {
     let mut paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
     paths.sort();
     let sheets = paths.iter().map(fs::read_to_string).collect::<std::io::Result<Vec<_>>>()?;
-    Ok(sheets.iter().flat_map(|sheet| sheet.lines()).map(str::trim).collect::<Vec<_>>().join(" "))
-}
-
-fn without_comments(script: &str) -> String {
-    let is_code = |line: &&str| !line.is_empty() && !["//", "/*", "*"].iter().any(|start| line.starts_with(start));
-    script.lines().map(str::trim).filter(is_code).collect::<Vec<_>>().join("\n")
+    Ok(sheets.concat())
 }

@@ -5,11 +5,10 @@ use std::rc::Rc;
 use std::{fs, io};
 
 use clap::{Parser, Subcommand};
+use whyred_engine::export::page::Manifest;
+use whyred_engine::workspace::Options;
 use whyred_parser::envelope;
 use whyred_parser::evidence::rules::{self, Rules};
-#[cfg(feature = "viewer")]
-use whyred_parser::export::page::Manifest;
-use whyred_parser::workspace::Options;
 
 /// Says why a build failed and where its time went.
 #[derive(Parser)]
@@ -17,7 +16,6 @@ use whyred_parser::workspace::Options;
 pub struct Args {
     #[command(subcommand)]
     pub command: Option<Command>,
-    #[cfg(feature = "viewer")]
     #[command(flatten)]
     pub serve: Serve,
 }
@@ -29,17 +27,13 @@ pub enum Command {
     /// Print the text as the viewer shows it, with no colours, prefixes or markers
     Cat(Cat),
     /// Write one HTML file that holds the viewer and the logs
-    #[cfg(feature = "viewer")]
     Html(Html),
     /// Write a static site for a folder of logs
-    #[cfg(feature = "viewer")]
     Site(Site),
-    #[cfg(feature = "viewer")]
     #[command(hide = true)]
     Unpack { folder: PathBuf },
 }
 
-#[cfg(feature = "viewer")]
 #[derive(clap::Args)]
 pub struct Serve {
     /// Only print the address, and open no browser
@@ -84,7 +78,6 @@ pub struct Cat {
     pub file: PathBuf,
 }
 
-#[cfg(feature = "viewer")]
 #[derive(clap::Args)]
 pub struct Html {
     /// The page to write
@@ -103,7 +96,6 @@ pub struct Html {
     pub files: Vec<PathBuf>,
 }
 
-#[cfg(feature = "viewer")]
 #[derive(clap::Args)]
 pub struct Site {
     /// Copy the logs to this folder; without it, the site is written beside them
@@ -138,7 +130,6 @@ impl Reading {
     }
 
     /// A page must read its logs as the command did.
-    #[cfg(feature = "viewer")]
     pub fn manifest(&self) -> io::Result<Manifest> {
         let name = self.rules.as_deref().and_then(|path| Some(path.file_name()?.to_string_lossy().into_owned()));
         let rules = name.zip(self.with_rules(|text| Ok(text.to_owned()))?);
@@ -153,7 +144,6 @@ impl Reading {
     }
 }
 
-#[cfg(feature = "viewer")]
 pub fn refuse_stdin_twice(files: &[PathBuf], baseline: &Option<PathBuf>) -> io::Result<()> {
     match files.iter().chain(baseline).filter(|path| path.as_os_str() == "-").count() {
         0 | 1 => Ok(()),

@@ -3,9 +3,9 @@
 use std::io::{self, BufWriter, Write};
 use std::ops::ControlFlow;
 
+use whyred_engine::workspace::Entry;
 use whyred_parser::log::Log;
 use whyred_parser::units::LineRange;
-use whyred_parser::workspace::Entry;
 
 use crate::{args, complain, files};
 

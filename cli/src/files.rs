@@ -7,9 +7,9 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use whyred_engine::workspace::{Options, Workspace};
 use whyred_parser::compare::HeadStart;
 use whyred_parser::store::{Bytes, Source, Spool, Store};
-use whyred_parser::workspace::{Options, Workspace};
 
 /// Reads one file or folder, or standard input for `-`, to the end. A failure to open it becomes an unreadable entry.
 pub fn analyse(path: &Path, options: &Options, head_start: Option<HeadStart>) -> Workspace {

@@ -6,9 +6,9 @@ use std::path::Path;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use whyred_parser::export::page::{self, Manifest};
-use whyred_parser::export::{self, Export, Secrets};
-use whyred_parser::workspace::{Entry, InputId, Workspace};
+use whyred_engine::export::page::{self, Manifest};
+use whyred_engine::export::{self, Export, Secrets};
+use whyred_engine::workspace::{Entry, InputId, Workspace};
 
 use crate::viewer::{self, SCRIPT, about};
 use crate::{args, complain, files};

@@ -1,18 +1,13 @@
 //! The `whyred` command.
 
-#[cfg(feature = "viewer")]
 mod address;
 mod args;
 mod cat;
 mod files;
-#[cfg(feature = "viewer")]
 mod html;
 mod report;
-#[cfg(feature = "viewer")]
 mod serve;
-#[cfg(feature = "viewer")]
 mod site;
-#[cfg(feature = "viewer")]
 mod viewer;
 
 use std::io;
@@ -40,20 +35,15 @@ fn main() -> ExitCode {
 
 /// Returns whether every input could be read.
 fn run(args: Args) -> io::Result<bool> {
-    let Some(command) = args.command else {
-        #[cfg(feature = "viewer")]
-        return serve::run(&args.serve);
-        #[cfg(not(feature = "viewer"))]
+    if viewer::SCRIPT.is_empty() && matches!(args.command, None | Some(Command::Html(_) | Command::Site(_))) {
         return Err(io::Error::other("This binary was built without the viewer. Use `whyred report FILE`."));
-    };
+    }
+    let Some(command) = args.command else { return serve::run(&args.serve) };
     match command {
         Command::Report(args) => report::run(&args),
         Command::Cat(args) => cat::run(&args),
-        #[cfg(feature = "viewer")]
         Command::Html(args) => html::run(&args),
-        #[cfg(feature = "viewer")]
         Command::Site(args) => site::run(&args),
-        #[cfg(feature = "viewer")]
         Command::Unpack { folder } => viewer::unpack(&folder),
     }
 }

@@ -4,10 +4,11 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
+use whyred_engine::workspace::{Entry, LogId, Options, Workspace};
+use whyred_parser::baseline;
 use whyred_parser::compare::{self, HeadStart};
 use whyred_parser::log::Log;
 use whyred_parser::report::{self, markdown};
-use whyred_parser::workspace::{Entry, LogId, Options, Workspace};
 
 use crate::{args, complain, files};
 
@@ -26,7 +27,7 @@ pub fn run(args: &args::Report) -> io::Result<bool> {
     let mut is_all_read = true;
     let mut separator = "";
     for path in &args.files {
-        let head_start = if let [only] = baselines[..] { HeadStart::against(only) } else { None };
+        let head_start = if let [only] = baselines[..] { baseline::head_start_against(only) } else { None };
         let mut workspace = files::analyse(path, &options, head_start);
         is_all_read &= compare_all(&mut workspace, &baselines);
         for entry in workspace.entries() {
@@ -84,8 +85,8 @@ fn compare_all(workspace: &mut Workspace, baselines: &[&Log]) -> bool {
     let mut is_all_compared = true;
     for id in workspace.logs().map(|(id, _)| id).collect::<Vec<LogId>>() {
         if let Some(log) = workspace.log_mut(id)
-            && let Some(best) = compare::best_baseline(log, baselines)
-            && let Err(error) = compare::run(log, baselines[best])
+            && let Some(best) = baseline::best_baseline(log, baselines)
+            && let Err(error) = baseline::run(log, baselines[best])
         {
             is_all_compared = false;
             complain(&format!("{}: It could not be compared with {}: {error}", log.path, baselines[best].path));

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::{fs, io};
 
 use tempfile::NamedTempFile;
-use whyred_parser::export::page::{self, Manifest};
+use whyred_engine::export::page::{self, Manifest};
 
 pub const SCRIPT: &str = include_str!(concat!(env!("OUT_DIR"), "/whyred.js"));
 

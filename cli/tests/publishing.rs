@@ -1,5 +1,4 @@
 //! `whyred html` and `whyred site`. The browser tests open what they write.
-#![cfg(feature = "viewer")]
 
 use std::fs;
 use std::process::Command;

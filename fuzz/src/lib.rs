@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
+use whyred_engine::workspace::{Options, Workspace};
 use whyred_parser::intake::Limits;
 use whyred_parser::report::{self, markdown};
 use whyred_parser::store::MemoryStore;
-use whyred_parser::workspace::{Options, Workspace};
 
 /// Reads `bytes` and writes every report, which must hold no control character that a terminal would obey.
 pub fn read(bytes: &[u8], options: Options) -> Workspace {

@@ -4,5 +4,5 @@
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let workspace = whyred_fuzz::read(bytes, Default::default());
     assert!(!workspace.entries().is_empty(), "every input gets an answer");
-    whyred_parser::triage::files(&workspace);
+    whyred_engine::files::table(&workspace);
 });

@@ -1,9 +1,9 @@
 //! Each format and tool, the terminal, the diagnosis, the rows and a comparison. The first byte picks the format.
 #![no_main]
 
+use whyred_engine::view::{Target, View};
+use whyred_engine::workspace::{LogId, Options};
 use whyred_parser::envelope::FORMATS;
-use whyred_parser::view::{Target, View};
-use whyred_parser::workspace::{LogId, Options};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some((&choice, bytes)) = bytes.split_first() else { return };

@@ -1,8 +1,8 @@
 //! Rule files, and a log read with them. A NUL parts the two.
 #![no_main]
 
+use whyred_engine::workspace::Options;
 use whyred_parser::evidence::rules::Rules;
-use whyred_parser::workspace::Options;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let (file, log) = text.split_once('\0').unwrap_or((text, text));

@@ -3,9 +3,12 @@
 use std::fmt;
 use std::rc::Rc;
 
+use crate::intake::{Found, Intake, Limits};
+use crate::log::{Entry, Log, Options};
 use crate::report::{self, schema::Report};
 use crate::store::{Bytes, MemoryStore};
-use crate::workspace::{Entry, Options, Workspace};
+use crate::text::Pause;
+use crate::work::InputId;
 
 /// Reads `bytes` and returns one report for each log in them: one for a log, several for an archive.
 ///
@@ -15,11 +18,9 @@ use crate::workspace::{Entry, Options, Workspace};
 ///
 /// Fails when the input holds no log at all, as with an image or an empty file.
 pub fn analyze(name: &str, bytes: &[u8]) -> Result<Vec<Report>, Error> {
-    let mut workspace = Workspace::new(Rc::new(MemoryStore::default()), Options::default());
-    workspace.add(name, Bytes::from(bytes.to_vec()));
-    workspace.run();
-    let reports: Vec<Report> = workspace.logs().filter_map(|(_, log)| report::of(log)).collect();
-    let refusal = workspace.entries().iter().find_map(|entry| match entry {
+    let entries = read_all(name, bytes, &Options::default());
+    let reports: Vec<Report> = entries.iter().filter_map(Entry::log).filter_map(report::of).collect();
+    let refusal = entries.iter().find_map(|entry| match entry {
         Entry::Unreadable { message, .. } => Some(message.clone()),
         _ => None,
     });
@@ -27,6 +28,29 @@ pub fn analyze(name: &str, bytes: &[u8]) -> Result<Vec<Report>, Error> {
         Some(message) if reports.is_empty() => Err(Error { message }),
         _ => Ok(reports),
     }
+}
+
+/// Reads everything in `bytes` through, in one go.
+pub fn read_all(name: &str, bytes: &[u8], options: &Options) -> Vec<Entry> {
+    let limits = Limits::default();
+    let mut intake = Intake::new(Rc::new(MemoryStore::default()), limits);
+    intake.add(InputId(0), name, Bytes::from(bytes.to_vec()));
+    let mut entries = Vec::new();
+    while let Ok(found) = intake.step() {
+        match found {
+            Some((_, Found::Log(source))) => {
+                let mut log = Log::new(source, options.format, options.rules.clone(), limits);
+                while log.step(u64::MAX) != Pause::Finished {
+                    intake.feed();
+                }
+                intake.close();
+                entries.push(Entry::Log(log));
+            }
+            Some((_, Found::Other(no_log))) => entries.push(no_log.into()),
+            None => {}
+        }
+    }
+    entries
 }
 
 /// Why an input gave no report. It displays as a sentence for the user.

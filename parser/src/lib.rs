@@ -20,7 +20,10 @@ mod unpack;
 pub use analyze::{Error, analyze};
 pub use compare::schema::*;
 pub use report::schema::*;
+pub use verdict::Verdict;
 
+#[doc(hidden)]
+pub mod baseline;
 #[doc(hidden)]
 pub mod compare;
 #[doc(hidden)]
@@ -30,15 +33,17 @@ pub mod envelope;
 #[doc(hidden)]
 pub mod evidence;
 #[doc(hidden)]
-pub mod export;
+pub mod filter;
 #[doc(hidden)]
 pub mod intake;
 #[doc(hidden)]
+pub mod largest;
+#[doc(hidden)]
 pub mod log;
 #[doc(hidden)]
-pub mod order;
-#[doc(hidden)]
 pub mod outline;
+#[doc(hidden)]
+pub mod repair;
 #[doc(hidden)]
 pub mod report;
 #[doc(hidden)]
@@ -50,17 +55,19 @@ pub mod store;
 #[doc(hidden)]
 pub mod text;
 #[doc(hidden)]
+pub mod timing;
+#[doc(hidden)]
 pub mod tools;
 #[doc(hidden)]
 pub mod triage;
 #[doc(hidden)]
 pub mod units;
 #[doc(hidden)]
-pub mod view;
+pub mod verdict;
 #[doc(hidden)]
 pub mod words;
 #[doc(hidden)]
-pub mod workspace;
+pub mod work;
 
 #[cfg(test)]
 mod testing;

@@ -5,17 +5,54 @@ use std::ops::ControlFlow;
 use std::rc::Rc;
 
 use crate::compare::{Comparison, HeadStart};
-use crate::diagnose::{Baseline, Diagnosis, diagnose, fail_dead_action};
+use crate::diagnose::{Baseline, Diagnosis, diagnose, fail_dead_action, job_table};
 use crate::envelope::{self, Format, Recognizer};
 use crate::evidence::Evidence;
 use crate::evidence::rules::Rules;
 use crate::intake::steps::StepNames;
-use crate::intake::{Limits, Repair, Source, limits};
+use crate::intake::{Limits, NoLog, Repair, Source, limits};
 use crate::outline::{Builder, Outline};
 use crate::text::{Cursor, Pause, Place, Text};
 use crate::tools::Tools;
-use crate::triage::{self, Table};
+use crate::triage::Table;
 use crate::units::LineNo;
+
+#[derive(Clone, Default)]
+pub struct Options {
+    /// Overrides detection.
+    pub format: Option<&'static Format>,
+    pub rules: Rc<Rules>,
+}
+
+#[expect(clippy::large_enum_variant, reason = "nearly every entry is a log")]
+pub enum Entry {
+    Log(Log),
+    /// An input that holds no log, or a part of one that is damaged or past a limit.
+    Unreadable {
+        path: String,
+        message: String,
+    },
+    /// A member of an archive or a folder that is no log, such as an image. It is a note, not a failure.
+    Skipped {
+        path: String,
+        message: String,
+    },
+}
+
+impl Entry {
+    pub fn log(&self) -> Option<&Log> {
+        if let Self::Log(log) = self { Some(log) } else { None }
+    }
+}
+
+impl From<NoLog> for Entry {
+    fn from(no_log: NoLog) -> Self {
+        match no_log {
+            NoLog::Unreadable { path, message } => Self::Unreadable { path, message },
+            NoLog::Skipped { path, message } => Self::Skipped { path, message },
+        }
+    }
+}
 
 pub struct Log {
     pub name: String,
@@ -25,7 +62,7 @@ pub struct Log {
     pub member: Option<String>,
     pub text: Text,
     pub repairs: Vec<Repair>,
-    pub(crate) head_start: Option<Box<HeadStart>>,
+    pub head_start: Option<Box<HeadStart>>,
     source: Source,
     most_bytes: u64,
     notices: Vec<String>,
@@ -55,12 +92,12 @@ impl Log {
     /// Without `format`, it is detected.
     pub fn new(source: Source, format: Option<&'static Format>, rules: Rc<Rules>, limits: Limits) -> Self {
         let bytes = source.bytes.clone();
-        let format = source.jobs.as_ref().map(|_| &triage::diagnosis::FORMAT).or(format);
+        let format = source.jobs.as_ref().map(|_| &job_table::FORMAT).or(format);
         // A fault in this read comes again in the first pass, which reports it.
         let format =
             format.unwrap_or_else(|| envelope::detect(&bytes.head(envelope::SAMPLE_BYTES).unwrap_or_default()));
         let scan = Scan {
-            cursor: Cursor::new(bytes.clone(), format, Place::default()),
+            cursor: Cursor::new(bytes.clone(), format.syntax(), Place::default()),
             envelope: (format.recognizer)(),
             tools: Tools::default(),
             outline: Builder::default(),
@@ -71,7 +108,7 @@ impl Log {
             name: source.name().to_owned(),
             path: source.path.clone(),
             member: source.member.clone(),
-            text: Text::new(bytes, format),
+            text: Text::new(bytes, format.syntax()),
             repairs: source.repairs.clone(),
             notices: source.notices.clone(),
             head_start: None,
@@ -213,7 +250,7 @@ impl Log {
         step_names.apply(&mut outline);
         let jobs = self.source.jobs.clone();
         let diagnosis = match &jobs {
-            Some(table) => Ok(triage::diagnosis::of(table)),
+            Some(table) => Ok(job_table::of(table)),
             None => fail_dead_action(&self.text, &mut outline, &evidence)
                 .and_then(|()| diagnose(&self.text, &outline, &evidence, None)),
         };

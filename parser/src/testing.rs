@@ -1,27 +1,20 @@
 //! Helpers for unit tests.
 
-use std::rc::Rc;
-
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::log::Log;
-use crate::store::{Bytes, MemoryStore};
-use crate::workspace::{Options, Workspace};
+use crate::analyze::read_all;
+use crate::log::{Entry, Log, Options};
 
 /// Property tests give the same cases on every run.
 pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 
-/// A workspace that has read `bytes` to the end.
-pub fn read(bytes: impl AsRef<[u8]>) -> Workspace {
-    let mut workspace = Workspace::new(Rc::new(MemoryStore::default()), Options::default());
-    workspace.add("test.log", Bytes::from(bytes.as_ref().to_vec()));
-    workspace.run();
-    workspace
+/// All that `bytes` holds, read to the end.
+pub fn read(bytes: impl AsRef<[u8]>) -> Vec<Entry> {
+    read_all("test.log", bytes.as_ref(), &Options::default())
 }
 
-/// The first log in a workspace.
-pub fn first_log(workspace: &Workspace) -> &Log {
-    workspace.logs().next().expect("the input should hold a log").1
+pub fn first_log(entries: &[Entry]) -> &Log {
+    entries.iter().find_map(Entry::log).expect("the input should hold a log")
 }

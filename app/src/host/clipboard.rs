@@ -7,7 +7,7 @@ use leptos::task::spawn_local;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{ClipboardEvent, HtmlDocument};
-use whyred_parser::view::Extract;
+use whyred_engine::view::Extract;
 use whyred_parser::words;
 
 use crate::queries::reading::ReadShortText;

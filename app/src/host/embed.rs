@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, MessageEvent, Window};
-use whyred_parser::view::is_web_address;
+use whyred_engine::view::is_web_address;
 
 use super::session::Fault;
 use super::sleep;

@@ -9,8 +9,7 @@ use web_sys::{
     Blob, ClipboardEvent, DataTransfer, DragEvent, File, FileList, FileSystemDirectoryEntry, FileSystemEntry,
     FileSystemFileEntry,
 };
-use whyred_parser::order::Order;
-use whyred_parser::view::is_web_address;
+use whyred_engine::view::is_web_address;
 
 use super::rules;
 use super::save::text_blob;
@@ -138,7 +137,7 @@ async fn files_in(root: FileSystemEntry) -> Result<Vec<(String, Blob)>, JsValue>
             }
         }
     }
-    files.order_by(|left, right| left.0.cmp(&right.0));
+    files.sort_by(|left, right| left.0.cmp(&right.0));
     Ok(files)
 }
 

@@ -7,8 +7,8 @@ use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, Element, ReadableStream, Response};
-use whyred_parser::export::page::{self, Manifest, Packed};
-use whyred_parser::export::{self, Secrets, Unread};
+use whyred_engine::export::page::{self, Manifest, Packed};
+use whyred_engine::export::{self, Secrets, Unread};
 use whyred_parser::words;
 
 use super::save::{download, text_blob};

@@ -1,9 +1,10 @@
 //! Which passing run the open logs are compared with. A new one takes over only once it is known to hold a log.
 
 use serde::{Deserialize, Serialize};
+use whyred_engine::workspace::{Entry, InputId, LogId, Workspace};
+use whyred_parser::Verdict;
+use whyred_parser::baseline::{best_baseline, is_baseline_for};
 use whyred_parser::log::Log;
-use whyred_parser::workspace::{Entry, InputId, LogId, Workspace};
-use whyred_parser::{Verdict, compare};
 
 pub enum Choice {
     Nothing,
@@ -45,7 +46,7 @@ impl Baseline {
         let first = self.waiting.iter().position(|&id| id == viewed).map(|at| self.waiting.remove(at));
         let Some(id) = first.or_else(|| self.waiting.pop()) else { return false };
         let logs: Vec<&Log> = self.candidates.iter().filter_map(|&id| workspace.log(id)).collect();
-        let best = workspace.log(id).and_then(|log| compare::best_baseline(log, &logs));
+        let best = workspace.log(id).and_then(|log| best_baseline(log, &logs));
         workspace.compare(id, best.map(|at| self.candidates[at]).filter(|&best| best != id));
         true
     }
@@ -70,7 +71,7 @@ pub fn offer(workspace: &Workspace) -> Option<(LogId, LogId)> {
     let (failed, passed) = if has_passed(one.1) { (other, one) } else { (one, other) };
     // Two jobs of one run are alike too, but they are not one job.
     let is_one_run = failed.1.job().is_some() && workspace.input_of(failed.0) == workspace.input_of(passed.0);
-    (!is_one_run && compare::is_baseline_for(failed.1, passed.1)).then_some((failed.0, passed.0))
+    (!is_one_run && is_baseline_for(failed.1, passed.1)).then_some((failed.0, passed.0))
 }
 
 /// A listed log's member, or its path where that alone tells it apart.
@@ -114,8 +115,8 @@ fn has_passed(log: &Log) -> bool {
 mod tests {
     use std::rc::Rc;
 
+    use whyred_engine::workspace::Options;
     use whyred_parser::store::MemoryStore;
-    use whyred_parser::workspace::Options;
 
     use super::*;
 
@@ -132,7 +133,7 @@ mod tests {
     fn aside(workspace: &mut Workspace, path: &str, text: &str) -> Choice {
         let input = workspace.next_input();
         workspace.set_aside(input);
-        workspace.give_head_start(compare::HeadStart::for_baseline());
+        workspace.give_head_start(whyred_parser::compare::HeadStart::for_baseline());
         workspace.add(path, text.as_bytes().to_vec().into());
         Choice::Input(input)
     }
@@ -165,7 +166,7 @@ mod tests {
             let choice = aside(&mut workspace, path, GREEN);
             settle(&mut baseline, &mut workspace, choice);
         }
-        let has_learnt = |id| compare::HeadStart::against(workspace.log(LogId(id)).unwrap()).is_some();
+        let has_learnt = |id| whyred_parser::baseline::head_start_against(workspace.log(LogId(id)).unwrap()).is_some();
         assert_eq!([1, 2].map(has_learnt), [false, true]);
     }
 

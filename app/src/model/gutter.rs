@@ -1,10 +1,10 @@
 //! The time beside each row.
 
 use serde::{Deserialize, Serialize};
+use whyred_engine::view::Row;
 use whyred_parser::outline::Gap;
-use whyred_parser::outline::clock::Epoch;
+use whyred_parser::text::clock::Epoch;
 use whyred_parser::units::{Micros, SECOND};
-use whyred_parser::view::Row;
 use whyred_parser::words;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -3,12 +3,12 @@
 use std::ops::ControlFlow;
 
 use serde::{Deserialize, Serialize};
+use whyred_engine::view::{self, RowKey};
+use whyred_engine::workspace::LogId;
 use whyred_parser::compare::{self, Comparison, SectionMatch, Span, VersionChange};
 use whyred_parser::log::Log;
 use whyred_parser::units::{LineRange, Micros};
-use whyred_parser::view::{self, RowKey};
 use whyred_parser::words;
-use whyred_parser::workspace::LogId;
 
 use super::open::{self, Origin};
 use super::{Handler, Query, handler};

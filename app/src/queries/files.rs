@@ -1,8 +1,8 @@
 //! The Files list, and a log's text before it was repaired.
 
 use serde::{Deserialize, Serialize};
-use whyred_parser::triage::{self, Table};
-use whyred_parser::workspace::{Entry, LogId};
+use whyred_engine::workspace::{Entry, LogId};
+use whyred_parser::triage::Table;
 
 use super::{Handler, Query, handler};
 use crate::worker::Engine;
@@ -31,7 +31,7 @@ impl Query for ReadFiles {
 
     fn answer(self, engine: &mut Engine) -> Result<Files, String> {
         let workspace = &engine.workspace;
-        let mut files = Files { table: triage::files(workspace), ..Files::default() };
+        let mut files = Files { table: whyred_engine::files::table(workspace), ..Files::default() };
         for (_, entry) in (0..).map(LogId).zip(workspace.entries()).filter(|(id, _)| workspace.is_listed(*id)) {
             match entry {
                 Entry::Log(_) => {}

@@ -3,15 +3,14 @@
 use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
+use whyred_engine::view::{self, RowKey};
+use whyred_engine::workspace::LogId;
 use whyred_parser::Verdict;
 use whyred_parser::diagnose::{Cause, Problem, Severity, Tests};
 use whyred_parser::log::Analysis;
-use whyred_parser::order::Order;
 use whyred_parser::outline::{Outline, SectionId, SectionKind};
 use whyred_parser::report::markdown;
 use whyred_parser::units::{LineNo, LineRange, Micros};
-use whyred_parser::view::{self, RowKey};
-use whyred_parser::workspace::LogId;
 
 use super::{Handler, Query, handler};
 use crate::worker::Engine;
@@ -93,7 +92,7 @@ impl Query for ReadProblems {
             };
             let mut found: Vec<(u32, &Problem)> = (0..).zip(&diagnosis.problems).filter(is_wanted).collect();
             if severity == Severity::Warning {
-                found.order_by_key(|(index, problem)| (Reverse(problem.count), *index));
+                found.sort_by_key(|(index, problem)| (Reverse(problem.count), *index));
             }
             let placed = |&(index, problem): &(u32, &Problem)| PlacedProblem {
                 index,

@@ -1,10 +1,10 @@
 //! What it takes to write a link to a log, and to follow one.
 
 use serde::{Deserialize, Serialize};
-use whyred_parser::export::fingerprint::{Fingerprint, Likeness};
+use whyred_engine::export::fingerprint::{Fingerprint, Likeness};
+use whyred_engine::workspace::LogId;
 use whyred_parser::log::Log;
 use whyred_parser::units::LineRange;
-use whyred_parser::workspace::LogId;
 
 use super::{Handler, Query, handler, unreadable};
 use crate::worker::Engine;

@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
+use whyred_engine::workspace::Options;
 use whyred_parser::envelope;
 use whyred_parser::evidence::rules::Rules;
 use whyred_parser::store::Bytes;
-use whyred_parser::workspace::Options;
 
 use super::{Handler, Query, handler};
 use crate::worker::{BlobSource, Engine};

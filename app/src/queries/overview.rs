@@ -1,14 +1,14 @@
 //! What the top of the page says about one log.
 
 use serde::{Deserialize, Serialize};
+use whyred_engine::workspace::LogId;
 use whyred_parser::Verdict;
 use whyred_parser::log::{Analysis, Log};
-use whyred_parser::outline::clock::Epoch;
-use whyred_parser::outline::timing::Timing;
 use whyred_parser::outline::{Ending, Outcome};
+use whyred_parser::text::clock::Epoch;
+use whyred_parser::timing::Timing;
 use whyred_parser::triage::Table;
 use whyred_parser::units::Micros;
-use whyred_parser::workspace::LogId;
 
 use super::compare::Compared;
 use super::findings::PlacedCause;

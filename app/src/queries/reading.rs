@@ -1,10 +1,10 @@
 //! Rows, and moving among them.
 
 use serde::{Deserialize, Serialize};
+use whyred_engine::view::{self, Change, Extract, Pattern, RowKey, Sought, Target, Window};
+use whyred_engine::workspace::LogId;
 use whyred_parser::Verdict;
 use whyred_parser::units::{LineNo, LineRange};
-use whyred_parser::view::{self, Change, Extract, Pattern, RowKey, Sought, Target, Window};
-use whyred_parser::workspace::LogId;
 
 use super::{Handler, Query, handler, unreadable};
 use crate::worker::Engine;

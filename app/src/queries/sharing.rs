@@ -1,12 +1,12 @@
 //! What leaves the page: an excerpt, whole logs for "Save as HTML", and the report for an embedding page.
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use whyred_parser::export::page::Packed;
-use whyred_parser::export::quote::quote;
-use whyred_parser::export::{self, Export, Secrets};
+use whyred_engine::export::page::Packed;
+use whyred_engine::export::{self, Export, Secrets};
+use whyred_engine::workspace::{InputId, LogId, Progress};
+use whyred_parser::report::quote::quote;
 use whyred_parser::units::{LineNo, LineRange};
 use whyred_parser::words::{self, clip};
-use whyred_parser::workspace::{InputId, LogId, Progress};
 use whyred_parser::{report, secrets};
 
 use super::overview::{self, Summary};

@@ -1,7 +1,7 @@
 //! What the worker tells the page unasked, whenever it changes.
 
 use serde::{Deserialize, Serialize};
-use whyred_parser::workspace::{Entry, LogId, Progress};
+use whyred_engine::workspace::{Entry, LogId, Progress};
 use whyred_parser::{Verdict, triage};
 
 use crate::model::baseline::Settled;
@@ -55,7 +55,7 @@ impl Status {
         let mut shown = workspace.logs().filter(|(_, log)| log.text.line_count() > 0 || log.analysis().is_some());
         let first = shown.next().map(|(id, _)| id);
         let failed = if workspace.has_read_listed() {
-            triage::files(workspace).first_failed()
+            whyred_engine::files::table(workspace).first_failed()
         } else {
             let mut analysed = workspace.logs().filter_map(|(id, log)| Some((id, log.analysis()?)));
             analysed.find(|(_, analysis)| analysis.diagnosis.verdict == Verdict::Failed).map(|(id, _)| id)

@@ -1,9 +1,9 @@
 //! What the timeline draws, and the way between its axis and the lines.
 
 use serde::{Deserialize, Serialize};
+use whyred_engine::workspace::LogId;
 use whyred_parser::log::Log;
 use whyred_parser::units::LineRange;
-use whyred_parser::workspace::LogId;
 
 use super::{Handler, Query, handler, unreadable};
 use crate::model::timeline::ruler::Ruler;

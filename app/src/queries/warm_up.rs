@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
+use whyred_engine::view::{Target, View};
+use whyred_engine::workspace::{Options, Workspace};
 use whyred_parser::store::MemoryStore;
-use whyred_parser::view::{Target, View};
-use whyred_parser::workspace::{Options, Workspace};
 
 use super::{Handler, Query, handler};
 use crate::SAMPLE_LOG;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use whyred_parser::view::Extract;
+use whyred_engine::view::Extract;
 
 use super::App;
 use crate::host::session::{Fault, Session};

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use whyred_parser::workspace::LogId;
+use whyred_engine::workspace::LogId;
 
 use super::{App, Input};
 use crate::queries::compare::{Compared, NameBaseline, SetBaseline};

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use whyred_engine::workspace::LogId;
 use whyred_parser::triage::Job;
-use whyred_parser::workspace::LogId;
 
 use super::{App, Input, Request};
 use crate::queries::files::{OpenOriginal, ReadFiles};

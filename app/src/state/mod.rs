@@ -10,7 +10,7 @@ mod sharing;
 use std::time::Duration;
 
 use leptos::prelude::*;
-use whyred_parser::workspace::{LogId, Progress};
+use whyred_engine::workspace::{LogId, Progress};
 
 pub use comparing::COMPARE_DIALOG;
 pub use opening::{Input, Opened, Request};

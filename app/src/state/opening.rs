@@ -5,7 +5,7 @@ use std::rc::Rc;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use web_sys::Blob;
-use whyred_parser::workspace::{LogId, Progress};
+use whyred_engine::workspace::{LogId, Progress};
 
 use super::listing::Referrer;
 use super::{App, Shown};

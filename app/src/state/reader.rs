@@ -2,10 +2,10 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use whyred_parser::units::{LineNo, LineRange};
-use whyred_parser::view::{
+use whyred_engine::view::{
     Change, Extract, Filter, FoldBase, Folds, Matches, Pattern, Row, RowKey, Sought, TextPoint, Window,
 };
+use whyred_parser::units::{LineNo, LineRange};
 
 use super::App;
 use crate::host;

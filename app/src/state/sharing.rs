@@ -1,8 +1,8 @@
 //! Where the page's logs came from, and the link to what it shows.
 
 use leptos::prelude::*;
-use whyred_parser::export::index::Index;
-use whyred_parser::export::page::Manifest;
+use whyred_engine::export::index::Index;
+use whyred_engine::export::page::Manifest;
 
 use super::{App, Input, Request, Shown};
 use crate::model::excerpt::Excerpt;

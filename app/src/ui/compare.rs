@@ -2,9 +2,9 @@
 
 use leptos::prelude::*;
 use web_sys::HtmlInputElement;
+use whyred_engine::view::Sought;
+use whyred_engine::workspace::LogId;
 use whyred_parser::Verdict;
-use whyred_parser::view::Sought;
-use whyred_parser::workspace::LogId;
 
 use super::banners::{Dismissed, banner};
 use super::panels;

@@ -1,8 +1,8 @@
 //! The controls that narrow the log.
 
 use leptos::prelude::*;
+use whyred_engine::view::Filter;
 use whyred_parser::diagnose::Severity;
-use whyred_parser::view::Filter;
 use whyred_parser::words;
 
 use super::widgets::{button, checkbox, choice, styled_button};

@@ -1,10 +1,10 @@
 //! Jobs grouped by how they failed. It draws the Files list, a failure report and a site's index alike.
 
 use leptos::prelude::*;
+use whyred_engine::workspace::LogId;
 use whyred_parser::Verdict;
 use whyred_parser::triage::{Group, Job, Table};
 use whyred_parser::words;
-use whyred_parser::workspace::LogId;
 
 use super::widgets::{button, icon, link_button, span, status_icon};
 use crate::model::jobs::{self, Listed};

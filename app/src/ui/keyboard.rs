@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlInputElement, KeyboardEvent};
-use whyred_parser::view::{FoldBase, Sought};
+use whyred_engine::view::{FoldBase, Sought};
 
 use super::{filter_bar, go_to_line, header, log, panels, timeline, verdict, widgets};
 use crate::host;

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use web_sys::KeyboardEvent;
-use whyred_parser::view::{Pattern, Sought};
+use whyred_engine::view::{Pattern, Sought};
 use whyred_parser::words;
 
 use super::widgets::switch;

@@ -1,7 +1,7 @@
 //! A site's index page.
 
 use leptos::prelude::*;
-use whyred_parser::export::index::Index;
+use whyred_engine::export::index::Index;
 use whyred_parser::triage::Job;
 
 use super::job_table::job_table;

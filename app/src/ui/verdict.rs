@@ -2,9 +2,9 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use whyred_engine::view::Sought;
 use whyred_parser::Verdict;
 use whyred_parser::outline::Ending;
-use whyred_parser::view::Sought;
 use whyred_parser::words;
 
 use super::timeline;

@@ -1,9 +1,9 @@
 //! The View menu: preferences, and saving text.
 
 use leptos::prelude::*;
+use whyred_engine::view::Extract;
 use whyred_parser::envelope::FORMATS;
 use whyred_parser::units::LineRange;
-use whyred_parser::view::Extract;
 use whyred_parser::words;
 
 use super::widgets::{checkbox, choice, styled_button};

@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use web_sys::Blob;
-use whyred_parser::export::Export;
+use whyred_engine::export::Export;
+use whyred_engine::view::View;
+use whyred_engine::workspace::{Activity, LogId, Options, Workspace};
 use whyred_parser::log::Log;
-use whyred_parser::view::View;
-use whyred_parser::workspace::{Activity, LogId, Options, Workspace};
 
 use super::Downloads;
 use super::store::BlobStore;

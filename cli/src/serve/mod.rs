@@ -11,7 +11,7 @@ use std::sync::Arc;
 use std::{env, thread};
 
 use tiny_http::{Header, Method, Request, Response, Server};
-use whyred_parser::export::page::{self, Manifest};
+use whyred_engine::export::page::{self, Manifest};
 
 use crate::{args, complain, viewer};
 use routes::Routes;

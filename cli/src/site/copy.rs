@@ -5,7 +5,7 @@ use std::path::Path;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use whyred_parser::export::Export;
+use whyred_engine::export::Export;
 
 use crate::serve::append;
 

@@ -5,7 +5,7 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
-use whyred_parser::export::index::{self, Index};
+use whyred_engine::export::index::{self, Index};
 
 use crate::viewer::{self, about};
 

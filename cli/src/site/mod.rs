@@ -10,11 +10,11 @@ use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
 use percent_encoding::percent_decode_str;
-use whyred_parser::export::Export;
-use whyred_parser::export::index::{self, Index, Summary};
-use whyred_parser::export::page::{self, Manifest};
+use whyred_engine::export::Export;
+use whyred_engine::export::index::{self, Index, Summary};
+use whyred_engine::export::page::{self, Manifest};
+use whyred_engine::workspace::{Entry, InputId, Options};
 use whyred_parser::words;
-use whyred_parser::workspace::{Entry, InputId, Options};
 
 use crate::address::escape;
 use crate::html::{tell_faults, tell_secrets};

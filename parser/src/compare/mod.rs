@@ -2,23 +2,17 @@
 
 mod cache;
 mod head_start;
-mod job;
-mod lines;
-mod pairing;
-mod queue;
+pub(crate) mod lines;
 mod routine;
 mod runs;
 pub mod schema;
-mod sections;
+pub(crate) mod sections;
 mod versions;
 pub mod words;
 
 use serde::{Deserialize, Serialize};
 
 pub use head_start::HeadStart;
-pub use job::run;
-pub use pairing::{best_baseline, is_baseline_for};
-pub use queue::Queue;
 pub use sections::{SectionChanges, SectionMatch, Span, is_notable_change};
 pub use versions::{VersionChange, VersionKind};
 
@@ -89,6 +83,3 @@ impl Comparison {
         }
     }
 }
-
-#[cfg(test)]
-mod tests;

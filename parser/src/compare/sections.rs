@@ -5,11 +5,10 @@ use std::cmp::Reverse;
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::order::Order;
 use crate::outline::{Outline, Section, SectionId, SectionKind};
-use crate::report::schema::Verdict;
 use crate::shape::{Shape, quick};
 use crate::units::{LineNo, Micros, SECOND};
+use crate::verdict::Verdict;
 
 /// A smaller change, or one under a tenth of the time, is the usual spread between runs.
 const LEAST_CHANGE: Micros = SECOND;
@@ -80,15 +79,15 @@ pub fn compare(log: &Outline, baseline: &Outline, is_in_both: &dyn Fn(&str) -> b
                 false
             });
             theirs = waiting.into_values().flatten().collect();
-            theirs.order();
+            theirs.sort();
         }
         changes.added.extend(ours.into_iter().filter(|&id| is_lone(log.section(id))).map(|id| span(log, id)));
         changes
             .missing
             .extend(theirs.into_iter().filter(|&id| is_lone(baseline.section(id))).map(|id| span(baseline, id)));
     }
-    changes.matched.order_by_key(|pair| (Reverse(pair.change().map(Micros::unsigned_abs)), pair.log.id));
-    [&mut changes.added, &mut changes.missing].into_iter().for_each(|spans| spans.order_by_key(|it| it.id));
+    changes.matched.sort_by_key(|pair| (Reverse(pair.change().map(Micros::unsigned_abs)), pair.log.id));
+    [&mut changes.added, &mut changes.missing].into_iter().for_each(|spans| spans.sort_by_key(|it| it.id));
     changes
 }
 

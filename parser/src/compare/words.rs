@@ -1,7 +1,7 @@
 //! A comparison in words, to follow the report in a terminal or in Markdown.
 
 use super::{Comparison, SectionMatch, Span, VersionChange};
-use crate::order::{Order, keep_largest};
+use crate::largest::keep_largest;
 use crate::units::LineRange;
 use crate::words::{clip, count, duration, number};
 
@@ -83,7 +83,7 @@ fn longest_runs(runs: &[LineRange]) -> Vec<String> {
     for run in runs {
         keep_largest(&mut longest, MOST_ITEMS, *run, |run| run.len());
     }
-    longest.order();
+    longest.sort();
     let words = |run: &LineRange| match run.len() {
         1 => format!("line {}", run.first.0),
         _ => format!("lines {} to {}", run.first.0, run.last.0),

@@ -4,12 +4,12 @@ use std::borrow::Cow;
 use std::io;
 use std::ops::{ControlFlow, Range};
 
-use super::prefix::{self, Level};
 use super::{Severity, scope};
-use crate::envelope::Tag;
+use crate::evidence::prefix::{self, Level};
 use crate::evidence::{self, Evidence};
 use crate::outline::Outline;
 use crate::shape::Shape;
+use crate::text::Tag;
 use crate::text::terminal::{Colour, Screen};
 use crate::text::{Line, Text};
 use crate::units::{LineNo, LineRange};

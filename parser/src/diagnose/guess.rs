@@ -4,7 +4,7 @@ use super::Severity;
 use super::excerpt::Excerpt;
 use super::finding::{Basis, Finding, Sighting};
 use super::headline::is_telling;
-use super::prefix::Level;
+use crate::evidence::prefix::Level;
 
 const TAGGED_WEIGHT: u8 = 63;
 /// For a line that is both worded and marked as trouble.

@@ -7,7 +7,7 @@ use super::blocks::{self, Blocks};
 use super::excerpt::Row;
 use super::finding::{Basis, Finding, Sighting};
 use super::location;
-use super::prefix::Level;
+use crate::evidence::prefix::Level;
 use crate::evidence::rules::{Block, Headline, Hit, Role, Rule, Rules};
 use crate::evidence::severity;
 use crate::units::LineRange;

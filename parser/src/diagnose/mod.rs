@@ -9,8 +9,8 @@ mod extract;
 mod finding;
 mod guess;
 mod headline;
+pub(crate) mod job_table;
 mod location;
-pub mod prefix;
 mod problems;
 mod rank;
 pub(crate) mod reason;
@@ -34,9 +34,9 @@ pub use silent::fail_dead_action;
 use crate::evidence::Evidence;
 use crate::evidence::rules::Role;
 use crate::outline::Outline;
-use crate::report::schema::Verdict;
 use crate::text::Text;
 use crate::units::LineRange;
+use crate::verdict::Verdict;
 
 /// Says whether a passing run printed a line like this one.
 pub type Baseline<'a> = &'a dyn Fn(&str) -> bool;

@@ -10,7 +10,6 @@ use super::headline::shorten;
 use super::rank::Ranked;
 use super::{Baseline, Mark, Problem, Severity};
 use crate::evidence::{Evidence, MOST_GROUPS, MOST_MARKS, severity};
-use crate::order::Order;
 use crate::shape::Shape;
 use crate::units::LineNo;
 use crate::words::{count, number};
@@ -84,7 +83,7 @@ pub fn list(
     let mut marks: Vec<Mark> =
         evidence.marks.iter().filter(|mark| !ledger.revised.contains_key(&mark.line)).map(judge).collect();
     marks.extend(ledger.revised.values().flatten());
-    marks.order_by_key(|mark| mark.line);
+    marks.sort_by_key(|mark| mark.line);
     marks.dedup_by_key(|mark| mark.line);
     let of_causes = causes.iter().map(|cause| ledger.places[&(false, cause.finding.shape)]).collect();
     ledger.close(marks, of_causes, evidence.unmarked, baseline)

@@ -8,7 +8,6 @@ use super::Baseline;
 use super::extract::Reading;
 use super::finding::{Basis, Finding};
 use crate::evidence::rules::{Block, Role};
-use crate::order::Order;
 use crate::shape::Shape;
 
 const MOST_CAUSES: usize = 10;
@@ -170,7 +169,7 @@ fn doublings(count: u64) -> f32 {
 }
 
 fn choose<'r, 'a>(mut groups: Vec<Ranked<'r, 'a>>) -> Vec<Ranked<'r, 'a>> {
-    groups.order_by_key(|group| (Reverse(group.score), group.finding.at.line));
+    groups.sort_by_key(|group| (Reverse(group.score), group.finding.at.line));
     let mut widespread = widespread(&groups).filter(|&place| place > 0).map(|place| groups.remove(place));
     groups.truncate(MOST_CANDIDATES);
     let mut chosen: Vec<Ranked> = Vec::new();

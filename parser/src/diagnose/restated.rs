@@ -6,7 +6,6 @@ use std::collections::VecDeque;
 use foldhash::HashMap;
 
 use super::finding::Finding;
-use crate::order::Order;
 
 /// A name is looked up by this many of its rarest words, and compared with this many tests for each.
 const MOST_WORDS: usize = 3;
@@ -34,7 +33,7 @@ fn restatements(findings: &[Finding]) -> Vec<(usize, usize)> {
     let is_mention = |&place: &usize| findings[place].test.is_some() && !findings[place].is_retried;
     let mut mentions: Vec<usize> = (0..findings.len()).filter(is_mention).collect();
     let fullness = |finding: &Finding| (finding.is_detailed, finding.rule().map(|rule| rule.weight));
-    mentions.order_by_key(|&place| Reverse(fullness(&findings[place])));
+    mentions.sort_by_key(|&place| Reverse(fullness(&findings[place])));
 
     let mut accounts: Vec<Account> = Vec::new();
     let mut by_word: HashMap<&str, VecDeque<usize>> = HashMap::default();
@@ -43,7 +42,7 @@ fn restatements(findings: &[Finding]) -> Vec<(usize, usize)> {
         let finding = &findings[place];
         let words = words(finding.test.as_deref().unwrap_or_default());
         let mut rarest: Vec<&str> = words.iter().copied().filter(|word| by_word.contains_key(word)).collect();
-        rarest.order_by_key(|word| by_word[word].len());
+        rarest.sort_by_key(|word| by_word[word].len());
         let found = rarest.iter().take(MOST_WORDS).find_map(|word| {
             let queue = by_word.get_mut(word)?;
             let fits = |&index: &usize| restates(finding, &words, &accounts[index], &findings[accounts[index].place]);
@@ -91,7 +90,7 @@ fn restates(finding: &Finding, words: &[&str], account: &Account, fuller: &Findi
 fn words(name: &str) -> Vec<&str> {
     let words = name.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
     let mut words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
-    words.order();
+    words.sort();
     words.dedup();
     words
 }

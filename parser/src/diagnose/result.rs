@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+pub use crate::evidence::{Mark, Severity};
 use crate::outline::Ending;
-use crate::report::schema::Verdict;
 use crate::units::{LineNo, LineRange};
+use crate::verdict::Verdict;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Diagnosis {
@@ -55,22 +56,6 @@ pub struct Problem {
     pub is_harmless: bool,
     /// Whether the baseline printed it too.
     pub is_in_baseline: bool,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Severity {
-    Warning,
-    Error,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Mark {
-    pub line: LineNo,
-    pub severity: Severity,
-    /// An index into [`Diagnosis::problems`].
-    pub problem: u32,
-    /// Whether this occurrence had no part in a failure. Red is for the others.
-    pub is_harmless: bool,
 }
 
 /// The test runner's totals, and the tests that failed.

@@ -1,8 +1,8 @@
 //! Which lines can hold the cause.
 
 use crate::outline::{Outline, Section, SectionKind};
-use crate::report::schema::Verdict;
 use crate::units::{LineNo, LineRange};
+use crate::verdict::Verdict;
 
 /// Of more failed steps than this, the first and the last are read again.
 const MOST_STEPS: usize = 6;

@@ -8,9 +8,9 @@ use super::excerpt::Reader;
 use super::extract;
 use crate::evidence::Evidence;
 use crate::outline::{Ending, Outcome, Outline, SectionKind};
-use crate::report::schema::Verdict;
 use crate::text::Text;
 use crate::units::LineRange;
+use crate::verdict::Verdict;
 
 /// The error starts within this many lines of the step's end, which leaves room for its stack.
 const LAST_LINES: u64 = 40;

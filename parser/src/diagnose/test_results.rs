@@ -7,11 +7,11 @@ use foldhash::{HashMap, HashSet};
 
 use super::extract::Reading;
 use super::finding::Finding;
-use super::{FailedTest, Tests, prefix};
+use super::{FailedTest, Tests};
 use crate::evidence::Evidence;
 use crate::evidence::counts::{self, Counts};
+use crate::evidence::prefix;
 use crate::evidence::rules::{Hit, Role};
-use crate::order::Order;
 
 const MOST_FAILURES: usize = 10_000;
 
@@ -71,7 +71,7 @@ fn failures(named: &[&Finding]) -> Vec<FailedTest> {
     }
     let failure = |finding: &Finding| Some(FailedTest { name: finding.test.clone()?, line: finding.heading });
     let mut failures: Vec<FailedTest> = by_runner.into_values().flatten().filter_map(failure).collect();
-    failures.order_by_key(|failure| failure.line);
+    failures.sort_by_key(|failure| failure.line);
     failures.truncate(MOST_FAILURES);
     failures
 }

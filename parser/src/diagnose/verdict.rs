@@ -10,8 +10,8 @@ use super::rank::Ranked;
 use crate::evidence::rules::Role;
 use crate::evidence::seen;
 use crate::outline::Ending;
-use crate::report::schema::Verdict;
 use crate::units::LineRange;
+use crate::verdict::Verdict;
 
 /// With no word from a CI system, this much of the end of a log decides.
 const LAST_LINES: u64 = 500;

@@ -4,8 +4,8 @@ use super::nest::Nest;
 use super::scan::{contains, integer_after};
 use super::{Format, Recognizer, Tag, workflow};
 use crate::outline::{Builder, Ending, Opening, Outcome, SectionKind};
-use crate::report::schema::Verdict;
 use crate::text::Line;
+use crate::verdict::Verdict;
 
 pub static FORMAT: Format = Format {
     name: "azure-pipelines",
@@ -16,7 +16,7 @@ pub static FORMAT: Format = Format {
     recognizer: || Box::<Job>::default(),
 };
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Job {
     steps: Nest,
     groups: Nest,

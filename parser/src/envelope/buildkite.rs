@@ -3,8 +3,8 @@
 use super::scan::{self, after_escapes, contains, integer_after};
 use super::{Format, Parts, Recognizer, Tag, timestamp};
 use crate::outline::{Builder, Ending, Opening, Outcome, SectionId, SectionKind};
-use crate::report::schema::Verdict;
 use crate::text::Line;
+use crate::verdict::Verdict;
 
 pub static FORMAT: Format = Format {
     name: "buildkite",
@@ -45,7 +45,7 @@ fn is_title(title: &[u8]) -> bool {
     !title.contains(&b'\t') && !others.iter().any(|other| title.starts_with(other.as_bytes()))
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Job {
     /// The agent's own phase, and a header that the command printed inside it.
     step: Option<SectionId>,

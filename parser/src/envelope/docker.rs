@@ -2,8 +2,8 @@
 
 use super::{Format, Parts, Recognizer, scan};
 use crate::outline::{Builder, Ending, Outcome};
-use crate::report::schema::Verdict;
 use crate::text::Line;
+use crate::verdict::Verdict;
 
 pub static FORMAT: Format = Format {
     name: "buildkit",
@@ -23,7 +23,7 @@ fn news(line: &[u8]) -> Option<&[u8]> {
     rest[scan::digits(rest)..].strip_prefix(b" ")
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Build {
     is_exporting: bool,
     is_mid_step: bool,

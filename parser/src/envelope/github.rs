@@ -7,8 +7,8 @@ use super::nest::Nest;
 use super::scan::{self, contains};
 use super::{Format, Recognizer, Tag, timestamp, workflow};
 use crate::outline::{Builder, DEEPEST, Ending, Opening, Outcome, Point, SectionId, SectionKind};
-use crate::report::schema::Verdict;
 use crate::text::Line;
+use crate::verdict::Verdict;
 
 pub static FORMAT: Format = Format {
     name: "github-actions",
@@ -45,7 +45,7 @@ const ENDINGS: [(&str, Ending); 9] = [
     ("Unable to process file command", Ending::Exited),
 ];
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Step {
     id: Option<SectionId>,
     /// Whether its `Run` heading was seen.
@@ -62,7 +62,7 @@ impl Step {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Job {
     step: Step,
     /// The steps that hold `step`, which is then part of a composite action.

@@ -7,8 +7,8 @@ use super::nest::Nest;
 use super::scan::{self, after_escapes, between, contains, integer_after};
 use super::{Format, Parts, Recognizer, Tag, timestamp};
 use crate::outline::{Builder, Ending, Opening, Outcome, SectionId, SectionKind};
-use crate::report::schema::Verdict;
 use crate::text::Line;
+use crate::verdict::Verdict;
 
 pub static FORMAT: Format = Format {
     name: "gitlab",
@@ -51,7 +51,7 @@ fn split<'a>(line: &'a [u8], scratch: &'a mut Vec<u8>) -> Parts<'a> {
     })
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Job {
     sections: Nest,
     /// The last stage that could have failed the job.

@@ -7,6 +7,7 @@ use memchr::memmem::Finder;
 use super::scan::after_escapes;
 
 /// The markers of one format.
+#[derive(Clone)]
 pub struct Markers {
     finder: Finder<'static>,
     kinds: &'static [&'static str],

@@ -6,10 +6,10 @@
 use super::nest::Nest;
 use super::scan::{self, integer_after};
 use super::{Format, Parts, Recognizer, Tag, timestamp};
-use crate::outline::clock::Scale;
 use crate::outline::{Builder, Ending, Opening, Outcome, Rank, SectionId, SectionKind};
-use crate::report::schema::Verdict;
 use crate::text::Line;
+use crate::text::clock::Scale;
+use crate::verdict::Verdict;
 
 pub static FORMAT: Format = Format {
     name: "jenkins",
@@ -54,7 +54,7 @@ fn split<'a>(line: &'a [u8], _: &'a mut Vec<u8>) -> Parts<'a> {
     if parts.body.starts_with(b"[Pipeline] { (") { parts.tagged(Tag::Heading) } else { parts }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Build {
     blocks: Nest,
     /// The step of a freestyle job.

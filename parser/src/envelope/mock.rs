@@ -7,8 +7,8 @@ use super::rpm::Phases;
 use super::scan::{self, between, contains, integer};
 use super::{Format, Parts, Recognizer, Tag, plain};
 use crate::outline::{Builder, Ending, Opening, Outcome, SectionId, SectionKind};
-use crate::report::schema::Verdict;
 use crate::text::Line;
+use crate::verdict::Verdict;
 
 pub static COPR: Format = Format {
     name: "copr",
@@ -57,7 +57,7 @@ fn after_source(line: &[u8]) -> Option<&[u8]> {
     Some(rest.strip_prefix(b"  ").unwrap_or(rest.trim_ascii_start()))
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Stages {
     stages: Nest,
     phases: Phases,

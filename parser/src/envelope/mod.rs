@@ -28,11 +28,10 @@ pub mod timestamp;
 mod travis;
 mod workflow;
 
-use serde::{Deserialize, Serialize};
+use dyn_clone::DynClone;
 
 use crate::outline::Builder;
-use crate::outline::clock::Stamp;
-use crate::text::Line;
+use crate::text::{Line, Parts, Split, Syntax, Tag};
 
 /// Detection sees this much of the start of a log.
 pub const SAMPLE_BYTES: usize = 64 << 10;
@@ -68,57 +67,27 @@ pub struct Format {
     /// Whether the format itself stamps the start and the end, so that the clock covers the run.
     pub is_clocked: bool,
     pub detect: fn(sample: &[u8]) -> bool,
-    /// Takes a line apart. A body that is no slice of the line is built in the scratch buffer.
-    pub split: for<'a> fn(line: &'a [u8], scratch: &'a mut Vec<u8>) -> Parts<'a>,
+    pub split: Split,
     pub recognizer: fn() -> Box<dyn Recognizer>,
 }
 
-pub trait Recognizer {
+impl Format {
+    pub fn syntax(&self) -> Syntax {
+        let Self { name, title, is_clocked, split, .. } = *self;
+        let has_records = [records::JSON_LINES.name, records::LOGFMT.name].contains(&name);
+        Syntax { name, title, is_clocked, has_records, split }
+    }
+}
+
+/// It can be copied, so that a log that still grows can be summed up without ending its scan.
+pub trait Recognizer: DynClone {
     fn line(&mut self, line: &Line, outline: &mut Builder);
 
     /// The log has ended.
     fn finish(&mut self, _outline: &mut Builder) {}
 }
 
-#[derive(Debug, Clone, Copy)]
-pub struct Parts<'a> {
-    pub body: &'a [u8],
-    pub stamp: Option<Stamp>,
-    pub written_time: &'a [u8],
-    pub tag: Tag,
-}
-
-impl<'a> Parts<'a> {
-    pub fn bare(body: &'a [u8]) -> Self {
-        Self { body, stamp: None, written_time: b"", tag: Tag::None }
-    }
-
-    /// A line whose time is spelt `written_time`.
-    pub fn timed(stamp: Stamp, written_time: &'a [u8], body: &'a [u8]) -> Self {
-        Self { body, stamp: Some(stamp), written_time, tag: Tag::None }
-    }
-
-    pub fn tagged(self, tag: Tag) -> Self {
-        Self { tag, ..self }
-    }
-}
-
-/// What the envelope says about a line.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Tag {
-    #[default]
-    None,
-    /// It starts a step or a group. Colours are reset here.
-    Heading,
-    /// It holds only a marker, so its text is empty.
-    Marker,
-    /// The CI system echoes a command.
-    Command,
-    Error,
-    Warning,
-    Notice,
-    Debug,
-}
+dyn_clone::clone_trait_object!(Recognizer);
 
 pub fn detect(sample: &[u8]) -> &'static Format {
     // A log may quote another system's markers, but a stamp on every line is the outermost format's.

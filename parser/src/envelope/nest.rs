@@ -6,7 +6,7 @@ use crate::words::clip;
 const NAME_BYTES: usize = 200;
 
 /// Stays bounded however many sections never close.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Nest {
     open: Vec<(String, Option<SectionId>)>,
     /// How many more are open than the stack holds.

@@ -3,10 +3,10 @@
 use super::rpm::Phases;
 use super::scan::{self, between};
 use super::{Format, Parts, Recognizer};
-use crate::outline::clock::{Scale, Stamp};
 use crate::outline::{Builder, Ending, Opening, Outcome, SectionId, SectionKind};
-use crate::report::schema::Verdict;
 use crate::text::Line;
+use crate::text::clock::{Scale, Stamp};
+use crate::verdict::Verdict;
 
 pub static FORMAT: Format = Format {
     name: "obs",
@@ -28,7 +28,7 @@ fn stamped(line: &[u8]) -> Option<Parts<'_>> {
     Some(Parts::timed(Stamp::new(Scale::SinceStart, time), &inner[..=length], rest.strip_prefix(b" ").unwrap_or(rest)))
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Build {
     step: Option<SectionId>,
     phases: Phases,

@@ -2,8 +2,8 @@
 
 use super::{Format, Parts, Recognizer, Tag, level, scan, timestamp};
 use crate::outline::Builder;
-use crate::outline::clock::{Scale, Stamp};
 use crate::text::Line;
+use crate::text::clock::{Scale, Stamp};
 use crate::units::Micros;
 
 /// The last resort. A stamp may be part of a message here, so it stays in the text.
@@ -89,6 +89,7 @@ pub fn no_structure() -> Box<dyn Recognizer> {
     Box::new(NoStructure)
 }
 
+#[derive(Clone)]
 struct NoStructure;
 
 impl Recognizer for NoStructure {

@@ -2,10 +2,10 @@
 
 use super::fields::{self, Field, push_text, unquoted};
 use super::{Format, Parts, Recognizer, Tag, level, plain, scan, timestamp};
-use crate::outline::clock::Stamp;
 use crate::outline::{Builder, Ending};
-use crate::report::schema::Verdict;
 use crate::text::Line;
+use crate::text::clock::Stamp;
+use crate::verdict::Verdict;
 
 pub static JSON_LINES: Format = Format {
     name: "json-lines",
@@ -37,13 +37,6 @@ pub static LOGFMT: Format = Format {
 const TIME_KEYS: [&str; 9] = ["time", "ts", "timestamp", "@timestamp", "t", "@t", "date", "asctime", "started_at"];
 const LEVEL_KEYS: [&str; 8] = ["level", "lvl", "severity", "levelname", "log.level", "@level", "@l", "s"];
 const MESSAGE_KEYS: [&str; 8] = ["msg", "message", "@message", "@m", "log", "output", "event", "text"];
-
-impl Format {
-    /// Whether a row shows a record in other words, so that the viewer offers [`Line::raw`] beside it.
-    pub fn has_records(&self) -> bool {
-        [JSON_LINES.name, LOGFMT.name].contains(&self.name)
-    }
-}
 
 fn is_one_of(key: &[u8], keys: &[&str]) -> bool {
     keys.iter().any(|known| key.eq_ignore_ascii_case(known.as_bytes()))
@@ -152,6 +145,7 @@ fn show<'a>(
 }
 
 /// `go test -json` ends each package with its verdict.
+#[derive(Clone)]
 struct GoTests;
 
 impl Recognizer for GoTests {

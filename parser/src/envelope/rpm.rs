@@ -2,10 +2,10 @@
 
 use super::scan::between;
 use crate::outline::{Builder, Ending, Opening, Outcome, Rank, SectionId, SectionKind};
-use crate::report::schema::Verdict;
 use crate::text::Line;
+use crate::verdict::Verdict;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Phases {
     phase: Option<SectionId>,
     /// Whether the phase's last trace was `+ exit 0`. A packaging error after that is not the phase's.

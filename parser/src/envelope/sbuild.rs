@@ -2,10 +2,10 @@
 
 use super::scan::{self, contains};
 use super::{Format, Parts, Recognizer, timestamp};
-use crate::outline::clock::Stamp;
 use crate::outline::{Builder, Ending, Opening, Outcome, Point, SectionId, SectionKind};
-use crate::report::schema::Verdict;
 use crate::text::Line;
+use crate::text::clock::Stamp;
+use crate::verdict::Verdict;
 
 pub static FORMAT: Format = Format {
     name: "sbuild",
@@ -29,7 +29,7 @@ fn stamp(line: &[u8]) -> Option<(Stamp, &[u8])> {
     Some((timestamp::rfc_2822(written)?.0, written))
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Stages {
     stage: Option<SectionId>,
     /// The top of a box, on the line before.

@@ -3,8 +3,8 @@
 use super::scan::{self, between, integer_after};
 use super::{Format, Parts, Recognizer, Tag, timestamp};
 use crate::outline::{Builder, Ending, Opening, Outcome, SectionId, SectionKind};
-use crate::report::schema::Verdict;
 use crate::text::Line;
+use crate::verdict::Verdict;
 
 pub static FORMAT: Format = Format {
     name: "taskcluster",
@@ -33,7 +33,7 @@ fn prefix(line: &[u8]) -> Option<(&[u8], Parts<'_>)> {
     Some((source, Parts { body: body.strip_prefix(b" ").unwrap_or(body), stamp, written_time, tag }))
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Task {
     step: Option<SectionId>,
     source: Vec<u8>,

@@ -3,10 +3,10 @@
 use super::nest::Nest;
 use super::scan::{self, between, contains, integer_after};
 use super::{Format, Parts, Recognizer, Tag, timestamp};
-use crate::outline::clock::{Scale, Stamp};
 use crate::outline::{Builder, DEEPEST, Ending, Opening, Outcome, Point, SectionId, SectionKind};
-use crate::report::schema::Verdict;
 use crate::text::Line;
+use crate::text::clock::{Scale, Stamp};
+use crate::verdict::Verdict;
 
 pub static FORMAT: Format = Format {
     name: "teamcity",
@@ -47,7 +47,7 @@ fn split<'a>(line: &'a [u8], _: &'a mut Vec<u8>) -> Parts<'a> {
     Parts::timed(stamp, &line[1..9], body).tagged(tag)
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Build {
     /// The open blocks, one for each tab.
     blocks: Vec<Option<SectionId>>,

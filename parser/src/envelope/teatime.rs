@@ -2,10 +2,10 @@
 
 use super::scan::{self, between, integer_after};
 use super::{Format, Parts, Recognizer, Tag, timestamp};
-use crate::outline::clock::{Scale, Stamp};
 use crate::outline::{Builder, Opening, Outcome, Point, SectionId, SectionKind};
-use crate::report::schema::Verdict;
 use crate::text::Line;
+use crate::text::clock::{Scale, Stamp};
+use crate::verdict::Verdict;
 
 pub static FORMAT: Format = Format {
     name: "teatime",
@@ -33,7 +33,7 @@ fn split<'a>(line: &'a [u8], _: &'a mut Vec<u8>) -> Parts<'a> {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Command {
     step: Option<SectionId>,
     begun: Option<Point>,

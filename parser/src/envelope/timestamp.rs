@@ -3,7 +3,7 @@
 use whyred_scan::days;
 
 use super::scan::{self, digits, fraction, number};
-use crate::outline::clock::{DAY, Scale, Stamp};
+use crate::text::clock::{DAY, Scale, Stamp};
 use crate::units::{Micros, SECOND};
 
 const MONTHS: [&[u8; 3]; 12] =

@@ -9,11 +9,11 @@ use super::inline::{Marker, Markers};
 use super::nest::Nest;
 use super::scan::{self, after_escapes, contains, integer_after};
 use super::{Format, Parts, Recognizer, Tag};
-use crate::outline::clock::Stamp;
 use crate::outline::{Builder, Ending, Opening, Outcome, Rank, SectionId, SectionKind};
-use crate::report::schema::Verdict;
 use crate::text::Line;
+use crate::text::clock::Stamp;
 use crate::units::{Micros, SECOND};
+use crate::verdict::Verdict;
 
 pub static FORMAT: Format = Format {
     name: "travis",
@@ -82,7 +82,7 @@ fn times(marker: &Marker) -> Option<(Micros, Micros)> {
     Some((finish, micros("duration=")?))
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Commands {
     folds: Nest,
     /// Timers that a command's own script started.

@@ -3,7 +3,7 @@
 use whyred_scan::RUNNER_STAMP_BYTES;
 
 use super::{Parts, Tag, timestamp};
-use crate::outline::clock::Stamp;
+use crate::text::clock::Stamp;
 
 const TAGS: [(&str, Tag); 9] = [
     ("group", Tag::Heading),

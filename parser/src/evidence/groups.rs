@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use crate::diagnose::Severity;
+use super::Severity;
 use crate::shape::Shape;
 use crate::units::LineNo;
 
@@ -20,7 +20,7 @@ pub struct Group {
     pub count: u64,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Groups {
     /// In order of first occurrence.
     pub all: Vec<Group>,

@@ -5,6 +5,8 @@
 
 pub mod counts;
 mod groups;
+mod mark;
+pub mod prefix;
 pub mod rules;
 pub mod severity;
 
@@ -12,14 +14,14 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 pub use groups::{Group, Groups, MOST_GROUPS};
+pub use mark::{Mark, Severity};
 use rules::{Role, Rules};
 use severity::Label;
 
-use crate::diagnose::{Mark, Severity};
-use crate::envelope::Tag;
 use crate::outline::{Builder, SectionId, SectionKind};
 use crate::shape::Shape;
 use crate::text::Line;
+use crate::text::Tag;
 use crate::units::LineNo;
 
 /// Rules and groups see this much of a line.
@@ -30,6 +32,7 @@ const LEADS_PER_STEP: usize = 48;
 const MANY_LEADS: usize = 100_000;
 const MOST_TALLIES: usize = 2000;
 
+#[derive(Clone)]
 pub struct Evidence {
     pub rules: Rc<Rules>,
     pub groups: Groups,

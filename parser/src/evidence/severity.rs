@@ -3,7 +3,7 @@
 //! A word counts only where it is a label: `error:`, `[ERROR]`, `TypeError:`. In a path, a flag or a sentence
 //! it does not. Every label here but glog's holds one of the prefilter's triggers.
 
-use crate::diagnose::Severity;
+use super::Severity;
 use crate::shape::Shape;
 
 /// A label comes early in its line, after a path at most.

@@ -7,12 +7,13 @@ use super::examine::Examine;
 use super::limits::{Allowance, Limits};
 use super::run::{self, Job};
 use super::steps::Step;
-use super::stream::{Peek, Stream, Window, unreadable, unstorable};
+use super::stream::{Peek, Stream, Window, unstorable};
 use super::{Next, Site, Source, Task};
+use crate::filter::unreadable;
 use crate::store::{Bytes, Spool};
 use crate::unpack::{Archive, Listing, Member};
 use crate::words::count;
-use crate::workspace::Progress;
+use crate::work::Progress;
 
 /// Where a file stands in the file that the user chose.
 #[derive(Clone)]

@@ -4,14 +4,17 @@ use std::io;
 use std::rc::Rc;
 
 use super::archive::{List, Nest};
-use super::stream::{Filter, Stream, unreadable};
-use super::{Next, Repair, Site, Source, Task, UNIT_BYTES, jobs, refusal, run};
+use super::stream::Stream;
+use super::{Next, Repair, Site, Source, Task, jobs, refusal, run};
 use crate::envelope::{self, SAMPLE_BYTES};
-use crate::text::flattened::{Breaks, Census};
-use crate::text::{encoding, json, spaces, spelled};
+use crate::filter::Filter;
+use crate::filter::UNIT_BYTES;
+use crate::filter::unreadable;
+use crate::repair::flattened::{Breaks, Census};
+use crate::repair::{encoding, json, spaces, spelled};
 use crate::triage::drci;
 use crate::unpack;
-use crate::workspace::Progress;
+use crate::work::Progress;
 
 pub struct Examine {
     source: Source,

@@ -4,12 +4,14 @@ use foldhash::HashMap;
 
 use super::examine::Examine;
 use super::steps::Step;
-use super::stream::{Peek, Stream, Window, unreadable, unstorable};
-use super::{Next, Site, Source, Task, UNIT_BYTES};
+use super::stream::{Peek, Stream, Window, unstorable};
+use super::{Next, Site, Source, Task};
+use crate::filter::UNIT_BYTES;
+use crate::filter::unreadable;
 use crate::store::Spool;
 use crate::units::LineNo;
 use crate::words::{clip, count};
-use crate::workspace::Progress;
+use crate::work::Progress;
 
 const BOM: &[u8] = b"\xef\xbb\xbf";
 const LONGEST_PREFIX: usize = 1 << 10;

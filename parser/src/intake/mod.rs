@@ -18,20 +18,17 @@ use std::rc::Rc;
 
 use examine::Examine;
 pub use limits::Limits;
-pub use source::{Repair, Source};
+pub use source::{NoLog, Repair, Source};
 use stream::Stream;
 
 use crate::store::{Bytes, Store};
 use crate::unpack::Member;
-use crate::workspace::{Activity, Entry, InputId, Progress};
-
-/// About how much one piece of the intake's work reads.
-pub const UNIT_BYTES: usize = 64 << 10;
+use crate::work::{Activity, InputId, Progress};
 
 #[allow(clippy::large_enum_variant, reason = "it is returned and taken apart at once, never stored")]
 pub enum Found {
     Log(Source),
-    Other(Entry),
+    Other(NoLog),
 }
 
 trait Task {
@@ -47,7 +44,7 @@ enum Next {
     Waiting,
     Tasks(Vec<Box<dyn Task>>),
     Log(Source, Stream),
-    Other(Entry),
+    Other(NoLog),
 }
 
 impl Next {
@@ -118,7 +115,7 @@ impl Intake {
         let Some(task) = input.tasks.front_mut() else {
             let message =
                 "There is no log in it. Choose an archive or a folder that holds the jobs' text output.".into();
-            let entry = self.inputs.pop_front().map(|input| Entry::Unreadable { path: input.path, message });
+            let entry = self.inputs.pop_front().map(|input| NoLog::Unreadable { path: input.path, message });
             return Ok(entry.map(|entry| (id, Found::Other(entry))));
         };
         let before = task.progress();
@@ -140,7 +137,7 @@ impl Intake {
         };
         input.tasks.pop_front();
         tasks.into_iter().rev().for_each(|task| input.tasks.push_front(task));
-        input.is_answered |= matches!(found, Some(Found::Log(_) | Found::Other(Entry::Unreadable { .. })));
+        input.is_answered |= matches!(found, Some(Found::Log(_) | Found::Other(NoLog::Unreadable { .. })));
         self.retire_input();
         Ok(found.map(|found| (id, found)))
     }

@@ -5,7 +5,6 @@
 
 use foldhash::HashMap;
 
-use crate::order::Order;
 use crate::unpack::Member;
 
 /// One log among an archive's members.
@@ -71,7 +70,7 @@ pub fn jobs(members: Vec<Member>) -> Vec<Job> {
         jobs.push(Job { path, name, log: Some(member), steps: Vec::new(), is_aside });
     }
     for Folder { mut steps, place, .. } in folders.into_values() {
-        steps.order_by_key(|(number, ..)| *number);
+        steps.sort_by_key(|(number, ..)| *number);
         if let Some(place) = place {
             jobs[place].steps = steps.into_iter().map(|(_, name, file)| (name, file)).collect();
         }

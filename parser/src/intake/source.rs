@@ -5,10 +5,9 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::steps::Step;
+use crate::repair::flattened::Breaks;
 use crate::store::Bytes;
-use crate::text::flattened::Breaks;
 use crate::triage::Table;
-use crate::workspace::Entry;
 
 /// A log that is ready for its first pass.
 #[derive(Clone)]
@@ -72,17 +71,23 @@ impl Source {
         self
     }
 
-    pub(super) fn unreadable(&self, message: String) -> Entry {
-        Entry::Unreadable { path: self.path.clone(), message }
+    pub(super) fn unreadable(&self, message: String) -> NoLog {
+        NoLog::Unreadable { path: self.path.clone(), message }
     }
 
     /// For what is no log. That is to be expected in an archive, but not of a file that the user chose.
-    pub(super) fn refused(&self, message: String) -> Entry {
+    pub(super) fn refused(&self, message: String) -> NoLog {
         match self.member {
-            Some(_) => Entry::Skipped { path: self.path.clone(), message },
+            Some(_) => NoLog::Skipped { path: self.path.clone(), message },
             None => self.unreadable(message),
         }
     }
+}
+
+/// Why a file gave no log. Each message is a sentence for the user.
+pub enum NoLog {
+    Unreadable { path: String, message: String },
+    Skipped { path: String, message: String },
 }
 
 /// Something that was mended to make a log readable.

@@ -45,6 +45,7 @@ fn stamp(line: &[u8]) -> Option<&[u8; STAMP_BYTES]> {
 }
 
 /// Finds the line where each step starts, as the first pass goes by.
+#[derive(Clone)]
 pub struct StepNames {
     steps: Vec<Step>,
     lines: Vec<LineNo>,

@@ -4,18 +4,12 @@ use std::io;
 use std::rc::Rc;
 
 use super::limits::Allowance;
+use crate::filter::{Filter, unreadable};
 use crate::store::{Bytes, Spool, Store};
 
 /// A filter sees at least this much, unless the input ends sooner. It holds any zstd block or gzip header.
 const LEAST_WINDOW_BYTES: usize = 132 << 10;
 const WINDOW_BYTES: usize = 256 << 10;
-
-/// A decompressor, a decoder or a repair.
-pub trait Filter {
-    /// Does a short piece of work, and returns how much of `input` it used. To use nothing and write nothing
-    /// is to finish. An error is a sentence for the user, and what was written before it is kept.
-    fn run(&mut self, input: &[u8], is_last: bool, out: &mut Vec<u8>) -> Result<usize, String>;
-}
 
 /// Bytes, with whatever makes them grow. Those of a download grow by themselves.
 pub struct Stream {
@@ -102,10 +96,6 @@ impl Pump {
         }
         true
     }
-}
-
-pub fn unreadable(error: &io::Error) -> String {
-    format!("The file could not be read to its end: {error}")
 }
 
 pub fn unstorable(error: &io::Error) -> String {

@@ -2,18 +2,18 @@
 
 mod axis;
 mod builder;
-pub mod clock;
 mod names;
 mod pace;
-pub mod timing;
 
 use serde::{Deserialize, Serialize};
 
 pub use axis::Density;
 pub use builder::{Builder, DEEPEST, Opening, Point, Rank};
+pub use names::short_name;
 
-use crate::report::schema::Verdict;
+use crate::text::clock::Epoch;
 use crate::units::{LineNo, LineRange, Micros};
+use crate::verdict::Verdict;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Outline {
@@ -25,7 +25,7 @@ pub struct Outline {
     /// From the first timestamp to the last. `None` for a log with no clock.
     pub duration: Option<Micros>,
     /// The wall time of time zero, which places the log on an axis shared with others.
-    pub epoch: Option<clock::Epoch>,
+    pub epoch: Option<Epoch>,
     /// Whether the clock stepped back or another took over, so that `epoch` plus a time may be no wall time.
     pub is_clock_broken: bool,
     pub timed_lines: u64,

@@ -1,9 +1,9 @@
 //! What the first pass remembers of the clock, in bounded memory: jumps, samples and untimed stretches.
 
-use super::clock::Clock;
 use super::{Gap, Outline, Span, Tick, Untimed};
-use crate::order::{Order, keep_largest};
+use crate::largest::keep_largest;
 use crate::text::Line;
+use crate::text::clock::Clock;
 use crate::units::{LineNo, LineRange, Micros};
 
 const MOST_GAPS: usize = 100;
@@ -12,7 +12,7 @@ const MOST_UNTIMED: usize = 1000;
 /// Fewer lines without a stamp are the rest of a message, not a stretch with no clock.
 pub const FEW_LINES: u64 = 20;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Pace {
     /// The last line with a time.
     pub latest: Option<Tick>,
@@ -91,7 +91,7 @@ impl Pace {
 
     fn keep_longest_untimed(&mut self) {
         let mut lengths: Vec<u64> = self.untimed.iter().map(|stretch| stretch.lines.len()).collect();
-        lengths.order();
+        lengths.sort();
         if let Some(surplus) = lengths.len().checked_sub(MOST_UNTIMED + 1) {
             self.untimed.retain(|stretch| stretch.lines.len() > lengths[surplus]);
         }

@@ -7,13 +7,12 @@ use std::fmt::Write;
 
 use crate::diagnose::reason::{BEFORE_TEST, TEST_BYTES};
 use crate::diagnose::{Cause, Diagnosis, Tests};
-use crate::export::quote::quote;
 use crate::log::Log;
-use crate::order::Order;
 use crate::outline::{Ending, Outline, SectionKind};
-use crate::report::schema::Verdict;
+use crate::report::quote::quote;
 use crate::secrets::mask;
 use crate::units::{LineNo, LineRange};
+use crate::verdict::Verdict;
 use crate::words::{clip, count, duration, number};
 
 // With these limits a report stays well under the 65,536 characters of a GitHub comment.
@@ -166,7 +165,7 @@ impl<'a> Page<'a> {
         let steps = self.outline.sections.iter().filter(|section| section.kind == SectionKind::Step);
         let mut timed: Vec<_> =
             steps.filter_map(|step| Some((step.duration.filter(|&time| time > 0)?, &step.title))).collect();
-        timed.order_by_key(|(time, _)| std::cmp::Reverse(*time));
+        timed.sort_by_key(|(time, _)| std::cmp::Reverse(*time));
         let items =
             timed.iter().take(MOST_STEPS).map(|(time, title)| format!("- {}: {}", duration(*time), code(title)));
         self.list("Slowest steps", items.collect());

@@ -1,6 +1,7 @@
 //! What whyred says about a log: as JSON, as text for a terminal, and as Markdown.
 
 pub mod markdown;
+pub mod quote;
 pub mod schema;
 pub mod text;
 
@@ -11,8 +12,8 @@ use schema::{Cause, FailedTest, Gap, Job, Problem, Report, Section, Tests};
 use crate::compare::Comparison;
 use crate::diagnose::{self, Severity};
 use crate::log::Log;
-use crate::outline::clock::Epoch;
 use crate::outline::{self, Outline};
+use crate::text::clock::Epoch;
 use crate::triage;
 use crate::units::{SECOND, seconds};
 

@@ -2,7 +2,9 @@
 //!
 //! Lines count from 1. What the log does not tell is `None`.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
+
+use crate::verdict::Verdict;
 
 /// Everything that whyred concludes about one log. Serialising it gives `whyred report --json`.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -39,29 +41,7 @@ pub struct Report {
     pub jobs: Option<Vec<Job>>,
     /// Only with a baseline.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub comparison: Option<crate::Comparison>,
-}
-
-/// How a log or one of its sections ended.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Verdict {
-    Failed,
-    Passed,
-    #[default]
-    Unknown,
-}
-
-impl Verdict {
-    /// As in the JSON report.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Failed => "failed",
-            Self::Passed => "passed",
-            Self::Unknown => "unknown",
-        }
-    }
+    pub comparison: Option<crate::compare::schema::Comparison>,
 }
 
 /// A likely reason for the failure.

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use crate::diagnose::{Cause, Diagnosis, Severity, Tests};
 use crate::log::Log;
 use crate::outline::Outline;
-use crate::outline::timing::{Interrupted, Quote, Silence, Timing, short_name};
+use crate::timing::{Interrupted, Quote, Silence, Timing, short_name};
 use crate::triage::Table;
 use crate::units::{LineRange, Micros, SECOND};
 use crate::words::{clip, count, duration, number, percent};
@@ -243,13 +243,11 @@ fn trail<'a>(titles: impl ExactSizeIterator<Item = &'a String>) -> String {
 
 #[cfg(test)]
 mod tests {
-    use std::rc::Rc;
-
     use super::*;
+    use crate::analyze::read_all;
+    use crate::log::Options;
     use crate::outline::tests::github;
-    use crate::store::{Bytes, MemoryStore};
     use crate::testing::{first_log, read};
-    use crate::workspace::{Options, Workspace};
 
     #[test]
     fn a_slow_run_that_passed() {
@@ -287,10 +285,8 @@ Longest silences
     #[test]
     fn nothing_from_a_log_or_its_name_reaches_the_terminal_as_a_control() {
         let log = "0 ##[group]Run \u{9b}2J\u{202e}x\n0 ##[endgroup]\n9 a.c:1:1: error: \x1b]0;x\x07\u{85}\u{2028}\n9 ##[error]no";
-        let mut workspace = Workspace::new(Rc::new(MemoryStore::default()), Options::default());
-        workspace.add("\x1b[2J\nname", Bytes::from(github(log).into_bytes()));
-        workspace.run();
-        let text = of(first_log(&workspace));
+        let entries = read_all("\x1b[2J\nname", github(log).as_bytes(), &Options::default());
+        let text = of(first_log(&entries));
         assert!(text.starts_with("\u{fffd}[2J\u{fffd}name (") && text.contains("a.c:1:1"));
         assert!(!text.contains(|c: char| (c.is_control() && c != '\n') || matches!(c, '\u{202e}' | '\u{2028}')));
     }

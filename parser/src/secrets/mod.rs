@@ -9,7 +9,6 @@ mod stream;
 mod tokens;
 mod urls;
 
-use crate::order::Order;
 use std::borrow::Cow;
 use std::ops::Range;
 
@@ -96,7 +95,7 @@ impl Finder {
         tokens::find(bytes, &mut found);
         urls::find(bytes, &mut found);
         assignments::find(bytes, &mut found);
-        found.order_by_key(|secret| (secret.range.start, secret.kind));
+        found.sort_by_key(|secret| (secret.range.start, secret.kind));
         found.dedup_by(|later, earlier| {
             let does_overlap = later.range.start < earlier.range.end;
             if does_overlap {

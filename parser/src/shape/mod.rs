@@ -3,7 +3,6 @@
 
 mod coarse;
 mod mask;
-pub mod noise;
 pub mod quick;
 pub mod tokens;
 
@@ -38,24 +37,24 @@ impl Shape {
 
 /// The libraries' fast hashes differ between 32 and 64 bits, or need a wide multiply that wasm lacks.
 #[derive(Default, Clone, Copy)]
-struct Hash(u64);
+pub struct Hash(u64);
 
 impl Hash {
     const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
 
     #[inline]
-    fn add(&mut self, value: u64) {
+    pub fn add(&mut self, value: u64) {
         self.0 = ((self.0 ^ value).wrapping_mul(Self::ODD)).rotate_left(29);
     }
 
     #[inline]
-    fn add_bytes(&mut self, bytes: &[u8]) {
+    pub fn add_bytes(&mut self, bytes: &[u8]) {
         let (whole, rest) = bytes.as_chunks();
         whole.iter().for_each(|&eight| self.add(u64::from_le_bytes(eight)));
         self.add(rest.iter().fold(1, |value, &byte| value << 8 | u64::from(byte)));
     }
 
-    fn finish(mut self) -> Shape {
+    pub fn finish(mut self) -> Shape {
         self.add(self.0 >> 32);
         Shape(self.0)
     }

@@ -5,10 +5,9 @@ use std::ops::ControlFlow;
 
 use whyred_scan::Sighting;
 
-use super::Line;
+use super::clock::Clock;
 use super::terminal::{Screen, Style};
-use crate::envelope::{Format, Parts, Tag};
-use crate::outline::clock::Clock;
+use super::{Line, Parts, Syntax, Tag};
 use crate::store::Bytes;
 use crate::units::LineNo;
 
@@ -47,7 +46,7 @@ pub enum Pause {
 
 pub struct Cursor {
     bytes: Bytes,
-    format: &'static Format,
+    format: Syntax,
     place: Place,
     first_wanted: LineNo,
     wants_triggers: bool,
@@ -69,7 +68,7 @@ struct Cut {
 }
 
 impl Cursor {
-    pub fn new(bytes: Bytes, format: &'static Format, place: Place) -> Self {
+    pub fn new(bytes: Bytes, format: Syntax, place: Place) -> Self {
         Self {
             bytes,
             format,

@@ -1,8 +1,7 @@
 //! One decoded line, borrowed from a cursor.
 
-use super::Place;
 use super::terminal::Style;
-use crate::envelope::Tag;
+use super::{Place, Tag};
 use crate::units::{LineNo, Micros};
 
 /// A line, or one part of a line longer than [`super::PART_BYTES`].

@@ -1,13 +1,10 @@
 //! From bytes to lines. Everything that reads a log's text does it through a [`Cursor`].
 
+pub mod clock;
 mod cursor;
-pub mod encoding;
-pub mod flattened;
 mod index;
-pub mod json;
 mod line;
-pub mod spaces;
-pub mod spelled;
+mod syntax;
 pub mod terminal;
 
 use std::io;
@@ -16,20 +13,20 @@ use std::ops::ControlFlow;
 pub use cursor::{Cursor, PART_BYTES, Pause, Place};
 pub use index::{Index, Part};
 pub use line::Line;
+pub use syntax::{Parts, Split, Syntax, Tag};
 
-use crate::envelope::Format;
 use crate::store::Bytes;
 use crate::units::{LineNo, LineRange};
 
 /// A log's text, readable from any line that the first pass has reached.
 pub struct Text {
     pub bytes: Bytes,
-    pub format: &'static Format,
+    pub format: Syntax,
     pub index: Index,
 }
 
 impl Text {
-    pub fn new(bytes: Bytes, format: &'static Format) -> Self {
+    pub fn new(bytes: Bytes, format: Syntax) -> Self {
         Self { bytes, format, index: Index::default() }
     }
 

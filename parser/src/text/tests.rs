@@ -14,8 +14,8 @@ use crate::testing::seeded;
 fn indexed(bytes: &[u8], chunk: usize, spacing: u64) -> Text {
     let mut spool = Spool::new(Rc::new(MemoryStore::default()));
     let format = envelope::by_name("plain").unwrap();
-    let mut text = Text { index: Index::with_spacing(spacing), ..Text::new(spool.bytes(), format) };
-    let mut cursor = Cursor::new(spool.bytes(), format, Place::default());
+    let mut text = Text { index: Index::with_spacing(spacing), ..Text::new(spool.bytes(), format.syntax()) };
+    let mut cursor = Cursor::new(spool.bytes(), format.syntax(), Place::default());
     let mut read = || {
         cursor.read(u64::MAX, |line| {
             text.index.record(line);

@@ -2,13 +2,13 @@
 
 use super::{Program, Runs};
 use crate::envelope::scan::{self, digits, number};
-use crate::report::schema::Verdict;
 use crate::units::LineNo;
+use crate::verdict::Verdict;
 
 /// Turns are a blank line apart. A `#3` further from the last is a stack frame or a list.
 const REACH: u64 = 3;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Steps {
     /// The step whose turn it is, and its latest line.
     latest: Option<(i64, LineNo)>,

@@ -2,7 +2,7 @@
 
 use super::{Program, Runs, starts_with_any};
 use crate::outline::Rank;
-use crate::report::schema::Verdict;
+use crate::verdict::Verdict;
 
 pub fn maven(text: &str, runs: &mut Runs) {
     let Some(message) = text.strip_prefix("[INFO] ") else { return };

@@ -11,15 +11,15 @@ mod shell;
 mod suites;
 mod test_times;
 
-use crate::envelope::Tag;
 use crate::outline::{Builder, Rank, SectionId, SectionKind};
-use crate::report::schema::Verdict;
 use crate::text::Line;
+use crate::text::Tag;
+use crate::verdict::Verdict;
 
 /// A heading does not scroll sideways, so a longer line keeps a row of its own.
 const HEADING_BYTES: usize = 160;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Tools {
     shell: shell::Shell,
     progress: native::Progress,

@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use super::{Program, Runs, starts_with_any};
 use crate::envelope::scan::{digits, number};
 use crate::outline::Rank;
-use crate::report::schema::Verdict;
 use crate::units::Micros;
+use crate::verdict::Verdict;
 
 /// How ninja's edges begin under CMake, Meson and GN. Other tools count `[1/9]` too.
 const EDGES: [&str; 15] = [
@@ -28,7 +28,7 @@ const EDGES: [&str; 15] = [
 ];
 
 /// Lines that count work: ninja's `[3/54]` and make's `[ 45%]`.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Progress {
     count: i64,
     last_edge_time: Option<Micros>,

@@ -1,7 +1,7 @@
 //! pip and cargo.
 
 use super::{Program, Runs, starts_with_any};
-use crate::report::schema::Verdict;
+use crate::verdict::Verdict;
 
 const PIP: &str = "pip install";
 

@@ -1,11 +1,11 @@
 //! Commands that a shell traces (`+ command`) or that the CI system echoes.
 
 use super::starts_step;
-use crate::envelope::Tag;
 use crate::outline::{Builder, Rank};
-use crate::report::schema::Verdict;
 use crate::text::Line;
+use crate::text::Tag;
 use crate::units::LineNo;
+use crate::verdict::Verdict;
 
 /// These end the command before them, but what follows them is not their output.
 const BUILTINS: [&str; 24] = [
@@ -15,7 +15,7 @@ const BUILTINS: [&str; 24] = [
 /// Traced right after a command, these are the rest of its pipeline.
 const FILTERS: [&str; 11] = ["awk", "cut", "grep", "head", "sed", "sort", "tail", "tee", "tr", "ts", "xcpretty"];
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Shell {
     /// The added lines of a diff look like traces.
     pub is_in_diff: bool,

@@ -2,7 +2,7 @@
 
 use super::{Program, Runs};
 use crate::envelope::scan;
-use crate::report::schema::Verdict;
+use crate::verdict::Verdict;
 
 pub fn line(text: &str, runs: &mut Runs) {
     if text.starts_with("==") {

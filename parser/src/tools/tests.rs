@@ -105,8 +105,8 @@ fn test_durations_are_read_from_each_runner() {
         ("##teamcity[testFinished name='a' duration='1500']", "a"),
     ];
     for (line, name) in cases {
-        let workspace = read(format!("{line}\n"));
-        let tests = &outline_of(first_log(&workspace)).slowest_tests;
+        let entries = read(format!("{line}\n"));
+        let tests = &outline_of(first_log(&entries)).slowest_tests;
         assert_eq!(tests.iter().map(|test| (&*test.name, test.duration)).collect::<Vec<_>>(), [(name, 1_500_000)]);
     }
 }

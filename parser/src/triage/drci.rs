@@ -4,9 +4,9 @@ use memchr::memmem;
 use serde_json::{Map, Value};
 
 use super::{Job, Table, grouping, mend};
-use crate::report::schema::Verdict;
 use crate::text::terminal::{Screen, Style};
 use crate::units::LineNo;
+use crate::verdict::Verdict;
 use crate::words::clip;
 
 /// A report is read in one go, so a larger file opens as ordinary JSON. This holds some 3,000 jobs.

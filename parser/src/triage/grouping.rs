@@ -5,10 +5,9 @@ use std::cmp::Reverse;
 use foldhash::{HashMap, HashSet};
 
 use super::{Group, Job, Table};
-use crate::order::Order;
-use crate::report::schema::Verdict;
 use crate::shape::Shape;
 use crate::units::Micros;
+use crate::verdict::Verdict;
 
 /// More are given only where it takes more to set a group apart.
 const MOST_SHARED_WORDS: usize = 3;
@@ -24,7 +23,7 @@ pub fn table(title: Option<String>, jobs: Vec<Job>) -> Table {
         }
         groups[place].jobs.push(job);
     }
-    groups.order_by_key(|group| {
+    groups.sort_by_key(|group| {
         let urgency = [Verdict::Failed, Verdict::Unknown, Verdict::Passed].iter().position(|it| *it == group.verdict);
         // A job that only checks the others' results fails after the one that matters.
         let ended = group.jobs.iter().filter_map(|job| job.ended).min().unwrap_or(Micros::MAX);

@@ -1,38 +1,16 @@
 //! Many jobs at once: which failed, and which failed in the same way.
 
-pub(crate) mod diagnosis;
 pub(crate) mod drci;
 mod grouping;
 mod mend;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use grouping::table;
+pub use grouping::table;
 
-use crate::report::schema::Verdict;
 use crate::units::{LineNo, Micros};
-use crate::workspace::{LogId, Workspace};
-
-/// The Files list: every listed log, also those still being read.
-pub fn files(workspace: &Workspace) -> Table {
-    let jobs = workspace.logs().map(|(id, log)| {
-        let analysis = log.analysis();
-        let cause = analysis.and_then(|analysis| analysis.diagnosis.causes.first());
-        Job {
-            name: log.job().or(log.member.as_deref()).unwrap_or(&log.path).to_owned(),
-            verdict: analysis.map_or(Verdict::Unknown, |analysis| analysis.diagnosis.verdict),
-            failure: cause.map(|cause| cause.text.clone()),
-            is_wrapper: cause.is_some_and(|cause| cause.is_wrapper),
-            line: cause.map(|cause| cause.line),
-            log: Some(id),
-            is_pending: analysis.is_none(),
-            duration: analysis.and_then(|analysis| analysis.outline.duration),
-            ended: analysis.and_then(|it| it.outline.epoch?.micros.checked_add(it.outline.duration?)),
-            ..Job::default()
-        }
-    });
-    grouping::table(None, jobs.collect())
-}
+use crate::verdict::Verdict;
+use crate::work::LogId;
 
 /// Jobs grouped by how they failed: the Files list, or a failure report.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

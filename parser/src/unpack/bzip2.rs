@@ -3,7 +3,7 @@
 use bzip2::{Decompress, Status};
 
 use super::{OUT_BYTES, after_the_end, cut_off, damaged};
-use crate::intake::stream::Filter;
+use crate::filter::Filter;
 
 const KIND: &str = "bzip2";
 

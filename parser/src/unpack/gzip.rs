@@ -3,7 +3,7 @@
 use flate2::{Decompress, FlushDecompress, Status};
 
 use super::{OUT_BYTES, after_the_end, cut_off, damaged, little};
-use crate::intake::stream::Filter;
+use crate::filter::Filter;
 
 pub const MAGIC: &[u8] = b"\x1f\x8b\x08";
 const KIND: &str = "gzip";

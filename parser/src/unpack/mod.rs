@@ -9,8 +9,8 @@ mod zstd;
 
 use std::io;
 
-use crate::intake::UNIT_BYTES;
-use crate::intake::stream::Filter;
+use crate::filter::Filter;
+use crate::filter::UNIT_BYTES;
 use crate::store::Bytes;
 
 /// About how much a decompressor writes in one piece of work.

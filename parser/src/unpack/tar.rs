@@ -3,7 +3,7 @@
 use std::io;
 
 use super::{Archive, Listing, cut_off};
-use crate::intake::UNIT_BYTES;
+use crate::filter::UNIT_BYTES;
 use crate::store::Bytes;
 
 const BLOCK: usize = 512;

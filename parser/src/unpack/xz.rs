@@ -3,7 +3,7 @@
 use xz4rust::{DICT_SIZE_MIN, XzDecoder, XzError};
 
 use super::{OUT_BYTES, after_the_end, cut_off, damaged, unsupported};
-use crate::intake::stream::Filter;
+use crate::filter::Filter;
 
 pub const MAGIC: &[u8] = b"\xfd7zXZ\0";
 const KIND: &str = "xz";

@@ -11,8 +11,8 @@ use super::gzip::Deflate;
 use super::xz::Xz;
 use super::zstd::Zstd;
 use super::{Archive, Listing, OUT_BYTES, cut_off, damaged, little, unsupported};
-use crate::intake::UNIT_BYTES;
-use crate::intake::stream::{Filter, unreadable};
+use crate::filter::UNIT_BYTES;
+use crate::filter::{Filter, unreadable};
 use crate::store::Bytes;
 
 const KIND: &str = "zip";

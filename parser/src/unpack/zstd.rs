@@ -6,7 +6,7 @@ use ruzstd::decoding::errors::FrameDecoderError;
 use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 
 use super::{OUT_BYTES, after_the_end, cut_off, damaged, little, unsupported};
-use crate::intake::stream::Filter;
+use crate::filter::Filter;
 
 const KIND: &str = "zstd";
 const MAGIC: &[u8] = b"\x28\xb5\x2f\xfd";

@@ -1,9 +1,9 @@
 //! Takes the view to where a link says.
 
 use leptos::prelude::*;
-use whyred_parser::export::fingerprint::Likeness;
-use whyred_parser::view::{Change, Folds};
-use whyred_parser::workspace::LogId;
+use whyred_engine::export::fingerprint::Likeness;
+use whyred_engine::view::{Change, Folds};
+use whyred_engine::workspace::LogId;
 
 use super::history::Visit;
 use crate::host::sleep;

@@ -1,7 +1,7 @@
 //! What the address and the page's own manifest ask to open.
 
 use leptos::prelude::*;
-use whyred_parser::export::index::Index;
+use whyred_engine::export::index::Index;
 
 use crate::host::{fetch, one_file, rules};
 use crate::queries::open::RuleFile;

@@ -9,11 +9,11 @@ mod tests;
 use std::str::FromStr;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use whyred_engine::export::fingerprint::Fingerprint;
+use whyred_engine::view::{Filter, FoldBase, Folds, Pattern, RowKey};
 use whyred_parser::diagnose::Severity;
-use whyred_parser::export::fingerprint::Fingerprint;
 use whyred_parser::secrets;
 use whyred_parser::units::{LineNo, LineRange};
-use whyred_parser::view::{Filter, FoldBase, Folds, Pattern, RowKey};
 
 pub use query::{Wanted, is_local};
 

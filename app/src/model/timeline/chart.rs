@@ -4,7 +4,8 @@ use whyred_parser::Verdict;
 use whyred_parser::compare;
 use whyred_parser::diagnose::{Diagnosis, Mark, Severity};
 use whyred_parser::log::Log;
-use whyred_parser::outline::{SectionId, Span, timing};
+use whyred_parser::outline::{SectionId, Span};
+use whyred_parser::timing;
 use whyred_parser::units::{LineRange, Micros, SECOND};
 use whyred_parser::words;
 

@@ -1,7 +1,7 @@
 //! What the timeline says about a bar, on it and in the tip.
 
 use whyred_parser::Verdict;
-use whyred_parser::outline::timing::{Silence, Timing, short_name};
+use whyred_parser::timing::{Silence, Timing, short_name};
 use whyred_parser::units::SECOND;
 use whyred_parser::words;
 

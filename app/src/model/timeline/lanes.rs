@@ -1,12 +1,11 @@
 //! Many logs on one axis.
 
+use whyred_engine::workspace::{LogId, Workspace};
 use whyred_parser::Verdict;
 use whyred_parser::log::Log;
-use whyred_parser::order::Order;
 use whyred_parser::outline::Outline;
 use whyred_parser::units::Micros;
 use whyred_parser::words;
-use whyred_parser::workspace::{LogId, Workspace};
 
 use super::ruler::clocked;
 use super::{Bar, Chart, Frame, Kind, Mode, Range, Reach, Target};
@@ -40,7 +39,7 @@ pub fn of(workspace: &Workspace, shown: LogId, frame: Frame) -> Chart {
     let starts = shared_starts(&lanes);
     let mut order: Vec<(Micros, usize)> =
         (0..lanes.len()).map(|index| (starts.as_ref().map_or(0, |starts| starts[index]), index)).collect();
-    order.order();
+    order.sort();
     let end = order.iter().map(|&(start, index)| start + lanes[index].duration).max().unwrap_or(1);
     let whole = Range::new(0.0, end as f64);
     let (reach, shown) = (frame.reach(whole), workspace.reopened_from(shown).unwrap_or(shown));
@@ -78,7 +77,7 @@ fn top_down(rows: &[Vec<Bar>]) -> Vec<usize> {
     let weight = |bar: &Bar| if bar.status == Verdict::Failed { Micros::MAX } else { bar.duration.unwrap_or(0) };
     let rank = |row: &Vec<Bar>| if rows.len() > ROWS_APART { -row.iter().map(weight).max().unwrap_or(0) } else { 0 };
     let mut ranked: Vec<(Micros, usize)> = rows.iter().map(rank).zip(0..).collect();
-    ranked.order();
+    ranked.sort();
     ranked.into_iter().map(|(_, index)| index).collect()
 }
 

@@ -11,11 +11,11 @@ mod stack;
 mod tests;
 
 use serde::{Deserialize, Serialize};
+use whyred_engine::view::RowKey;
+use whyred_engine::workspace::LogId;
 use whyred_parser::Verdict;
 use whyred_parser::compare::is_notable_change;
 use whyred_parser::units::{LineNo, LineRange, Micros};
-use whyred_parser::view::RowKey;
-use whyred_parser::workspace::LogId;
 
 pub use scale::Range;
 

@@ -1,9 +1,9 @@
 //! Sections as rows of bars. What is too small to see is merged, so the bars are bounded by the pixels.
 
+use whyred_engine::view::header_key;
 use whyred_parser::Verdict;
 use whyred_parser::outline::{Section, SectionId, SectionKind};
 use whyred_parser::units::Micros;
-use whyred_parser::view::header_key;
 
 use super::ruler::Ruler;
 use super::{Bar, Kind, Range, Reach, Target};

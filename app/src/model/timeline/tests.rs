@@ -2,10 +2,10 @@ use std::fmt::Write;
 use std::rc::Rc;
 
 use proptest::prelude::*;
+use whyred_engine::workspace::{Options, Workspace};
 use whyred_parser::log::Log;
-use whyred_parser::outline::timing::Timing;
 use whyred_parser::store::{Bytes, MemoryStore};
-use whyred_parser::workspace::{Options, Workspace};
+use whyred_parser::timing::Timing;
 
 use super::layout::{AXIS_PX, Direction, Layout, ROW_PX};
 use super::ruler::Ruler;

@@ -1,7 +1,7 @@
 //! The bar above the rows. It names the sections that the top of the screen is in.
 
 use leptos::prelude::*;
-use whyred_parser::view::FoldBase;
+use whyred_engine::view::FoldBase;
 
 use crate::queries::reading::{Crumb, Enclosing};
 use crate::state::{App, Spot};

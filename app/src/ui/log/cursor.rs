@@ -3,8 +3,8 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use web_sys::KeyboardEvent;
+use whyred_engine::view::{Row, RowKind};
 use whyred_parser::units::{LineNo, LineRange};
-use whyred_parser::view::{Row, RowKind};
 
 use super::row;
 use crate::model::viewport::ROW_PX;

@@ -2,9 +2,9 @@
 
 use leptos::prelude::*;
 use leptos::task::{spawn_local, tick};
+use whyred_engine::view::{Change, Filter, RowKey, Target, Window};
 use whyred_parser::Verdict;
 use whyred_parser::units::{LineNo, LineRange};
-use whyred_parser::view::{Change, Filter, RowKey, Target, Window};
 use whyred_parser::words;
 
 use super::scroller::{Anchor, Scroller};

@@ -13,7 +13,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use leptos::prelude::*;
 use leptos::tachys::view::keyed::keyed;
 use web_sys::MouseEvent;
-use whyred_parser::view::{Row, RowKind};
+use whyred_engine::view::{Row, RowKind};
 
 pub use cursor::{KEYS, fold_here, handle_key};
 

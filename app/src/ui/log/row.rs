@@ -1,10 +1,10 @@
 //! One row. Text from the log only ever becomes text nodes.
 
 use leptos::prelude::*;
-use whyred_parser::shape::noise::NoiseKind;
+use whyred_engine::noise::NoiseKind;
+use whyred_engine::view::{Body, Counts, Fold, FoldKind, Header, Level, Row, RowKey, RowKind, Segment};
 use whyred_parser::text::terminal::Style;
 use whyred_parser::units::{LineRange, Micros, SECOND};
-use whyred_parser::view::{Body, Counts, Fold, FoldKind, Header, Level, Row, RowKey, RowKind, Segment};
 use whyred_parser::{Verdict, words};
 
 use crate::model::link::Link;

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, MouseEvent};
-use whyred_parser::view::Ruler;
+use whyred_engine::view::Ruler;
 
 use crate::state::{App, Destination, Spot};
 

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Node, Selection};
-use whyred_parser::view::{Row, TextPoint};
+use whyred_engine::view::{Row, TextPoint};
 
 use super::row::drawn_body;
 use super::scroller::Scroller;

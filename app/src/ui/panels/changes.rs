@@ -1,7 +1,7 @@
 //! The Changes panel: how the log differs from the passing run.
 
 use leptos::prelude::*;
-use whyred_parser::view::RowKey;
+use whyred_engine::view::RowKey;
 use whyred_parser::words;
 
 use super::entry::{Entry, list, more, note};

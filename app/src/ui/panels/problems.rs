@@ -1,9 +1,9 @@
 //! The Problems panel: causes, failed tests, other errors and warnings.
 
 use leptos::prelude::*;
+use whyred_engine::view::Sought;
 use whyred_parser::diagnose::Tests;
 use whyred_parser::units::LineNo;
-use whyred_parser::view::Sought;
 use whyred_parser::words;
 
 use super::entry::{Entry, PAGE, list, more, note};

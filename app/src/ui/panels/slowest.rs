@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use whyred_parser::outline::TestTime;
-use whyred_parser::outline::timing::{Interrupted, Quote, Silence, SlowSection, Timing, short_name};
+use whyred_parser::timing::{Interrupted, Quote, Silence, SlowSection, Timing, short_name};
 use whyred_parser::units::{LineNo, Micros};
 use whyred_parser::words;
 

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use whyred_parser::export::Secrets;
+use whyred_engine::export::Secrets;
 
 use super::links::mask_switch;
 use super::{live, note, primary, warning};

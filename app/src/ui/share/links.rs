@@ -1,9 +1,9 @@
 //! Sharing a link: to the log at its address, or to an excerpt that the link itself carries.
 
 use leptos::prelude::*;
+use whyred_engine::view::is_web_address;
 use whyred_parser::secrets::is_signed_url;
 use whyred_parser::units::LineRange;
-use whyred_parser::view::is_web_address;
 use whyred_parser::words;
 
 use super::{live, note, outgoing, warning};

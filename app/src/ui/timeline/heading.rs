@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use web_sys::MouseEvent;
-use whyred_parser::outline::timing::{Highlight, Interrupted, short_name};
+use whyred_parser::timing::{Highlight, Interrupted, short_name};
 use whyred_parser::units::SECOND;
 use whyred_parser::words;
 

@@ -1,7 +1,7 @@
 //! One frame of the timeline.
 
 use whyred_parser::Verdict;
-use whyred_parser::outline::timing::Timing;
+use whyred_parser::timing::Timing;
 
 use super::pen::{Area, Colour, Pen};
 use crate::model::timeline::labels::{self, Label};

@@ -3,9 +3,9 @@
 use leptos::html::Div;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use whyred_parser::outline::timing::Timing;
+use whyred_engine::view::{Change, RowKey};
+use whyred_parser::timing::Timing;
 use whyred_parser::units::LineRange;
-use whyred_parser::view::{Change, RowKey};
 
 use crate::model::timeline::layout::Layout;
 use crate::model::timeline::{Bar, Chart, Frame, Kind, Mode, Range, Target};

@@ -5,7 +5,6 @@ mod mentions;
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::order::Order;
 use crate::units::LineNo;
 
 const MOST_NAMES: usize = 50_000;
@@ -88,7 +87,7 @@ impl Versions {
             Some(VersionChange { name: now.name.clone(), kind: now.kind, from, to, line, baseline_line })
         };
         let mut changes: Vec<VersionChange> = self.named.iter().filter_map(change).collect();
-        changes.order_by(|one, other| (one.line, &one.name).cmp(&(other.line, &other.name)));
+        changes.sort_by(|one, other| (one.line, &one.name).cmp(&(other.line, &other.name)));
         changes
     }
 }

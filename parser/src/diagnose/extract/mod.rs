@@ -9,11 +9,10 @@ use foldhash::HashMap;
 use super::blocks::Blocks;
 use super::excerpt::Excerpt;
 use super::finding::{Finding, Sighting};
-use super::prefix::Level;
 use super::{Severity, guess, headline, restated, vague};
 use crate::evidence::counts::{self, Counts};
+use crate::evidence::prefix::Level;
 use crate::evidence::rules::{Hit, Role, Rules};
-use crate::order::Order;
 use crate::units::{LineNo, LineRange};
 
 /// From this weight a rule knows better than a `WARNING:` in its line, as with a sanitizer's report.
@@ -54,7 +53,7 @@ pub fn read<'a>(excerpts: &[Excerpt], rules: &'a Rules) -> Reading<'a> {
             pass.note_last_words();
         }
     }
-    reading.findings.order_by_key(|finding| finding.at.line);
+    reading.findings.sort_by_key(|finding| finding.at.line);
     hindsight::restore_futile_retries(&mut reading);
     restated::mark(&mut reading.findings);
     reading

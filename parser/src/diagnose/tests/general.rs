@@ -1,7 +1,7 @@
 //! Tools that no rule knows.
 
 use super::*;
-use crate::report::schema::Verdict;
+use crate::verdict::Verdict;
 
 fn first_cause(output: &str) -> String {
     diagnosis(&failing(output)).causes[0].text.clone()

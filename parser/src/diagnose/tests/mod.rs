@@ -9,10 +9,10 @@ mod verdicts;
 use std::rc::Rc;
 
 use super::Diagnosis;
+use crate::analyze::read_all;
 use crate::evidence::rules::Rules;
-use crate::store::{Bytes, MemoryStore};
+use crate::log::Options;
 use crate::testing;
-use crate::workspace::{Options, Workspace};
 
 /// The lines that [`step`] puts before a step's output.
 const STEP_LINES: u64 = 4;
@@ -24,14 +24,11 @@ fn diagnosis(log: &str) -> Diagnosis {
 
 fn diagnosis_with(rules: &str, log: &str) -> Diagnosis {
     let options = Options { rules: Rc::new(Rules::with_file(rules).unwrap()), ..Options::default() };
-    let mut workspace = Workspace::new(Rc::new(MemoryStore::default()), options);
-    workspace.add("test.log", Bytes::from(log.as_bytes().to_vec()));
-    workspace.run();
-    of(&workspace)
+    of(&read_all("test.log", log.as_bytes(), &options))
 }
 
-fn of(workspace: &Workspace) -> Diagnosis {
-    testing::first_log(workspace).analysis().unwrap().diagnosis.clone()
+fn of(entries: &[crate::log::Entry]) -> Diagnosis {
+    testing::first_log(entries).analysis().unwrap().diagnosis.clone()
 }
 
 /// A step of a GitHub Actions job.

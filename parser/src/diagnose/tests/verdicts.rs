@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::outline::Ending;
-use crate::report::schema::Verdict;
+use crate::verdict::Verdict;
 
 const TRACEBACK: &str = "Traceback (most recent call last):\n  File \"a.py\", line 1, in <module>\nKeyError: 'a'\n";
 

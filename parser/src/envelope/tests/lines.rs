@@ -8,8 +8,8 @@ use crate::units::seconds;
 /// The format, then each line as `time tag text`.
 #[track_caller]
 fn check(log: &str, expected: &[&str]) {
-    let workspace = read(log);
-    let text = &first_log(&workspace).text;
+    let entries = read(log);
+    let text = &first_log(&entries).text;
     let mut rows = vec![text.format.name.to_owned()];
     let read = text.read(text.lines(), |line| {
         let time = line.time.map_or("-".into(), |time| seconds(time).to_string());

@@ -6,7 +6,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::{Block, Headline, Pattern, Role, Rule};
-use crate::diagnose::prefix;
+use crate::evidence::prefix;
 use crate::words::clip;
 
 const VERSION: u64 = 1;

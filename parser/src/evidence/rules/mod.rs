@@ -152,7 +152,7 @@ impl Rules {
     #[inline]
     pub fn own_role(&self, shown: &str) -> Option<Role> {
         self.own.as_ref()?;
-        Some(self.find_own(shown, crate::diagnose::prefix::split(shown).bare)?.rule.role)
+        Some(self.find_own(shown, crate::evidence::prefix::split(shown).bare)?.rule.role)
     }
 
     /// The first rule that fits. Built-in rules see the line bare of its prefixes; a team's see it both ways.

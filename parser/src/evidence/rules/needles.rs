@@ -5,7 +5,6 @@ use aho_corasick::dfa::DFA;
 use regex_syntax::hir::{Class, Hir, HirKind};
 
 use super::starts::Starts;
-use crate::order::Order;
 
 /// In lower case.
 type Needle = Vec<u8>;
@@ -34,7 +33,7 @@ impl Gate {
                 None => ungated.push(place),
             }
         }
-        pairs.order();
+        pairs.sort();
         let alike = || pairs.chunk_by(|one, other| one.0 == other.0);
         let searcher = DFA::builder().ascii_case_insensitive(true).build(alike().map(|run| &run[0].0)).ok();
         if searcher.is_none() {
@@ -53,7 +52,7 @@ impl Gate {
         {
             places.extend(self.owners[found.pattern()].iter().filter(may_start));
         }
-        places.order();
+        places.sort();
         places.dedup();
         places
     }

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::diagnose::prefix;
+use crate::evidence::prefix;
 
 /// Every built-in sample line, for other tests to build logs from.
 pub fn samples() -> Vec<&'static str> {

@@ -1,10 +1,10 @@
 //! What recognisers learn after a section has opened: its status and duration, and how the log ended.
 
 use super::{Builder, TITLE_BYTES, set_title};
-use crate::order::keep_largest;
+use crate::largest::keep_largest;
 use crate::outline::{Ending, Origin, Outcome, Section, SectionId, SectionKind, Span, TestTime};
-use crate::report::schema::Verdict;
 use crate::units::Micros;
+use crate::verdict::Verdict;
 use crate::words::clip;
 
 const MOST_TESTS: usize = 100;

@@ -5,12 +5,12 @@
 
 mod facts;
 
-use super::clock::Clock;
 use super::pace::Pace;
 use super::{Outline, Section, SectionId, SectionKind, Span};
-use crate::report::schema::Verdict;
 use crate::text::Line;
+use crate::text::clock::Clock;
 use crate::units::{LineNo, LineRange, Micros, SECOND};
+use crate::verdict::Verdict;
 use crate::words::number;
 
 pub const MOST_SECTIONS: usize = 200_000;
@@ -68,6 +68,7 @@ pub enum Rank {
     Item,
 }
 
+#[derive(Clone)]
 struct Open {
     id: SectionId,
     rank: Option<Rank>,
@@ -77,7 +78,7 @@ struct Open {
     seen_at_rest: Option<Micros>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Builder {
     outline: Outline,
     pace: Pace,

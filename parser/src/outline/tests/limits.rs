@@ -1,19 +1,17 @@
-use std::ops::ControlFlow;
-use std::rc::Rc;
-
 use proptest::prelude::*;
+use std::ops::ControlFlow;
 
 use super::{assert_sound, github, outline_of};
+use crate::analyze::read_all;
 use crate::envelope::FORMATS;
+use crate::log::Options;
 use crate::outline::{Outline, Span};
-use crate::report::schema::Verdict;
-use crate::store::{Bytes, MemoryStore};
 use crate::testing::{first_log, read, seeded};
-use crate::workspace::{Options, Workspace};
+use crate::verdict::Verdict;
 
 fn sound_outline(log: &str) -> Outline {
-    let workspace = read(log);
-    let log = first_log(&workspace);
+    let entries = read(log);
+    let log = first_log(&entries);
     assert_sound(outline_of(log), log.text.line_count());
     outline_of(log).clone()
 }
@@ -93,10 +91,8 @@ proptest! {
     fn any_mix_of_markers_gives_a_sound_outline_in_every_format(pieces in prop::collection::vec(prop::sample::select(PIECES), 1..300)) {
         let input = format!("start{}", pieces.concat());
         for format in FORMATS {
-            let mut workspace = Workspace::new(Rc::new(MemoryStore::default()), Options { format: Some(format), ..Options::default() });
-            workspace.add("test.log", Bytes::from(input.clone().into_bytes()));
-            workspace.run();
-            for (_, log) in workspace.logs() {
+            let entries = read_all("test.log", input.as_bytes(), &Options { format: Some(format), ..Options::default() });
+            for log in entries.iter().filter_map(|entry| entry.log()) {
                 assert_sound(outline_of(log), log.text.line_count());
                 prop_assert!(!crate::report::text::of(log).contains('\x1b'));
                 let mut times = Vec::new();

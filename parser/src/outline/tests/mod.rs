@@ -5,9 +5,9 @@ mod timing;
 
 use super::{Outline, SectionKind};
 use crate::log::Log;
-use crate::report::schema::Verdict;
 use crate::testing::{first_log, read};
 use crate::units::seconds;
+use crate::verdict::Verdict;
 
 /// Turns lines such as `12 text` into a GitHub log. A line with no seconds gets no stamp.
 pub fn github(lines: &str) -> String {
@@ -27,8 +27,8 @@ pub fn outline_of(log: &Log) -> &Outline {
 
 /// The format, the CI system's outcome and the duration, then a line for each section.
 pub fn describe(input: &str) -> String {
-    let workspace = read(input);
-    let log = first_log(&workspace);
+    let entries = read(input);
+    let log = first_log(&entries);
     let outline = outline_of(log);
     assert_sound(outline, log.text.line_count());
     let time = |time: Option<i64>| time.map(|time| format!(" {}s", seconds(time))).unwrap_or_default();

@@ -1,7 +1,7 @@
 use super::{github, outline_of};
 use crate::outline::Span;
-use crate::outline::timing::Timing;
 use crate::testing::{first_log, read};
+use crate::timing::Timing;
 use crate::units::{LineNo, LineRange, SECOND};
 
 fn timing(log: &str) -> Timing {
@@ -44,8 +44,8 @@ fn output_with_no_clock_is_no_silence_and_gives_no_duration() {
     let log = format!(
         "Executing(%build): sh\n{output}2026-03-01 10:00:00,000 a\n{output}2026-03-01 10:09:00,000 b\n{output}Executing(%install): sh\n"
     );
-    let workspace = read(log);
-    let (outline, timing) = (outline_of(first_log(&workspace)), Timing::of(first_log(&workspace)).unwrap());
+    let entries = read(log);
+    let (outline, timing) = (outline_of(first_log(&entries)), Timing::of(first_log(&entries)).unwrap());
     let span = Span { start: 0, end: 540 * SECOND };
     assert_eq!((outline.sections[0].duration, outline.sections[0].timed), (None, Some(span)));
     assert_eq!(outline.untimed.iter().map(|stretch| stretch.between).collect::<Vec<_>>(), [None, Some(span), None]);
@@ -56,31 +56,31 @@ fn output_with_no_clock_is_no_silence_and_gives_no_duration() {
 
 #[test]
 fn steady_output_looks_steady_between_the_clocks_samples() {
-    let workspace = read(github(&(0..20_000).map(|second| format!("{second} line\n")).collect::<String>()));
-    let density = outline_of(first_log(&workspace)).density(Span { start: 100 * SECOND, end: 200 * SECOND }, 50);
+    let entries = read(github(&(0..20_000).map(|second| format!("{second} line\n")).collect::<String>()));
+    let density = outline_of(first_log(&entries)).density(Span { start: 100 * SECOND, end: 200 * SECOND }, 50);
     assert!(density.iter().all(|slice| (1.0..4.0).contains(&slice.lines)), "{density:?}");
 }
 
 #[test]
 fn one_date_is_no_clock() {
-    let workspace = read("Released on\n2026-03-01 10:00:00 by the bot\nand more\nand more\n");
-    let outline = outline_of(first_log(&workspace));
+    let entries = read("Released on\n2026-03-01 10:00:00 by the bot\nand more\nand more\n");
+    let outline = outline_of(first_log(&entries));
     assert_eq!((outline.duration, outline.epoch, outline.time_near(LineNo(2))), (None, None, None));
 }
 
 #[test]
 fn a_long_wait_is_placed_before_the_line_that_ended_it() {
     for ending in ["", "2026-03-01 13:00:01 d\n"] {
-        let workspace = read(format!("2026-03-01 10:00:00 a\n2026-03-01 10:00:01 b\n2026-03-01 13:00:01 c\n{ending}"));
-        let gap = outline_of(first_log(&workspace)).gaps[0];
+        let entries = read(format!("2026-03-01 10:00:00 a\n2026-03-01 10:00:01 b\n2026-03-01 13:00:01 c\n{ending}"));
+        let gap = outline_of(first_log(&entries)).gaps[0];
         assert_eq!((gap.line.0, gap.duration / SECOND, gap.untimed_lines), (2, 10_800, 0));
     }
 }
 
 #[test]
 fn a_clock_that_steps_back_is_named_and_the_total_is_a_lower_bound() {
-    let workspace = read(github("5000 a\n5010 b\n100 c\n100 d\n105 Cleaning up orphan processes"));
-    let log = first_log(&workspace);
+    let entries = read(github("5000 a\n5010 b\n100 c\n100 d\n105 Cleaning up orphan processes"));
+    let log = first_log(&entries);
     assert!(log.notices()[0].starts_with("The clock steps back"));
     assert_eq!(Timing::of(log).unwrap().summary, "Passed in at least 15s.");
 }
@@ -99,8 +99,8 @@ fn a_time_out_says_what_was_running() {
 
 #[test]
 fn times_and_lines_lead_to_each_other() {
-    let workspace = read(github("0 a\n10 b\nrest of b\n70 c\n80 d"));
-    let log = first_log(&workspace);
+    let entries = read(github("0 a\n10 b\nrest of b\n70 c\n80 d"));
+    let log = first_log(&entries);
     let outline = outline_of(log);
     let line_at = |time: i64| outline.line_at(&log.text, time * SECOND).unwrap().unwrap().0;
     assert_eq!([-5, 0, 10, 69, 70, 999].map(line_at), [1, 1, 2, 2, 4, 5]);

@@ -123,13 +123,13 @@ fn links_cover_their_text() {
 #[test]
 fn colour_carries_across_lines_and_ends_at_a_step() {
     let lines = ["##[group]Run a", "##[endgroup]", "\x1b[31mred", "still", "##[group]Run b", "plain"];
-    let workspace = read(lines.map(|line| format!("2026-03-01T10:00:00.0000000Z {line}\n")).concat());
+    let entries = read(lines.map(|line| format!("2026-03-01T10:00:00.0000000Z {line}\n")).concat());
     let mut colours = Vec::new();
     let visit = |line: &Line| {
         colours.push(line.style.foreground);
         ControlFlow::Continue(())
     };
-    first_log(&workspace).text.read(LineRange::new(LineNo(4), LineNo(6)), visit).unwrap();
+    first_log(&entries).text.read(LineRange::new(LineNo(4), LineNo(6)), visit).unwrap();
     assert_eq!(colours, [Colour::Indexed(1), Colour::Default, Colour::Default]);
 }
 
@@ -137,13 +137,13 @@ fn colour_carries_across_lines_and_ends_at_a_step() {
 #[test]
 fn floods_of_returns_and_unfinished_escapes_keep_the_last_words() {
     for (flood, times) in [("\r", 10_000_000), ("x\r", 500_000), ("\x1b]", 500_000), ("\x1b[1;", 300_000)] {
-        let workspace = read(format!("first\nsecond\n{}the end\nlast\n", flood.repeat(times)));
+        let entries = read(format!("first\nsecond\n{}the end\nlast\n", flood.repeat(times)));
         let mut shown = String::new();
         let visit = |line: &Line| {
             shown += line.text;
             ControlFlow::Continue(())
         };
-        first_log(&workspace).text.read(LineRange::ALL, visit).unwrap();
+        first_log(&entries).text.read(LineRange::ALL, visit).unwrap();
         assert!(shown.ends_with("he endlast") && shown.len() < 100, "{flood:?} left {} bytes", shown.len());
     }
 }

@@ -1,0 +1,87 @@
+//! A site's index: what is known of each log without downloading it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::workspace::LogId;
+use whyred_parser::log::Log;
+use whyred_parser::secrets;
+use whyred_parser::triage::{self, Job, Table};
+use whyred_parser::units::{self, SECOND};
+use whyred_parser::verdict::Verdict;
+
+pub const NAME: &str = "whyred-index.json";
+pub const VERSION: u32 = 1;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Index {
+    pub version: u32,
+    pub files: Vec<File>,
+    /// The viewer's files, each with the hash of what whyred wrote there.
+    pub viewer: Vec<(String, String)>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct File {
+    /// Inside the folder of logs.
+    pub path: String,
+    /// Relative to the index. Empty for a file that was not published.
+    pub url: String,
+    /// Changes when the file has to be read again.
+    pub stamp: String,
+    /// The hash of the copy that whyred wrote.
+    pub copy: Option<String>,
+    pub logs: Vec<Summary>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Summary {
+    /// The path inside an archive.
+    pub member: Option<String>,
+    pub verdict: Verdict,
+    pub duration_s: Option<f64>,
+    /// With likely secrets masked.
+    pub cause: Option<String>,
+    pub is_wrapper: bool,
+}
+
+impl Index {
+    /// The error is a sentence for the reader.
+    pub fn read(json: &str) -> Result<Self, &'static str> {
+        super::read_stored(json, VERSION).map_err(|fault| match fault {
+            super::Unread::Newer => "This index was written by a newer whyred.",
+            super::Unread::Damaged => "This index is damaged, or whyred did not write it.",
+        })
+    }
+
+    pub fn logs(&self) -> impl Iterator<Item = (&File, &Summary)> {
+        self.files.iter().flat_map(|file| file.logs.iter().map(move |log| (file, log)))
+    }
+
+    /// A job's `log` is its place in [`Self::logs`].
+    pub fn table(&self) -> Table {
+        let jobs = (0..).zip(self.logs()).map(|(place, (file, log))| Job {
+            name: log.member.as_ref().map_or_else(|| file.path.clone(), |member| format!("{}/{member}", file.path)),
+            verdict: log.verdict,
+            failure: log.cause.clone(),
+            is_wrapper: log.is_wrapper,
+            log: Some(LogId(place)),
+            duration: log.duration_s.map(|seconds| (seconds * SECOND as f64) as i64),
+            ..Job::default()
+        });
+        triage::table(None, jobs.collect())
+    }
+}
+
+impl Summary {
+    pub fn of(log: &Log) -> Self {
+        let analysis = log.analysis();
+        let cause = analysis.and_then(|analysis| analysis.diagnosis.causes.first());
+        Self {
+            member: log.member.clone(),
+            verdict: analysis.map(|analysis| analysis.diagnosis.verdict).unwrap_or_default(),
+            duration_s: analysis.and_then(|analysis| analysis.outline.duration).map(units::seconds),
+            cause: cause.map(|cause| secrets::mask(&cause.text).into_owned()),
+            is_wrapper: cause.is_some_and(|cause| cause.is_wrapper),
+        }
+    }
+}

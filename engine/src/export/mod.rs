@@ -1,0 +1,152 @@
+//! Whole logs on their way out, to a one-file page or a site.
+//!
+//! Only what the viewer shows leaves: an archive's other files stay behind, and so do the names of the folders
+//! around the inputs.
+
+pub mod fingerprint;
+pub mod index;
+pub mod page;
+#[cfg(test)]
+mod tests;
+
+use std::io;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::workspace::{InputId, Progress, Workspace};
+use page::Packed;
+use whyred_parser::log::Log;
+use whyred_parser::secrets::Masker;
+use whyred_parser::store::Bytes;
+use whyred_parser::words;
+
+const PART_BYTES: usize = 4 << 20;
+const MOST_NAMED_SECRETS: usize = 5;
+
+#[derive(Default)]
+pub struct Export {
+    is_masked: bool,
+    /// Each with its name for the reader.
+    files: Vec<(String, Bytes)>,
+    file: usize,
+    offset: u64,
+    masker: Masker,
+    pub progress: Progress,
+    pub secrets: Secrets,
+}
+
+/// The likely secrets in the files that have been read through.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Secrets {
+    pub count: u64,
+    /// The first few, such as `build.log:12: access token`.
+    pub places: Vec<String>,
+}
+
+impl Export {
+    pub fn new(is_masked: bool) -> Self {
+        Self { is_masked, ..Self::default() }
+    }
+
+    /// Adds the logs of one input. `None` when it has none.
+    pub fn add(&mut self, workspace: &Workspace, input: InputId) -> Option<Packed> {
+        let logs = (0..).map(crate::workspace::LogId).take(workspace.entries().len());
+        let logs = logs.filter(|&id| workspace.input_of(id) == Some(input) && workspace.reopened_from(id).is_none());
+        let mut packed = None;
+        for log in logs.filter_map(|id| workspace.log(id)) {
+            let packed = packed.get_or_insert_with(|| Packed { path: input_path(log).into(), members: None });
+            let Some(member) = &log.member else {
+                self.push(log.name.clone(), log.source(false).bytes);
+                continue;
+            };
+            for (name, bytes) in [(member.clone(), log.source(false).bytes)].into_iter().chain(step_files(log)) {
+                packed.members.get_or_insert_default().push(name.clone());
+                self.push(name, bytes);
+            }
+        }
+        packed
+    }
+
+    fn push(&mut self, name: String, bytes: Bytes) {
+        self.progress.total += bytes.size();
+        self.files.push((name, bytes));
+    }
+
+    /// The next few megabytes, with the number of their file. Every file gives at least one part.
+    pub fn next_part(&mut self) -> io::Result<Option<(usize, Vec<u8>)>> {
+        let (file, mut masked) = (self.file, Vec::new());
+        let Some((name, bytes)) = self.files.get(file) else { return Ok(None) };
+        let plain = bytes.read(self.offset, PART_BYTES)?;
+        self.offset += plain.len() as u64;
+        self.progress.done += plain.len() as u64;
+        self.masker.push(&plain, &mut masked);
+        if self.offset == bytes.size() {
+            let findings = std::mem::take(&mut self.masker).finish(&mut masked);
+            let places = findings.first.iter().map(|(line, kind)| format!("{name}:{}: {}", line.0, kind.title()));
+            self.secrets.places.extend(places.take(MOST_NAMED_SECRETS - self.secrets.places.len()));
+            self.secrets.count += findings.count;
+            (self.file, self.offset) = (file + 1, 0);
+        }
+        Ok(Some((file, if self.is_masked { masked } else { plain })))
+    }
+}
+
+impl Secrets {
+    /// Such as `7 likely secrets (a.log:3: access token, …)`.
+    pub fn in_words(&self) -> String {
+        let more = if self.count > self.places.len() as u64 { "; …" } else { "" };
+        format!("{} ({}{more})", words::count(self.count, "likely secret"), self.places.join("; "))
+    }
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Unread {
+    Newer,
+    Damaged,
+}
+
+/// Reads JSON that has a `version`. That is read first, because a later version may have any shape.
+pub fn read_stored<T: DeserializeOwned>(json: &str, newest: u32) -> Result<T, Unread> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        version: u32,
+    }
+    let json = json.trim_start_matches('\u{feff}');
+    match serde_json::from_str::<Versioned>(json) {
+        Ok(Versioned { version }) if version > newest => Err(Unread::Newer),
+        Ok(Versioned { version: 1.. }) => serde_json::from_str(json).or(Err(Unread::Damaged)),
+        _ => Err(Unread::Damaged),
+    }
+}
+
+/// Drops the folders that all the paths share, and returns them.
+pub fn shorten(inputs: &mut [Packed]) -> String {
+    let mut dropped = String::new();
+    while let Some(end) = inputs.first().and_then(|first| first.path.find(['/', '\\'])) {
+        let folder = inputs[0].path[..=end].to_owned();
+        if !inputs.iter().all(|input| input.path.starts_with(&folder)) {
+            break;
+        }
+        inputs.iter_mut().for_each(|input| input.path.replace_range(..=end, ""));
+        dropped += &folder;
+    }
+    dropped
+}
+
+fn input_path(log: &Log) -> &str {
+    let outer = log.member.as_deref().and_then(|member| log.path.strip_suffix(member));
+    outer.map_or(log.path.as_str(), |outer| outer.trim_end_matches('/'))
+}
+
+/// A run's archive names a job's steps by their files. Each is kept as its first timestamp, which is all that is read.
+fn step_files(log: &Log) -> Vec<(String, Bytes)> {
+    let (Some(member), Some(job)) = (&log.member, log.job()) else { return Vec::new() };
+    let Some(numbered) = member.strip_suffix(&format!("_{job}.txt")) else { return Vec::new() };
+    let folder = numbered.rfind('/').map_or("", |end| &numbered[..=end]);
+    let source = log.source(false);
+    let steps = (1..).zip(source.steps.iter().filter_map(|step| step.as_file()));
+    let files = steps.map(|(number, (name, stamp))| (format!("{number}_{name}.txt"), stamp.to_vec()));
+    let files = files.chain([("system.txt".into(), Vec::new())]);
+    files.map(|(name, bytes)| (format!("{folder}{job}/{name}"), bytes.into())).collect()
+}

@@ -1,0 +1,94 @@
+//! What in a line can be clicked. Every target is an `http` or `https` address.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use whyred_parser::outline::Origin;
+
+pub type Link = (Range<usize>, String);
+
+/// Folders that hold other people's code, or built files, even inside a checkout.
+const FOREIGN_FOLDERS: [&str; 8] =
+    ["..", "site-packages", "node_modules", ".venv", ".tox", ".cargo", "target", "_deps"];
+
+static LOCATION: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"([A-Za-z0-9_./@+-]+\.[A-Za-z][A-Za-z0-9]{0,5})(?::|\(|", line )([0-9]+)"#)
+        .expect("the pattern is valid")
+});
+
+pub fn is_web_address(target: &str) -> bool {
+    let has_scheme = |scheme: &str| target.get(..scheme.len()).is_some_and(|start| start.eq_ignore_ascii_case(scheme));
+    has_scheme("https://") || has_scheme("http://")
+}
+
+/// The addresses written out in `text`, without the punctuation around them.
+pub fn addresses(text: &str) -> Vec<Link> {
+    let mut links: Vec<Link> = Vec::new();
+    for (start, _) in text.match_indices("http") {
+        let rest = &text[start..];
+        if !is_web_address(rest) || links.last().is_some_and(|(range, _)| range.end > start) {
+            continue;
+        }
+        let mut depth = 0;
+        let end = rest.find(|character: char| {
+            depth += i32::from(matches!(character, '(' | '[')) - i32::from(matches!(character, ')' | ']'));
+            depth < 0 || character.is_whitespace() || "\"'`<>\\|‘’“”".contains(character)
+        });
+        let address = rest[..end.unwrap_or(rest.len())].trim_end_matches(['.', ',', ':', ';', '!', '?']);
+        if !address.ends_with("//") {
+            links.push((start..start + address.len(), address.to_owned()));
+        }
+    }
+    links
+}
+
+/// Each `file:line` in `text` that lies in the log's repository, linked to that commit.
+pub fn sources(text: &str, origin: &Origin) -> Vec<Link> {
+    let (Some(repository), Some(commit)) = (&origin.repository, &origin.commit) else { return Vec::new() };
+    let link = |found: regex::Captures| {
+        let (written, line) = (found.get(1)?, found.get(2)?);
+        let in_checkout =
+            origin.checkout.as_deref().and_then(|folder| written.as_str().strip_prefix(folder.trim_end_matches('/')));
+        let path =
+            in_checkout.and_then(|path| path.strip_prefix('/')).unwrap_or(written.as_str()).trim_start_matches("./");
+        let is_ours = !path.starts_with('/') && !path.split('/').any(|folder| FOREIGN_FOLDERS.contains(&folder));
+        // `example.com:443` is a host, and a bare `Main.java:3` does not say where the file is.
+        let is_placed = path.contains('/') || written.as_str() != path;
+        let end = if text[written.end()..].starts_with(':') { line.end() } else { written.end() };
+        let target = format!("{repository}/blob/{commit}/{path}#L{}", line.as_str());
+        (is_ours && is_placed && is_web_address(&target)).then_some((written.start()..end, target))
+    };
+    LOCATION.captures_iter(text).filter_map(link).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn targets(links: Vec<Link>) -> Vec<String> {
+        links.into_iter().map(|(_, target)| target).collect()
+    }
+
+    #[test]
+    fn addresses_lose_the_punctuation_around_them() {
+        let found =
+            addresses("see (https://a.test/x_(y)), <http://b.test/?q=1>. https://c.test. https:// javascript:http()");
+        assert_eq!(targets(found), ["https://a.test/x_(y)", "http://b.test/?q=1", "https://c.test"]);
+    }
+
+    #[test]
+    fn only_files_in_the_repository_are_linked() {
+        let origin = Origin {
+            repository: Some("https://forge.test/o/r".into()),
+            commit: Some("abc123".into()),
+            checkout: Some("/w/r".into()),
+            ..Origin::default()
+        };
+        let text = r#"src/a.rs:3:9 File "/w/r/b.py", line 7 /usr/lib/c.py:1 /w/r/node_modules/d/e.js:2 db.test:5432"#;
+        let expected = ["https://forge.test/o/r/blob/abc123/src/a.rs#L3", "https://forge.test/o/r/blob/abc123/b.py#L7"];
+        assert_eq!(targets(sources(text, &origin)), expected);
+        assert!(sources(text, &Origin { repository: Some("javascript:x".into()), ..origin }).is_empty());
+    }
+}

@@ -1,0 +1,163 @@
+//! Searches the text as it is shown, in slices, folded or not.
+
+use std::ops::{ControlFlow, Range};
+
+use regex::{Regex, RegexBuilder};
+use serde::{Deserialize, Serialize};
+
+use super::line_set::LineSet;
+use whyred_parser::text::{Cursor, Line, Pause, Text};
+use whyred_parser::units::LineNo;
+
+/// A match that spans two parts of a very long line is found when it is no longer than this.
+const SEAM_BYTES: usize = 1024;
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Pattern {
+    pub text: String,
+    pub is_regex: bool,
+    pub is_case_sensitive: bool,
+}
+
+/// How many lines have matched so far.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Matches {
+    pub lines: u64,
+    pub is_complete: bool,
+}
+
+pub struct Search {
+    include: Option<Matcher>,
+    exclude: Option<Matcher>,
+    /// `None` once the search has ended.
+    cursor: Option<Cursor>,
+    current: LineState,
+    pub found: LineSet,
+    /// Why the search ended early.
+    pub fault: Option<String>,
+}
+
+struct Matcher {
+    regex: Regex,
+    /// The same, found faster, where it is a choice of ASCII terms in any case.
+    literals: Option<Vec<String>>,
+}
+
+#[derive(Default)]
+struct LineState {
+    is_included: bool,
+    is_excluded: bool,
+    seam: String,
+}
+
+impl Search {
+    /// `None` for an empty pattern.
+    pub fn for_pattern(pattern: &Pattern, text: &Text) -> Result<Option<Self>, String> {
+        let include = match pattern.is_regex {
+            true => Matcher::of_regex(&pattern.text, pattern.is_case_sensitive)?,
+            false => Matcher::of_terms(std::slice::from_ref(&pattern.text), pattern.is_case_sensitive)?,
+        };
+        Ok(Self::new(include, None, text))
+    }
+
+    /// Lines with any term of `include` and none of `exclude`, in any case. `None` when there are no terms.
+    pub fn for_terms(include: &[String], exclude: &[String], text: &Text) -> Result<Option<Self>, String> {
+        Ok(Self::new(Matcher::of_terms(include, false)?, Matcher::of_terms(exclude, false)?, text))
+    }
+
+    fn new(include: Option<Matcher>, exclude: Option<Matcher>, text: &Text) -> Option<Self> {
+        (include.is_some() || exclude.is_some()).then(|| Self {
+            include,
+            exclude,
+            cursor: Some(text.cursor_at(LineNo::FIRST).without_triggers()),
+            current: LineState::default(),
+            found: LineSet::default(),
+            fault: None,
+        })
+    }
+
+    /// Returns whether it got any further.
+    pub fn step(&mut self, budget: u64) -> bool {
+        let Some(mut cursor) = self.cursor.take() else { return false };
+        let start = cursor.place().offset;
+        match cursor.read(budget, |line| self.visit(line)) {
+            Ok(Pause::Finished) => true,
+            Ok(_) => self.cursor.insert(cursor).place().offset > start,
+            Err(error) => {
+                self.fault = Some(error.to_string());
+                true
+            }
+        }
+    }
+
+    #[inline]
+    fn visit(&mut self, line: &Line) -> ControlFlow<()> {
+        let state = &mut self.current;
+        let text = if line.is_continuation() {
+            state.seam.push_str(line.text);
+            &state.seam
+        } else {
+            (state.is_included, state.is_excluded) = (self.include.is_none(), false);
+            line.text
+        };
+        // What is carried over starts one character early, so that `^` does not match at the seam.
+        let from = if line.is_continuation() { text.ceil_char_boundary(1) } else { 0 };
+        let is_in = |matcher: &Option<Matcher>| {
+            matcher.as_ref().is_some_and(|matcher| matcher.is_in(text, from, line.is_last_part))
+        };
+        state.is_included = state.is_included || is_in(&self.include);
+        state.is_excluded = state.is_excluded || is_in(&self.exclude);
+        if !line.is_last_part {
+            state.seam = text[text.floor_char_boundary(text.len().saturating_sub(SEAM_BYTES))..].to_owned();
+        } else if state.is_included && !state.is_excluded {
+            self.found.push(line.number);
+        }
+        ControlFlow::Continue(())
+    }
+
+    pub fn matches(&self) -> Matches {
+        Matches { lines: self.found.count(), is_complete: self.cursor.is_none() }
+    }
+
+    /// The stretches of `text` to highlight, in order.
+    pub fn spans<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Range<usize>> {
+        self.include
+            .iter()
+            .flat_map(|matcher| matcher.regex.find_iter(text))
+            .map(|found| found.range())
+            .filter(|span| !span.is_empty())
+    }
+}
+
+impl Matcher {
+    fn of_terms(terms: &[String], is_case_sensitive: bool) -> Result<Option<Self>, String> {
+        let terms = || terms.iter().filter(|term| !term.is_empty());
+        let source = terms().map(|term| regex::escape(term)).collect::<Vec<_>>().join("|");
+        let literals = terms().map(|term| (term.is_ascii() && !is_case_sensitive).then(|| term.clone())).collect();
+        Ok(Self::of_regex(&source, is_case_sensitive)?.map(|matcher| Self { literals, ..matcher }))
+    }
+
+    fn of_regex(source: &str, is_case_sensitive: bool) -> Result<Option<Self>, String> {
+        if source.is_empty() {
+            return Ok(None);
+        }
+        let regex = RegexBuilder::new(source).case_insensitive(!is_case_sensitive).build().map_err(|error| {
+            let message = error.to_string();
+            let reason = message.lines().last().unwrap_or_default();
+            format!("Not a valid pattern: {}", reason.trim_start_matches("error: "))
+        })?;
+        Ok(Some(Self { regex, literals: None }))
+    }
+
+    #[inline]
+    fn is_in(&self, text: &str, from: usize, is_line_end: bool) -> bool {
+        match &self.literals {
+            Some(literals) => literals
+                .iter()
+                .any(|literal| whyred_scan::find_in_any_case(text.as_bytes(), literal.as_bytes()).is_some()),
+            None if is_line_end => self.regex.is_match_at(text, from),
+            // A short match at the very end may rest on `$` or `\b`, so the next part decides it.
+            None => self.regex.find_at(text, from).is_some_and(|it| it.end() < text.len() || it.len() >= SEAM_BYTES),
+        }
+    }
+}

@@ -1,0 +1,263 @@
+//! Many logs and the work on them. The worker and the command line only supply bytes and storage.
+
+mod comparisons;
+#[cfg(test)]
+mod tests;
+
+use std::rc::Rc;
+
+pub use comparisons::Comparisons;
+pub use whyred_parser::log::{Entry, Options};
+pub use whyred_parser::work::{Activity, InputId, LogId, Progress};
+
+use whyred_parser::compare::HeadStart;
+use whyred_parser::envelope::Format;
+use whyred_parser::filter::UNIT_BYTES;
+use whyred_parser::intake::{Found, Intake, Limits};
+use whyred_parser::log::Log;
+use whyred_parser::store::{Bytes, Spool, Store};
+use whyred_parser::text::Pause;
+
+pub struct Workspace {
+    store: Rc<dyn Store>,
+    options: Options,
+    limits: Limits,
+    intake: Intake,
+    entries: Vec<Entry>,
+    /// One for each entry.
+    inputs: Vec<InputId>,
+    next_input: InputId,
+    /// The log that the intake is feeding.
+    reading: Option<LogId>,
+    reopened: Vec<Reopened>,
+    aside: Vec<InputId>,
+    head_start: Option<(InputId, Box<HeadStart>)>,
+    comparisons: Comparisons,
+}
+
+struct Reopened {
+    id: LogId,
+    from: LogId,
+    format: Option<&'static str>,
+    is_repaired: bool,
+}
+
+impl Workspace {
+    pub fn new(store: Rc<dyn Store>, options: Options) -> Self {
+        Self::with_limits(store, options, Limits::default())
+    }
+
+    pub fn with_limits(store: Rc<dyn Store>, options: Options, limits: Limits) -> Self {
+        Self {
+            intake: Intake::new(store.clone(), limits),
+            store,
+            options,
+            limits,
+            entries: Vec::new(),
+            inputs: Vec::new(),
+            next_input: InputId(0),
+            reading: None,
+            reopened: Vec::new(),
+            aside: Vec::new(),
+            head_start: None,
+            comparisons: Comparisons::default(),
+        }
+    }
+
+    /// Somewhere to write a download or a pipe. Pass its bytes to [`Self::add`] at once.
+    pub fn spool(&self) -> Spool {
+        Spool::new(self.store.clone())
+    }
+
+    /// The id that the next input will have.
+    pub fn next_input(&self) -> InputId {
+        self.next_input
+    }
+
+    /// Inputs are read in the order they were added, and their entries come in that order. Each gives one or more.
+    pub fn add(&mut self, path: &str, bytes: Bytes) {
+        self.intake.add(self.next_input, path, bytes);
+        self.next_input.0 += 1;
+    }
+
+    /// Adds a folder as one input, read like an archive: an unzipped run lists each job once, and files that
+    /// are no logs are skipped. Each file comes with its path inside the folder, and all its bytes.
+    pub fn add_folder(&mut self, path: &str, files: Vec<(String, Bytes)>) {
+        self.intake.add_folder(self.next_input, path, files);
+        self.next_input.0 += 1;
+    }
+
+    /// Reads a log again as a new entry, which [`Self::logs`] leaves out. It is read before anything else.
+    ///
+    /// Without `format`, it is detected. Without repairs, the text is only unpacked and decoded. Asking for the
+    /// same again gives the same entry, and an entry that is no log gives itself.
+    pub fn reopen(&mut self, id: LogId, format: Option<&'static Format>, is_repaired: bool) -> LogId {
+        let from = self.reopened_from(id).unwrap_or(id);
+        let name = format.map(|format| format.name);
+        let is_same = |known: &&Reopened| (known.from, known.format, known.is_repaired) == (from, name, is_repaired);
+        if let Some(known) = self.reopened.iter().find(is_same) {
+            return known.id;
+        }
+        let Some(log) = self.log(from) else { return id };
+        let log = Log::new(log.source(is_repaired), format, self.options.rules.clone(), self.limits);
+        let id = self.push(self.inputs[from.0 as usize], Entry::Log(log));
+        self.reopened.push(Reopened { id, from, format: name, is_repaired });
+        id
+    }
+
+    /// The listed log that [`Self::reopen`] made this entry from.
+    pub fn reopened_from(&self, id: LogId) -> Option<LogId> {
+        self.reopened.iter().find(|known| known.id == id).map(|known| known.from)
+    }
+
+    /// Compares a log with a baseline once both are read through, or with `None` stops doing so. The result is
+    /// [`Log::comparison`], and the log's causes are ranked again.
+    pub fn compare(&mut self, log: LogId, baseline: Option<LogId>) {
+        self.comparisons.request(log, baseline);
+    }
+
+    /// Gives the next input a head start on a comparison. An input that holds many logs goes without.
+    pub fn give_head_start(&mut self, head_start: HeadStart) {
+        self.head_start = Some((self.next_input, Box::new(head_start)));
+    }
+
+    /// Frees what a baseline has learnt, once no more logs will be compared with it.
+    pub fn drop_head_start(&mut self, id: LogId) {
+        if let Some(log) = self.log_mut(id) {
+            log.head_start = None;
+        }
+    }
+
+    pub fn comparisons(&self) -> &Comparisons {
+        &self.comparisons
+    }
+
+    /// Every entry, reopened logs included.
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    pub fn input_of(&self, id: LogId) -> Option<InputId> {
+        self.inputs.get(id.0 as usize).copied()
+    }
+
+    /// Whether all the entries of an input are there, and its logs are read through.
+    pub fn has_read(&self, input: InputId) -> bool {
+        input < self.intake.unfinished_input().unwrap_or(self.next_input)
+    }
+
+    /// Whether that holds for every input that was not set aside.
+    pub fn has_read_listed(&self) -> bool {
+        (0..self.next_input.0).map(InputId).all(|input| self.has_read(input) || self.aside.contains(&input))
+    }
+
+    pub fn log(&self, id: LogId) -> Option<&Log> {
+        match self.entries.get(id.0 as usize)? {
+            Entry::Log(log) => Some(log),
+            _ => None,
+        }
+    }
+
+    pub fn log_mut(&mut self, id: LogId) -> Option<&mut Log> {
+        match self.entries.get_mut(id.0 as usize)? {
+            Entry::Log(log) => Some(log),
+            _ => None,
+        }
+    }
+
+    /// Keeps an input, such as a baseline, out of [`Self::logs`]. It is still read.
+    pub fn set_aside(&mut self, input: InputId) {
+        self.aside.push(input);
+    }
+
+    pub fn is_aside(&self, input: InputId) -> bool {
+        self.aside.contains(&input)
+    }
+
+    /// False for an entry that was reopened, or whose input was set aside.
+    pub fn is_listed(&self, id: LogId) -> bool {
+        self.reopened_from(id).is_none() && self.input_of(id).is_some_and(|input| !self.is_aside(input))
+    }
+
+    /// The logs that are listed.
+    pub fn logs(&self) -> impl Iterator<Item = (LogId, &Log)> {
+        let listed = (0..self.entries.len() as u32).map(LogId).filter(|&id| self.is_listed(id));
+        listed.filter_map(|id| Some((id, self.log(id)?)))
+    }
+
+    pub fn progress(&self) -> Progress {
+        let mut progress = self.intake.progress(self.reading.and_then(|id| self.log(id)).map_or(0, Log::bytes_read));
+        for log in self.reopened.iter().filter_map(|known| self.log(known.id)) {
+            progress.done += log.bytes_read();
+            progress.total += log.size();
+        }
+        let comparing = self.comparisons.progress(&self.entries);
+        Progress { done: progress.done + comparing.done, total: progress.total + comparing.total }
+    }
+
+    /// Does about `budget` bytes' worth of work, and returns early when there is a new entry.
+    pub fn step(&mut self, mut budget: u64) -> Activity {
+        let entries = self.entries.len();
+        loop {
+            let spent = match self.advance(budget.max(1)) {
+                Ok(spent) => spent,
+                Err(activity) => return activity,
+            };
+            budget = budget.saturating_sub(spent.max(1));
+            if budget == 0 || self.entries.len() > entries {
+                return Activity::Working;
+            }
+        }
+    }
+
+    /// Works until there is nothing to do, or nothing until more bytes arrive.
+    pub fn run(&mut self) {
+        while self.step(u64::MAX) == Activity::Working {}
+    }
+
+    /// Does one piece of work and returns its cost, or says why there is none.
+    fn advance(&mut self, budget: u64) -> Result<u64, Activity> {
+        for index in (0..self.reopened.len()).rev() {
+            if let Some(spent) = self.read(self.reopened[index].id, budget) {
+                return Ok(spent);
+            }
+        }
+        if let Some(spent) = self.comparisons.step(&mut self.entries, budget) {
+            return Ok(spent);
+        }
+        if let Some(id) = self.reading {
+            let spent = self.read(id, budget);
+            if self.log(id).and_then(Log::analysis).is_some() {
+                self.reading = None;
+                self.intake.close();
+            }
+            return spent.or_else(|| self.intake.feed().then_some(UNIT_BYTES as u64)).ok_or(Activity::Waiting);
+        }
+        match self.intake.step()? {
+            Some((input, Found::Log(source))) => {
+                let mut log = Log::new(source, self.options.format, self.options.rules.clone(), self.limits);
+                let given = self.head_start.take_if(|(owner, _)| *owner == input).filter(|_| log.member.is_none());
+                log.head_start = given.map(|(_, head_start)| head_start);
+                self.reading = Some(self.push(input, Entry::Log(log)));
+            }
+            Some((input, Found::Other(entry))) => _ = self.push(input, entry.into()),
+            None => {}
+        }
+        Ok(UNIT_BYTES as u64)
+    }
+
+    /// The bytes read, or `None` when the log is read through or waits for more.
+    fn read(&mut self, id: LogId, budget: u64) -> Option<u64> {
+        let log = self.log_mut(id).filter(|log| log.analysis().is_none())?;
+        let before = log.bytes_read();
+        let pause = log.step(budget);
+        let spent = log.bytes_read().saturating_sub(before);
+        (pause != Pause::Starved || spent > 0).then_some(spent)
+    }
+
+    fn push(&mut self, input: InputId, entry: Entry) -> LogId {
+        self.inputs.push(input);
+        self.entries.push(entry);
+        LogId(self.entries.len() as u32 - 1)
+    }
+}

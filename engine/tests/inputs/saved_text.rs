@@ -1,0 +1,107 @@
+use whyred_engine::workspace::LogId;
+use whyred_parser::Report;
+
+use crate::harness::*;
+use crate::packing::{gzip, utf_16};
+
+#[track_caller]
+fn check(saved: impl AsRef<[u8]>, clean: &str, repairs: &[&str]) {
+    let mut found: Report = report(&saved);
+    assert_eq!(std::mem::take(&mut found.repairs), repairs);
+    assert_eq!(found, report(clean));
+    assert_eq!(shown(only_log(&open(saved))), shown(only_log(&open(clean))));
+}
+
+#[test]
+fn line_ends_marks_and_nuls_change_nothing() {
+    for log in [GITHUB, MOCK] {
+        ["\r\n", "\r\r\n", "\r"].iter().for_each(|end| check(log.replace('\n', end), log, &[]));
+        check(log.trim_end(), log, &[]);
+        check(format!("\u{feff}{log}"), log, &[]);
+        check(format!("{}{}\n", log.trim_end(), "\0".repeat(9000)), log, &[]);
+    }
+    assert_eq!(shown(only_log(&open(format!("{}a\0b\n", "\0".repeat(70_000))))), "ab\n");
+}
+
+#[test]
+fn utf_16_is_read_in_both_orders_with_or_without_a_mark() {
+    let log = format!("{MOCK}{}", "é 🦀 a longer line\n".repeat(9000));
+    for unit in [u16::to_le_bytes, u16::to_be_bytes] {
+        check(utf_16(&log, unit), &log, &["encoding"]);
+        check(gzip(&utf_16(&format!("\u{feff}{GITHUB}").replace('\n', "\r\n"), unit)), GITHUB, &["encoding"]);
+    }
+}
+
+#[test]
+fn windows_1252_is_read() {
+    check(b"caf\xe9 \x93open\x94\n", "café “open”\n", &["encoding"]);
+}
+
+#[test]
+fn no_break_spaces_are_spaces_unless_they_were_meant() {
+    // At every offset, so that one straddles the pieces of the work.
+    for log in [GITHUB.into(), format!("a{}", " b".repeat(70_000))] {
+        check(log.replace(' ', "\u{a0}"), &log, &["spaces"]);
+    }
+    let meant = "│\u{a0}\u{a0} └── main.c\nerreur\u{a0}: rien\n";
+    assert_eq!(shown(only_log(&open(meant))), meant);
+}
+
+#[test]
+fn a_progress_bar_is_one_line() {
+    assert_eq!(shown(only_log(&open("get 10%\rget 55%\rget 100%"))), "get 100%\n");
+    assert_eq!(shown(only_log(&open("sent 1 MB\rsent 2 MB\rsent 3 MB\n"))), "sent 3 MB\n");
+}
+
+#[test]
+fn escapes_that_became_text_are_colours_again() {
+    let coloured =
+        "\x1b[1;31merror\x1b[0m: no [main] in rate(x[5m])\n\x1b[2K[\x1b[32mok\x1b[0m] echo '\\033[0m' [10ms]\n";
+    for stand_in in ["^[", "␛", "\u{fffd}", "←", "ESC", "#033", ""] {
+        check(coloured.replace('\x1b', stand_in).repeat(2000), &coloured.repeat(2000), &["escapes"]);
+    }
+    let mut workspace = open("^[[31mred^[[0m\n");
+    let original = workspace.reopen(LogId(0), None, false);
+    workspace.run();
+    assert_eq!(shown(workspace.log(original).unwrap()), "^[[31mred^[[0m\n");
+}
+
+#[test]
+fn text_that_only_looks_like_escapes_stays() {
+    for text in ["sed 's/^[[:space:]]*//; s/^[[:alpha:]]//'\n", "printf '\\e[31mred\\e[0m'\n", "up [5m] and [0m 3s]\n"]
+    {
+        assert_eq!(shown(only_log(&open(text))), text);
+    }
+}
+
+#[test]
+fn what_is_no_log_gets_a_message_that_says_what_to_do() {
+    let noise: Vec<u8> = gzip(varied(300).as_bytes()).split_off(30);
+    let page = "\n<!-- x --><!DOCTYPE html>\n<html><head><title>\n Sign in\n</title>";
+    let cases: [(&[u8], &str); 8] = [
+        (b"", "The file is empty. Check"),
+        (b"\xff\xfe\r\0\n\0", "The file is empty. Check"),
+        (&noise, "This is a binary file, not a log. Choose"),
+        (&[0; 70_000], "This is a binary file"),
+        (b"%PDF-1.7\n", "This is a PDF document"),
+        (b"7z\xbc\xaf\x27\x1c\0", "This is a 7z archive, which whyred cannot unpack. Unpack"),
+        (page.as_bytes(), "This is an HTML page titled “Sign in”, not a log. Sign in"),
+        (b"<html>", "This is an HTML page, not a log."),
+    ];
+    for (bytes, message) in cases {
+        let error = whyred_parser::analyze("input", bytes).unwrap_err().to_string();
+        assert!(error.starts_with(message), "{error}");
+    }
+    assert_eq!(report("$ curl localhost\n<html>\n").lines, 2);
+}
+
+#[test]
+fn json_on_one_line_is_laid_out_and_json_lines_are_not() {
+    let record = format!(r#"{{"log":"one\n\"two\" \ud83e\udd80","none":[],"ids":[1,2],"pad":"{}"}}"#, "x".repeat(200));
+    let start = "{\n  \"log\": \"one\n\"two\" 🦀\",\n  \"none\": [],\n  \"ids\": [\n    1,\n    2\n  ],\n";
+    assert!(content(only_log(&open(&record))).starts_with(start));
+    let logged = report(format!(r#"{{"level":"info","time":1772359200000,"msg":"{}"}}"#, "x".repeat(200)));
+    assert_eq!((logged.format.as_str(), logged.lines), ("json-lines", 1));
+    assert_eq!(report(&record).repairs, ["layout"]);
+    assert_eq!(report(format!("{record}\n{{\"a\":1}}\n")).lines, 2);
+}

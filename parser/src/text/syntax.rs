@@ -1,0 +1,59 @@
+//! The half of a format that keeps no state: how one line comes apart.
+
+use serde::{Deserialize, Serialize};
+
+use super::clock::Stamp;
+
+/// Takes a line apart. A body that is no slice of the line is built in the scratch buffer.
+pub type Split = for<'a> fn(line: &'a [u8], scratch: &'a mut Vec<u8>) -> Parts<'a>;
+
+/// What a reader of lines needs to know of their format.
+#[derive(Clone, Copy)]
+pub struct Syntax {
+    pub name: &'static str,
+    pub title: &'static str,
+    pub is_clocked: bool,
+    /// Whether a row shows a record in other words, so that the viewer offers the raw line beside it.
+    pub has_records: bool,
+    pub split: Split,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Parts<'a> {
+    pub body: &'a [u8],
+    pub stamp: Option<Stamp>,
+    pub written_time: &'a [u8],
+    pub tag: Tag,
+}
+
+impl<'a> Parts<'a> {
+    pub fn bare(body: &'a [u8]) -> Self {
+        Self { body, stamp: None, written_time: b"", tag: Tag::None }
+    }
+
+    /// A line whose time is spelt `written_time`.
+    pub fn timed(stamp: Stamp, written_time: &'a [u8], body: &'a [u8]) -> Self {
+        Self { body, stamp: Some(stamp), written_time, tag: Tag::None }
+    }
+
+    pub fn tagged(self, tag: Tag) -> Self {
+        Self { tag, ..self }
+    }
+}
+
+/// What the envelope says about a line.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Tag {
+    #[default]
+    None,
+    /// It starts a step or a group. Colours are reset here.
+    Heading,
+    /// It holds only a marker, so its text is empty.
+    Marker,
+    /// The CI system echoes a command.
+    Command,
+    Error,
+    Warning,
+    Notice,
+    Debug,
+}
