@@ -3,7 +3,6 @@ use std::sync::LazyLock;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use whyred_parser::intake::Limits;
-use whyred_parser::triage;
 
 use crate::harness::*;
 use crate::jobs::gh_listing;
