@@ -77,6 +77,11 @@ impl Bytes {
         self.contents.borrow().complete
     }
 
+    /// Whether the two are handles on one thing.
+    pub fn is(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.contents, &other.contents)
+    }
+
     /// Why the bytes ended early, as a sentence for the user.
     pub fn fault(&self) -> Option<String> {
         self.contents.borrow().fault.clone()

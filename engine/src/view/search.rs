@@ -69,7 +69,7 @@ impl Search {
         (include.is_some() || exclude.is_some()).then(|| Self {
             include,
             exclude,
-            cursor: Some(text.cursor_at(LineNo::FIRST).without_triggers()),
+            cursor: Some(text.cursor_at(LineNo::FIRST).without_triggers().patient()),
             current: LineState::default(),
             found: LineSet::default(),
             fault: None,

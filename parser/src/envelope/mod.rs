@@ -17,6 +17,7 @@ mod nest;
 mod obs;
 mod origin;
 mod plain;
+pub mod recorded;
 mod records;
 mod rpm;
 mod sbuild;
@@ -38,6 +39,7 @@ pub const SAMPLE_BYTES: usize = 64 << 10;
 
 /// In order of precedence: the first that claims a log has it.
 pub static FORMATS: &[&Format] = &[
+    &recorded::FORMAT,
     &azure::FORMAT,
     &gitlab::FORMAT,
     &travis::FORMAT,

@@ -93,6 +93,8 @@ impl Examine {
             return Ok(None);
         };
         let (stop, following) = match self.stage {
+            // Whatever the command printed, its recording is one log, with its lines as they are.
+            Stage::LineEnds if envelope::recorded::starts(&head) => (None, Stage::Ready),
             Stage::Containers => (self.open_container(&head, site), Stage::Encoding),
             Stage::Encoding => {
                 if let Some(decoder) = encoding::Utf16::detect(&head) {

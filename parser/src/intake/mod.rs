@@ -4,6 +4,7 @@
 //! an archive with its members, a file of many jobs with those jobs.
 
 mod archive;
+mod draft;
 mod examine;
 mod jobs;
 pub mod limits;
@@ -16,6 +17,7 @@ pub mod stream;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
+pub use draft::Draft;
 use examine::Examine;
 pub use limits::Limits;
 pub use source::{NoLog, Repair, Source};
@@ -96,6 +98,10 @@ impl Intake {
 
     pub fn unfinished_input(&self) -> Option<InputId> {
         self.inputs.front().map(|input| input.id)
+    }
+
+    pub fn is_unfinished(&self, id: InputId) -> bool {
+        self.inputs.iter().any(|input| input.id == id)
     }
 
     /// `read` is how far the open log has been read.

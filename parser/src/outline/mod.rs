@@ -2,6 +2,7 @@
 
 mod axis;
 mod builder;
+mod conclusion;
 mod names;
 mod pace;
 
@@ -9,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 pub use axis::Density;
 pub use builder::{Builder, DEEPEST, Opening, Point, Rank};
+pub use conclusion::Conclusion;
 pub use names::short_name;
 
 use crate::text::clock::Epoch;

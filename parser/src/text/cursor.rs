@@ -50,6 +50,8 @@ pub struct Cursor {
     place: Place,
     first_wanted: LineNo,
     wants_triggers: bool,
+    /// Whether to wait for the end of a last line that is still being written.
+    is_patient: bool,
     buffer: Vec<u8>,
     /// `buffer[start..end]` holds the bytes from `place.offset` on.
     start: usize,
@@ -75,6 +77,7 @@ impl Cursor {
             place,
             first_wanted: LineNo::FIRST,
             wants_triggers: true,
+            is_patient: true,
             buffer: Vec::new(),
             start: 0,
             end: 0,
@@ -85,8 +88,19 @@ impl Cursor {
         }
     }
 
+    /// It shows the text as it is now, with a last line that is still being written.
     pub(super) fn skipping_to(self, line: LineNo) -> Self {
-        Self { first_wanted: line, ..self }
+        Self { first_wanted: line, is_patient: false, ..self }
+    }
+
+    /// For a cursor that is kept while the text grows. It sees each line once, when that has ended.
+    pub fn patient(self) -> Self {
+        Self { is_patient: true, ..self }
+    }
+
+    /// A cursor for what is there beyond this one, with a last line that is still being written.
+    pub fn rest(&self) -> Self {
+        Self::new(self.bytes.clone(), self.format, self.place).skipping_to(self.first_wanted)
     }
 
     /// Spares the prefilter's work. Every line then counts as triggered.
@@ -117,7 +131,7 @@ impl Cursor {
                     self.refill()?;
                     continue;
                 }
-                None if !self.bytes.is_complete() => return Ok(Pause::Starved),
+                None if (self.is_patient || rest.is_empty()) && !self.bytes.is_complete() => return Ok(Pause::Starved),
                 None if rest.is_empty() => return Ok(Pause::Finished),
                 None => Cut::lines(rest.len()),
             };

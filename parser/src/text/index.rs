@@ -45,6 +45,11 @@ impl Index {
         }
     }
 
+    /// Counts a last line that is still being written, and will be recorded once it has ended.
+    pub fn expect(&mut self, line: LineNo) {
+        self.line_count = line.0;
+    }
+
     pub fn line_count(&self) -> u64 {
         self.line_count
     }

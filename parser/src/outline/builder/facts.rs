@@ -95,6 +95,11 @@ impl Builder {
         self.outline.outcome
     }
 
+    /// Adds a sentence for the reader.
+    pub fn notice(&mut self, sentence: &str) {
+        self.outline.notices.push(sentence.into());
+    }
+
     pub fn origin_mut(&mut self) -> &mut Origin {
         &mut self.outline.origin
     }
