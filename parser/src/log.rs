@@ -146,6 +146,11 @@ impl Log {
         self.source.original.is_some()
     }
 
+    /// Whatever is made from this log passes through it on its way to other people.
+    pub fn mask(&self) -> crate::secrets::Mask {
+        self.text.mask()
+    }
+
     /// The bytes of its text so far, unpacked.
     pub fn size(&self) -> u64 {
         self.text.bytes.size()

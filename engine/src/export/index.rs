@@ -4,12 +4,16 @@ use serde::{Deserialize, Serialize};
 
 use crate::workspace::LogId;
 use whyred_parser::log::Log;
-use whyred_parser::secrets;
+use whyred_parser::secrets::Mask;
 use whyred_parser::triage::{self, Job, Table};
 use whyred_parser::units::{self, SECOND};
 use whyred_parser::verdict::Verdict;
 
 pub const NAME: &str = "whyred-index.json";
+pub const PAGE_NAME: &str = "index.html";
+pub const SCRIPT_NAME: &str = "whyred.js";
+/// All that stands in a site's folder beside the logs.
+pub const SITE_FILES: [&str; 4] = [NAME, PAGE_NAME, SCRIPT_NAME, "whyred-history"];
 pub const VERSION: u32 = 1;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -73,14 +77,14 @@ impl Index {
 }
 
 impl Summary {
-    pub fn of(log: &Log) -> Self {
+    pub fn of(log: &Log, mask: &Mask) -> Self {
         let analysis = log.analysis();
         let cause = analysis.and_then(|analysis| analysis.diagnosis.causes.first());
         Self {
             member: log.member.clone(),
             verdict: analysis.map(|analysis| analysis.diagnosis.verdict).unwrap_or_default(),
             duration_s: analysis.and_then(|analysis| analysis.outline.duration).map(units::seconds),
-            cause: cause.map(|cause| secrets::mask(&cause.text).into_owned()),
+            cause: cause.map(|cause| mask.text(&cause.text).into_owned()),
             is_wrapper: cause.is_some_and(|cause| cause.is_wrapper),
         }
     }

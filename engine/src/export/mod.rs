@@ -5,11 +5,14 @@
 
 pub mod fingerprint;
 pub mod index;
+#[cfg(test)]
+mod leaks;
 pub mod page;
 #[cfg(test)]
 mod tests;
 
 use std::io;
+use std::mem::{replace, take};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -17,7 +20,7 @@ use serde::{Deserialize, Serialize};
 use crate::workspace::{InputId, Progress, Workspace};
 use page::Packed;
 use whyred_parser::log::Log;
-use whyred_parser::secrets::Masker;
+use whyred_parser::secrets::{Learner, Mask, Masker};
 use whyred_parser::store::Bytes;
 use whyred_parser::words;
 
@@ -27,6 +30,9 @@ const MOST_NAMED_SECRETS: usize = 5;
 #[derive(Default)]
 pub struct Export {
     is_masked: bool,
+    /// While it is there, the files are being read for their secrets, and nothing is given out.
+    learner: Option<Learner>,
+    mask: Mask,
     /// Each with its name for the reader.
     files: Vec<(String, Bytes)>,
     file: usize,
@@ -42,11 +48,20 @@ pub struct Secrets {
     pub count: u64,
     /// The first few, such as `build.log:12: access token`.
     pub places: Vec<String>,
+    /// Whether there were too many different ones to follow each to the other lines that hold it.
+    pub are_too_many: bool,
 }
 
 impl Export {
+    /// To mask, it reads the files twice, since a secret may stand bare before the line that gives it away.
     pub fn new(is_masked: bool) -> Self {
-        Self { is_masked, ..Self::default() }
+        Self { is_masked, learner: is_masked.then(Learner::default), ..Self::default() }
+    }
+
+    /// For files whose secrets `mask` has learnt already.
+    pub fn masked_by(mask: Mask) -> Self {
+        let secrets = Secrets { are_too_many: mask.is_full(), ..Secrets::default() };
+        Self { is_masked: true, masker: Masker::new(mask.clone()), mask, secrets, ..Self::default() }
     }
 
     /// Adds the logs of one input. `None` when it has none.
@@ -69,24 +84,35 @@ impl Export {
     }
 
     fn push(&mut self, name: String, bytes: Bytes) {
-        self.progress.total += bytes.size();
+        self.progress.total += bytes.size() * if self.learner.is_some() { 2 } else { 1 };
         self.files.push((name, bytes));
     }
 
-    /// The next few megabytes, with the number of their file. Every file gives at least one part.
+    /// The next few megabytes, with the number of their file. Every file gives at least one part, and a part
+    /// may be empty.
     pub fn next_part(&mut self) -> io::Result<Option<(usize, Vec<u8>)>> {
         let (file, mut masked) = (self.file, Vec::new());
         let Some((name, bytes)) = self.files.get(file) else { return Ok(None) };
         let plain = bytes.read(self.offset, PART_BYTES)?;
         self.offset += plain.len() as u64;
         self.progress.done += plain.len() as u64;
-        self.masker.push(&plain, &mut masked);
-        if self.offset == bytes.size() {
-            let findings = std::mem::take(&mut self.masker).finish(&mut masked);
-            let places = findings.first.iter().map(|(line, kind)| format!("{name}:{}: {}", line.0, kind.title()));
-            self.secrets.places.extend(places.take(MOST_NAMED_SECRETS - self.secrets.places.len()));
-            self.secrets.count += findings.count;
+        let is_last = self.offset == bytes.size();
+        if is_last {
             (self.file, self.offset) = (file + 1, 0);
+        }
+        if let Some(learner) = &mut self.learner {
+            learner.push(&plain, is_last);
+            if let Some(learner) = self.learner.take_if(|_| self.file == self.files.len()) {
+                *self =
+                    Self { files: take(&mut self.files), progress: self.progress, ..Self::masked_by(learner.finish()) };
+            }
+            return Ok(Some((0, Vec::new())));
+        }
+        self.masker.push(&plain, is_last, &mut masked);
+        if is_last {
+            let findings = replace(&mut self.masker, Masker::new(self.mask.clone())).findings();
+            let places = findings.first.iter().map(|(line, kind)| format!("{name}:{}: {}", line.0, kind.title()));
+            self.secrets.add(Secrets { count: findings.count, places: places.collect(), are_too_many: false });
         }
         Ok(Some((file, if self.is_masked { masked } else { plain })))
     }
@@ -96,7 +122,14 @@ impl Secrets {
     /// Such as `7 likely secrets (a.log:3: access token, …)`.
     pub fn in_words(&self) -> String {
         let more = if self.count > self.places.len() as u64 { "; …" } else { "" };
-        format!("{} ({}{more})", words::count(self.count, "likely secret"), self.places.join("; "))
+        let limit = if self.are_too_many { "; too many to mask each on the other lines that repeat it" } else { "" };
+        format!("{} ({}{more}{limit})", words::count(self.count, "likely secret"), self.places.join("; "))
+    }
+
+    pub fn add(&mut self, other: Self) {
+        self.count += other.count;
+        self.places.extend(other.places.into_iter().take(MOST_NAMED_SECRETS - self.places.len()));
+        self.are_too_many |= other.are_too_many;
     }
 }
 

@@ -10,7 +10,6 @@ use crate::diagnose::{Cause, Diagnosis, Tests};
 use crate::log::Log;
 use crate::outline::{Ending, Outline, SectionKind};
 use crate::report::quote::quote;
-use crate::secrets::mask;
 use crate::units::{LineNo, LineRange};
 use crate::verdict::Verdict;
 use crate::words::{clip, count, duration, number};
@@ -38,7 +37,7 @@ pub fn of(log: &Log, options: Options) -> String {
     page.other_causes();
     page.slowest_steps();
     for notice in log.notices() {
-        page.paragraph(&format!("> {}", escaped(&mask(&notice))));
+        page.paragraph(&format!("> {}", escaped(&log.mask().text(&notice))));
     }
     page.out
 }
@@ -64,8 +63,8 @@ impl<'a> Page<'a> {
         page.title();
         let cause = diagnosis.causes.get(options.cause).or(diagnosis.causes.first());
         if let Some(cause) = cause {
-            page.paragraph(&format!("**{}**", code(&cause.text)));
-            page.paragraph(&reason(cause));
+            page.paragraph(&format!("**{}**", page.code(&cause.text)));
+            page.paragraph(&page.reason(cause));
         }
         page.facts(cause);
         if let Some(cause) = cause {
@@ -89,14 +88,14 @@ impl<'a> Page<'a> {
             _ => "does not say whether it passed",
         };
         let time = self.outline.duration.filter(|&time| time > 0).map(|time| format!(" ({})", duration(time)));
-        self.paragraph(&format!("### {} {verdict}{}", code(&self.log.name), time.unwrap_or_default()));
+        self.paragraph(&format!("### {} {verdict}{}", self.code(&self.log.name), time.unwrap_or_default()));
     }
 
     fn facts(&mut self, cause: Option<&Cause>) {
         let origin = &self.outline.origin;
-        let quoted = |text: &Option<String>| text.as_deref().map(code);
+        let quoted = |text: &Option<String>| text.as_deref().map(|text| self.code(text));
         let step = cause.map(|cause| self.outline.path(cause.line)).filter(|path| !path.is_empty());
-        let step = step.map(|path| path.iter().take(4).map(|title| code(title)).collect::<Vec<_>>().join(" › "));
+        let step = step.map(|path| path.iter().take(4).map(|title| self.code(title)).collect::<Vec<_>>().join(" › "));
         let times =
             |cause: &Cause| if cause.count > 1 { format!(", {} times", number(cause.count)) } else { String::new() };
         let facts = [
@@ -106,7 +105,10 @@ impl<'a> Page<'a> {
             ("Repository", quoted(&origin.repository)),
             ("Commit", quoted(&origin.commit)),
             ("Package", quoted(&origin.package)),
-            ("Run", origin.url.as_deref().and_then(|url| address(&mask(url))).map(|url| format!("<{url}>"))),
+            (
+                "Run",
+                origin.url.as_deref().and_then(|url| address(&self.log.mask().text(url))).map(|url| format!("<{url}>")),
+            ),
         ];
         let list: Vec<String> =
             facts.into_iter().filter_map(|(name, value)| Some(format!("- {name}: {}", value?))).collect();
@@ -130,7 +132,7 @@ impl<'a> Page<'a> {
         }
         if let Some(command) = &cause.reproduce {
             self.paragraph("To reproduce it:");
-            self.fence(&[mask(command).into_owned()]);
+            self.fence(&[self.log.mask().text(command).into_owned()]);
         }
     }
 
@@ -139,12 +141,14 @@ impl<'a> Page<'a> {
         let totals = [(failed, "failed"), (tests.passed, "passed")];
         let totals: Vec<String> =
             totals.iter().filter_map(|(total, word)| Some(format!("{} {word}", number((*total)?)))).collect();
-        let shared =
-            tests.shared_error.as_ref().map(|(error, tests)| format!(" {} end in {}.", number(*tests), code(error)));
+        let shared = tests
+            .shared_error
+            .as_ref()
+            .map(|(error, tests)| format!(" {} end in {}.", number(*tests), self.code(error)));
         self.paragraph(&format!("**Tests:** {}.{}", totals.join(", "), shared.unwrap_or_default()));
         let listed = tests.failures.iter().take(MOST_TESTS);
         let mut list: Vec<String> =
-            listed.map(|test| format!("- {} ({})", code(&test.name), self.line_link(test.line))).collect();
+            listed.map(|test| format!("- {} ({})", self.code(&test.name), self.line_link(test.line))).collect();
         if tests.failures.len() > MOST_TESTS {
             list.push(format!("- and {}", count((tests.failures.len() - MOST_TESTS) as u64, "other")));
         }
@@ -156,7 +160,7 @@ impl<'a> Page<'a> {
         let others =
             self.diagnosis.causes.iter().enumerate().filter(|(place, _)| *place != led).take(MOST_OTHER_CAUSES);
         let item = |(_, cause): (usize, &Cause)| {
-            format!("- {} ({}). {}", code(&cause.text), self.line_link(cause.line), reason(cause))
+            format!("- {} ({}). {}", self.code(&cause.text), self.line_link(cause.line), self.reason(cause))
         };
         self.list("Other possible causes", others.map(item).collect());
     }
@@ -167,7 +171,7 @@ impl<'a> Page<'a> {
             steps.filter_map(|step| Some((step.duration.filter(|&time| time > 0)?, &step.title))).collect();
         timed.sort_by_key(|(time, _)| std::cmp::Reverse(*time));
         let items =
-            timed.iter().take(MOST_STEPS).map(|(time, title)| format!("- {}: {}", duration(*time), code(title)));
+            timed.iter().take(MOST_STEPS).map(|(time, title)| format!("- {}: {}", duration(*time), self.code(title)));
         self.list("Slowest steps", items.collect());
     }
 
@@ -191,6 +195,19 @@ impl<'a> Page<'a> {
         }
         omit(&mut lines, next, block.last + 1);
         lines
+    }
+
+    fn code(&self, text: &str) -> String {
+        code(&self.log.mask().text(text))
+    }
+
+    /// The reason may hold a test's name, which is the log's text.
+    fn reason(&self, cause: &Cause) -> String {
+        let rest = |test: &str| cause.why.strip_prefix(BEFORE_TEST)?.strip_prefix(&clip(test, TEST_BYTES));
+        match cause.test.as_deref().and_then(|test| Some((test, rest(test)?))) {
+            Some((test, rest)) => format!("{BEFORE_TEST}{}{}", self.code(test), escaped(rest)),
+            None => escaped(&self.log.mask().text(&cause.why)),
+        }
     }
 
     fn line_link(&self, line: LineNo) -> String {
@@ -218,20 +235,12 @@ impl<'a> Page<'a> {
     }
 }
 
-fn code(text: &str) -> String {
-    let text = clip(&mask(text), LINE_BYTES).replace(char::is_control, " ");
+/// For text that has been masked.
+pub fn code(text: &str) -> String {
+    let text = clip(text, LINE_BYTES).replace(char::is_control, " ");
     let ticks = "`".repeat(longest_run_of_ticks(&text) + 1);
     let pad = if ticks.len() > 1 || text.is_empty() { " " } else { "" };
     format!("{ticks}{pad}{text}{pad}{ticks}")
-}
-
-/// The reason may hold a test's name, which is the log's text.
-fn reason(cause: &Cause) -> String {
-    let rest = |test: &str| cause.why.strip_prefix(BEFORE_TEST)?.strip_prefix(&clip(test, TEST_BYTES));
-    match cause.test.as_deref().and_then(|test| Some((test, rest(test)?))) {
-        Some((test, rest)) => format!("{BEFORE_TEST}{}{}", code(test), escaped(rest)),
-        None => escaped(&mask(&cause.why)),
-    }
 }
 
 fn longest_run_of_ticks(text: &str) -> usize {

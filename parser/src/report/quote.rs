@@ -3,7 +3,6 @@
 use std::io;
 use std::ops::ControlFlow;
 
-use crate::secrets;
 use crate::text::Text;
 use crate::units::LineRange;
 use crate::words::clip;
@@ -30,7 +29,7 @@ pub fn quote(text: &Text, lines: LineRange, most_bytes: usize) -> io::Result<Vec
         ControlFlow::Continue(())
     })?;
     let joined = read.join("\n");
-    let masked = secrets::mask(&joined);
+    let masked = text.mask().text(&joined);
     let short = |line: &str| clip(line.trim_end(), most_bytes);
     let pairs = read.iter().zip(masked.split('\n')).skip(earlier);
     Ok(pairs.map(|(plain, masked)| Quoted { plain: short(plain), masked: short(masked) }).collect())

@@ -1,10 +1,11 @@
-//! Values that their name gives away: `password=…`, `"api_key": "…"`, `--token …` and `Authorization: …`.
+//! Values that their name gives away: `password=…`, `"api_key": "…"`, `<password>…` and `Authorization: …`.
 
 use std::ops::Range;
 
 use memchr::memmem;
 
-use super::{Secret, SecretKind, before_colour, colours_end, is_placeholder, run_end, urls};
+use super::values::{is_among, is_code, is_made_up, is_path, is_placeholder, is_plain_word, is_variable_name};
+use super::{Secret, SecretKind, run_end, urls};
 
 const LONGEST_NAME: usize = 80;
 /// A quoted value ends at its quote only within this many bytes, and else at a space.
@@ -17,16 +18,23 @@ const PASSWORDS: &[&str] = &["password", "passwd", "passphrase", "storepass", "k
 #[rustfmt::skip]
 const KEYS: &[&str] = &[
     "secret", "token", "apikey", "secretkey", "accesskey", "privatekey", "accountkey", "signingkey", "encryptionkey",
-    "masterkey", "deploykey", "licensekey", "secretkeybase", "credentials", "auth",
+    "masterkey", "deploykey", "licensekey", "secretkeybase", "credentials", "auth", "keydata", "tlskey", "sshkey",
+    "dockerconfigjson",
 ];
 #[rustfmt::skip]
 const NO_PASSWORDS: &[&str] = &[
     "true", "false", "null", "none", "undefined", "string", "required", "optional", "empty", "unset", "password",
+    "failed", "passed", "skipped", "error",
+];
+/// After one of these, a token is a piece of source code.
+#[rustfmt::skip]
+const OF_A_PARSER: &[&str] = &[
+    "unexpected", "expected", "illegal", "unknown", "unrecognized", "unrecognised", "stray", "next", "last", "near",
 ];
 const SCHEMES: &[&str] = &["bearer", "basic", "token", "negotiate", "ntlm", "apikey", "bot"];
 
 #[derive(Clone, Copy, PartialEq)]
-enum Name {
+pub enum Name {
     Password,
     Key,
     Authorization,
@@ -46,7 +54,7 @@ pub fn find(bytes: &[u8], found: &mut Vec<Secret>) {
         {
             seen = signature.range.end;
             found.push(signature);
-        } else if let Some(name) = classify(name).filter(|_| !is_coordinate(name, &bytes[at..])) {
+        } else if let Some(name) = classify(name).filter(|_| !is_no_setting(bytes, name, at)) {
             let start = match bytes[at..] {
                 [b'=', b'>', ..] | [b':', b'=', ..] => at + 2,
                 [b'=', b'=', ..] | [b':', b':', ..] => continue,
@@ -59,38 +67,60 @@ pub fn find(bytes: &[u8], found: &mut Vec<Secret>) {
             }
         }
     }
-    seen = 0;
-    for at in memmem::find_iter(bytes, b" --").map(|at| at + 3) {
-        let end = run_end(bytes, at, is_in_name);
-        if let Some(name) = classify(&bytes[at..end]).filter(|_| at >= seen && bytes.get(end) == Some(&b' ')) {
-            seen = value(bytes, end, name, false, found);
+    elements(bytes, found);
+}
+
+/// `<password>…</password>`
+fn elements(bytes: &[u8], found: &mut Vec<Secret>) {
+    for end in memmem::find_iter(bytes, b"</") {
+        let tag = &bytes[end + 2..run_end(bytes, end + 2, |byte| is_in_name(byte) || byte == b':')];
+        let Some(name) = classify(tag) else { continue };
+        let Some(open) = memchr::memrchr3(b'>', b'<', b'\n', &bytes[..end]).filter(|&at| bytes[at] == b'>') else {
+            continue;
+        };
+        let start = run_end(bytes, open + 1, |byte| byte == b' ');
+        let range = start..start + bytes[start..end].trim_ascii_end().len();
+        if is_secret(&bytes[range.clone()], name, true) {
+            found.push(Secret { range, kind: SecretKind::Assignment });
         }
     }
 }
 
-/// The name at the end of `bytes`, past its closing quote, a colour and a space.
+/// The name at the end of `bytes`, past its closing quote and a space.
 fn name_before(bytes: &[u8]) -> &[u8] {
-    let mut bytes = before_colour(bytes.strip_suffix(b" ").unwrap_or(bytes));
+    let mut bytes = bytes.strip_suffix(b" ").unwrap_or(bytes);
     if let [rest @ .., b'\\', b'"'] | [rest @ .., b'"' | b'\''] = bytes {
         bytes = rest;
     }
     &bytes[bytes.len() - bytes.iter().rev().take(LONGEST_NAME).take_while(|&&byte| is_in_name(byte)).count()..]
 }
 
-/// Maven's `org.example.auth:artifact`.
-fn is_coordinate(name: &[u8], rest: &[u8]) -> bool {
-    name.contains(&b'.') && matches!(rest, [b':', b'a'..=b'z', ..])
+/// Maven's `org.example.auth:artifact`, a URL's user, a parser's token and a test's result only look like settings.
+fn is_no_setting(bytes: &[u8], name: &[u8], at: usize) -> bool {
+    let (Some(before), [b':', rest @ ..]) = (bytes[..at].strip_suffix(name), &bytes[at..]) else { return false };
+    let is_result = || {
+        let start = run_end(rest, 0, |byte| byte == b' ');
+        let word = &rest[start..run_end(rest, start, |byte| byte.is_ascii_alphanumeric() || byte == b'.')];
+        let is_time = word.first().is_some_and(u8::is_ascii_digit) && word.ends_with(b"s");
+        !word.is_empty() && (is_time || !is_made_up(word))
+    };
+    name.contains(&b'.') && matches!(rest, [b'a'..=b'z', ..])
+        || before.ends_with(b"://")
+        || is_among(name, &["token"]) && is_among(name_before(before), OF_A_PARSER)
+        || (name.starts_with(b"test") || name.starts_with(b"Test")) && is_result()
 }
 
-fn is_in_name(byte: u8) -> bool {
+pub fn is_in_name(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.')
 }
 
-fn classify(name: &[u8]) -> Option<Name> {
-    let ends_with = |ending: &&str| {
-        let mut letters = name.iter().rev().filter(|byte| byte.is_ascii_alphanumeric());
-        ending.bytes().rev().all(|wanted| letters.next().is_some_and(|letter| letter.eq_ignore_ascii_case(&wanted)))
-    };
+pub fn classify(name: &[u8]) -> Option<Name> {
+    let mut tail = [0; 16];
+    let letters = name.iter().rev().filter(|byte| byte.is_ascii_alphanumeric());
+    tail.iter_mut().rev().zip(letters).for_each(|(place, letter)| *place = letter.to_ascii_lowercase());
+    // Comparing two letters first spares nearly every call.
+    let ends_with =
+        |ending: &&str| tail.last_chunk::<2>() == ending.as_bytes().last_chunk() && tail.ends_with(ending.as_bytes());
     if PASSWORDS.iter().any(ends_with) || name.ends_with(b"_PASS") || name.ends_with(b"_PWD") {
         Some(Name::Password)
     } else if KEYS.iter().any(ends_with) {
@@ -102,7 +132,7 @@ fn classify(name: &[u8]) -> Option<Name> {
 }
 
 /// Notes the value at `start` if it looks secret, and returns its end. A tight one follows `name=` directly.
-fn value(bytes: &[u8], start: usize, name: Name, is_tight: bool, found: &mut Vec<Secret>) -> usize {
+pub fn value(bytes: &[u8], start: usize, name: Name, is_tight: bool, found: &mut Vec<Secret>) -> usize {
     let (mut range, is_quoted) = extent(bytes, start);
     if name == Name::Authorization {
         let scheme = range.start..run_end(bytes, range.start, |byte| byte.is_ascii_alphabetic());
@@ -112,15 +142,9 @@ fn value(bytes: &[u8], start: usize, name: Name, is_tight: bool, found: &mut Vec
     }
     let text = &bytes[range.clone()];
     let before = bytes[..start].trim_ascii_end();
-    let is_variable = before.ends_with(b"_PASSWORD:") && !is_among(text, NO_PASSWORDS);
-    let is_secret = match name {
-        // After `password: ` a plain word is more often prose or a type.
-        Name::Password if is_quoted || is_tight => text.len() >= SHORTEST_PASSWORD && !is_among(text, NO_PASSWORDS),
-        Name::Password => text.len() >= SHORTEST_PASSWORD + 2 && (is_variable || !is_plain_word(text)),
-        Name::Key | Name::Authorization => text.len() >= SHORTEST_KEY && is_made_up(text) && !text.contains(&b' '),
-    };
-    if is_secret && !is_placeholder(text) && !is_path(text) && !is_variable_name(text) && (is_quoted || !is_code(text))
-    {
+    let is_secret = is_secret(text, name, is_quoted || is_tight || before.ends_with(b"_PASSWORD:"));
+    let is_secret = is_secret && (is_quoted || !is_code(text));
+    if is_secret {
         let kind = if name == Name::Authorization { SecretKind::Authorization } else { SecretKind::Assignment };
         found.push(Secret { range: range.clone(), kind });
     }
@@ -128,9 +152,19 @@ fn value(bytes: &[u8], start: usize, name: Name, is_tight: bool, found: &mut Vec
     if is_quoted && !is_secret { range.start } else { range.end }
 }
 
+/// Unless the value is surely one, as it is in quotes, a plain word after `password: ` is more often prose or a type.
+fn is_secret(text: &[u8], name: Name, is_surely_value: bool) -> bool {
+    let looks_so = match name {
+        Name::Password if is_surely_value => text.len() >= SHORTEST_PASSWORD && !is_among(text, NO_PASSWORDS),
+        Name::Password => text.len() >= SHORTEST_PASSWORD + 2 && !is_plain_word(text),
+        Name::Key | Name::Authorization => text.len() >= SHORTEST_KEY && is_made_up(text) && !text.contains(&b' '),
+    };
+    looks_so && !is_placeholder(text) && !is_path(text) && !is_variable_name(text)
+}
+
 /// The value that follows, without its quotes, and whether it has them.
-fn extent(bytes: &[u8], start: usize) -> (Range<usize>, bool) {
-    let mut start = colours_end(bytes, run_end(bytes, colours_end(bytes, start), |byte| byte == b' '));
+pub fn extent(bytes: &[u8], start: usize) -> (Range<usize>, bool) {
+    let mut start = run_end(bytes, start, |byte| byte == b' ');
     if let Some(quote) = [&b"\""[..], b"'", b"\\\""].into_iter().find(|quote| bytes[start..].starts_with(quote)) {
         start += quote.len();
         let near = &bytes[..bytes.len().min(start + LONGEST_QUOTED)];
@@ -139,45 +173,20 @@ fn extent(bytes: &[u8], start: usize) -> (Range<usize>, bool) {
             return (start..end, true);
         }
     }
-    let mut end = run_end(bytes, start, |byte| byte > b' ' && !b"\"'`\\,;&<>".contains(&byte));
-    while end > start && matches!(bytes[end - 1], b')' | b']' | b'}' | b'.' | b':') {
+    let is_in_value = |byte: u8| byte > b' ' && !b"\"'`\\<>".contains(&byte);
+    let ends_here = |at: &usize| !is_in_value(bytes[*at]) || is_separator(&bytes[*at..]);
+    let mut end = (start..bytes.len()).find(ends_here).unwrap_or(bytes.len());
+    while end > start && b")]}.:,;&".contains(&bytes[end - 1]) {
         end -= 1;
     }
     (start..end, false)
 }
 
-/// A setting may name the variable that holds the secret, as in `password: DEPLOY_TOKEN`.
-fn is_variable_name(text: &[u8]) -> bool {
-    text.contains(&b'_') && text.iter().all(|byte| byte.is_ascii_uppercase() || *byte == b'_')
-}
-
-fn is_plain_word(text: &[u8]) -> bool {
-    text[1..].iter().all(|byte| byte.is_ascii_lowercase() || matches!(byte, b'_' | b'-'))
-}
-
-/// Whether it is no word or name: it mixes letters with digits, or keeps changing case.
-fn is_made_up(text: &[u8]) -> bool {
-    let has = |is_wanted: fn(&u8) -> bool| text.iter().any(is_wanted);
-    let humps = text.windows(2).filter(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase()).count();
-    has(u8::is_ascii_digit) && has(u8::is_ascii_alphabetic) || humps >= 3 && humps * 5 >= text.len()
-}
-
-/// Base 64 may start with a slash too, but a path starts with a plain word.
-fn is_path(text: &[u8]) -> bool {
-    let is_rooted = matches!(text, [b'/', rest @ ..] if {
-        let length = rest.iter().take_while(|byte| byte.is_ascii_lowercase()).count();
-        length >= 3 && rest.get(length) == Some(&b'/')
-    });
-    is_rooted || ["./", "../", "~/", "--", "http://", "https://"].iter().any(|start| text.starts_with(start.as_bytes()))
-}
-
-/// Whether it reads as an expression in quoted source code: a call, an index or a field.
-fn is_code(text: &[u8]) -> bool {
-    let length = text.iter().take_while(|byte| byte.is_ascii_alphabetic() || matches!(byte, b'_' | b'.')).count();
-    let is_field = text[..length].contains(&b'.');
-    length >= 3 && matches!(text.get(length), Some(b'(' | b'[')) || is_field && length == text.len()
-}
-
-fn is_among(text: &[u8], words: &[&str]) -> bool {
-    words.iter().any(|word| word.as_bytes().eq_ignore_ascii_case(text))
+/// `&`, `;` and `,` may be part of a password. They end it only before the next setting, as in `…;User Id=ann`.
+fn is_separator(rest: &[u8]) -> bool {
+    let [mark @ (b'&' | b';' | b','), rest @ ..] = rest else { return false };
+    let rest = &rest[..rest.len().min(LONGEST_NAME)];
+    let end = run_end(rest, 0, |byte| byte.is_ascii_alphabetic() || byte == b'_' || byte == b' ' && *mark == b';');
+    // Base 64 ends in `=` too, but nothing follows that.
+    end > 0 && matches!(rest[end..], [b'=', next, ..] if next > b' ' && next != b'=')
 }

@@ -50,11 +50,7 @@ impl Open {
         let (mut at, mut last_word, mut has_full_line) = (start, None, false);
         while at < end {
             let word = at..run_end(line, at, is_base64);
-            at = if line[word.end..].starts_with(b"\\") {
-                word.end + 2
-            } else {
-                super::colours_end(line, word.end).max(word.end + 1)
-            };
+            at = word.end + if line[word.end..].starts_with(b"\\") { 2 } else { 1 };
             if word.len() >= SHORTEST_FULL_LINE {
                 (has_full_line, last_word) = (true, None);
                 mark(word);

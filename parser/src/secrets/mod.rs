@@ -2,20 +2,29 @@
 //!
 //! It works on bytes, so one finder serves both shown text and a raw log. No secret spans a line end: a private
 //! key is one secret for each of its lines.
+//!
+//! What gives a secret away, such as its name, may be on one line only, or be lost when the line is clipped. So a
+//! [`Mask`] first learns the values from whole lines, and then knows them wherever they stand.
 
 mod assignments;
+mod colours;
+mod commands;
 mod keys;
+mod mask;
 mod stream;
 mod tokens;
 mod urls;
+mod values;
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+pub use mask::{Cache, Learner, Mask};
 pub use stream::{Findings, Masker};
 pub use urls::is_signed_url;
+
+use colours::Uncoloured;
 
 /// What stands in a secret's place, as on GitHub Actions.
 pub const MASK: &str = "***";
@@ -32,6 +41,12 @@ pub enum SecretKind {
     Authorization,
     /// The value of a name such as `password` or `SECRET_KEY`.
     Assignment,
+    /// A password on a command line.
+    Argument,
+    /// The job said so, with `::add-mask::`.
+    Declared,
+    /// A value that another line gave away, or a part of one.
+    Repeat,
 }
 
 impl SecretKind {
@@ -45,6 +60,9 @@ impl SecretKind {
             Self::UrlSignature => "signed URL",
             Self::Authorization => "Authorization header",
             Self::Assignment => "password or key",
+            Self::Argument => "password in a command",
+            Self::Declared => "value that the job masks",
+            Self::Repeat => "repeated secret",
         }
     }
 }
@@ -56,90 +74,65 @@ pub struct Secret {
     pub kind: SecretKind,
 }
 
-/// The likely secrets in `text`, in order and disjoint. Pass many lines at once, or a private key goes unseen.
+/// The likely secrets that `text` gives away by itself, in order and disjoint.
 pub fn find(text: &str) -> Vec<Secret> {
     Finder::default().find(text.as_bytes())
 }
 
-/// `text` with each likely secret replaced by [`MASK`]. It keeps its number of lines.
-pub fn mask(text: &str) -> Cow<'_, str> {
-    let secrets = find(text);
-    if secrets.is_empty() {
-        return Cow::Borrowed(text);
-    }
-    let mut masked = Vec::new();
-    write_masked(text.as_bytes(), &secrets, &mut masked);
-    Cow::Owned(String::from_utf8_lossy(&masked).into_owned())
+/// `text` without the likely secrets that it gives away by itself. For text from a log, use the log's [`Mask`].
+pub fn mask(text: &str) -> std::borrow::Cow<'_, str> {
+    Mask::default().text(text)
 }
 
+/// The colour codes inside a secret stay, since they colour what follows too.
 fn write_masked(bytes: &[u8], secrets: &[Secret], out: &mut Vec<u8>) {
     let mut written = 0;
-    for secret in secrets {
-        out.extend_from_slice(&bytes[written..secret.range.start]);
+    for Secret { range, .. } in secrets {
+        out.extend_from_slice(&bytes[written..range.start]);
         out.extend_from_slice(MASK.as_bytes());
-        written = secret.range.end;
+        let inside = &bytes[range.clone()];
+        colours::codes(inside).for_each(|code| out.extend_from_slice(&inside[code]));
+        written = range.end;
     }
     out.extend_from_slice(&bytes[written..]);
 }
 
-/// Remembers a private key that is still open at the end of a piece.
 #[derive(Default)]
 struct Finder {
+    /// Remembers a private key that is still open at the end of a piece.
     keys: keys::Keys,
+    known: Mask,
 }
 
 impl Finder {
-    fn find(&mut self, bytes: &[u8]) -> Vec<Secret> {
-        let mut found = Vec::new();
-        self.keys.find(bytes, &mut found);
-        tokens::find(bytes, &mut found);
-        urls::find(bytes, &mut found);
-        assignments::find(bytes, &mut found);
-        found.sort_by_key(|secret| (secret.range.start, secret.kind));
-        found.dedup_by(|later, earlier| {
-            let does_overlap = later.range.start < earlier.range.end;
-            if does_overlap {
-                earlier.range.end = earlier.range.end.max(later.range.end);
-            }
-            does_overlap
-        });
-        found
+    fn find(&mut self, raw: &[u8]) -> Vec<Secret> {
+        let (text, mut found) = (Uncoloured::of(raw), Vec::new());
+        self.keys.find(&text.bytes, &mut found);
+        tokens::find(&text, &mut found);
+        urls::find(&text.bytes, &mut found);
+        assignments::find(&text.bytes, &mut found);
+        commands::find(&text.bytes, &mut found);
+        self.known.find(&text, &mut found);
+        found.iter_mut().for_each(|secret| secret.range = text.raw(&secret.range));
+        merged(found)
     }
+}
+
+fn merged(mut found: Vec<Secret>) -> Vec<Secret> {
+    found.sort_by_key(|secret| (secret.range.start, secret.kind));
+    found.dedup_by(|later, earlier| {
+        let does_overlap = later.range.start < earlier.range.end;
+        if does_overlap {
+            earlier.range.end = earlier.range.end.max(later.range.end);
+        }
+        does_overlap
+    });
+    found
 }
 
 /// Where the run of wanted bytes from `start` ends.
 fn run_end(bytes: &[u8], start: usize, is_wanted: impl Fn(u8) -> bool) -> usize {
     bytes[start..].iter().position(|&byte| !is_wanted(byte)).map_or(bytes.len(), |length| start + length)
-}
-
-/// Where the colour escapes from `start` end. A raw log may have them between a name and its value.
-fn colours_end(bytes: &[u8], mut start: usize) -> usize {
-    while bytes[start..].starts_with(b"\x1b[") {
-        let end = run_end(bytes, start + 2, |byte| byte.is_ascii_digit() || byte == b';');
-        start = end + usize::from(matches!(bytes.get(end), Some(b'm' | b'K')));
-    }
-    start
-}
-
-/// `bytes` without a colour escape at their end.
-fn before_colour(bytes: &[u8]) -> &[u8] {
-    let [params @ .., b'm' | b'K'] = bytes else { return bytes };
-    let length = params.iter().rev().take(40).take_while(|byte| byte.is_ascii_digit() || **byte == b';').count();
-    params[..params.len() - length].strip_suffix(b"\x1b[").unwrap_or(bytes)
-}
-
-/// Whether a value only stands for a secret: a mask, a variable, or a blank to fill in.
-fn is_placeholder(value: &[u8]) -> bool {
-    const WORDS: &[&str] =
-        &["***", "xxxx", "....", "redacted", "masked", "hidden", "filtered", "[secure]", "your_", "your-", "example"];
-    let has = |word: &&str| value.windows(word.len()).any(|part| part.eq_ignore_ascii_case(word.as_bytes()));
-    match value {
-        [] | [b'$', b'{' | b'(' | b'_' | b'A'..=b'Z', ..] | [b'{' | b'<' | b'[' | b'(', ..] | [b'%', .., b'%'] => true,
-        [b'#' | b'%', b'{' | b'(', ..] => true,
-        [b'$', name @ ..] if name.iter().all(|byte| byte.is_ascii_lowercase() || *byte == b'_') => true,
-        // A long random value holds any short word by chance.
-        _ => value.len() <= 64 && WORDS.iter().any(has) || value.iter().all(|byte| *byte == value[0]),
-    }
 }
 
 #[cfg(test)]

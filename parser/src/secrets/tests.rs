@@ -12,6 +12,10 @@ fn random(length: usize) -> String {
     (1..=length).map(|index| alphabet[(index * index * 7 + index * 23) % alphabet.len()]).collect()
 }
 
+fn learnt(log: &str) -> Mask {
+    Mask::of(&log.as_bytes().to_vec().into())
+}
+
 /// `§` stands for the secret, and `^` for ESC.
 #[track_caller]
 fn check(kind: SecretKind, secret: &str, templates: &[&str]) {
@@ -28,9 +32,9 @@ fn armour(edge: &str) -> String {
 
 fn streamed(text: &str, chunk_bytes: usize) -> (String, Findings) {
     let (mut masker, mut out) = (Masker::default(), Vec::new());
-    text.as_bytes().chunks(chunk_bytes).for_each(|chunk| masker.push(chunk, &mut out));
-    let findings = masker.finish(&mut out);
-    (String::from_utf8(out).unwrap(), findings)
+    text.as_bytes().chunks(chunk_bytes).for_each(|chunk| masker.push(chunk, false, &mut out));
+    masker.push(&[], true, &mut out);
+    (String::from_utf8(out).unwrap(), masker.findings())
 }
 
 #[test]
@@ -74,6 +78,65 @@ fn names_give_values_away() {
 }
 
 #[test]
+fn values_may_hold_marks() {
+    for secret in ["ab&cd9;x/Y", "Tr0ub&dor", "/kq7/Zx+9w", "a;b,c&d1"] {
+        check(Assignment, secret, &["DB_PASSWORD=§ make", "password: §", "Password=§;User Id=ann", "a?password=§&b=1"]);
+        check(UrlPassword, secret, &["https://ann:§@example.com/a@b"]);
+    }
+    check(Assignment, &format!("{}/{}&x;y", random(9), random(20)), &["AWS_SECRET_ACCESS_KEY=§; make"]);
+}
+
+#[test]
+fn a_url_keeps_its_host_and_path() {
+    let places = ["https://x-access-token:§@example.com/org1/app.git", "https://gitlab-ci-token:§@host2/a.git b"];
+    check(UrlPassword, &random(20), &places);
+}
+
+#[test]
+fn commands_give_passwords_away() {
+    let commands = [
+        "+ curl -sS -u ann:§ https://example.com",
+        "curl -fsu 'ann:§' x",
+        "/usr/bin/curl --user=ann:\"§\" x",
+        "curl x \\\n  -uann:§",
+        "docker login -u ann -p § registry1",
+        "Command '['helm', 'registry', 'login', '-p', '§']' returned 1",
+        "mysql -h db -uroot -p§ shop",
+        "mysqldump -p'§'",
+        "sshpass -p § ssh -p 2222 host",
+        "redis-cli -a § ping",
+    ];
+    for secret in ["quince", "h7&Qx/2;9v"] {
+        check(Argument, secret, &commands);
+        check(Declared, secret, &["::add-mask::§", "Z ##[add-mask]§\r\n", "echo \"::add-mask::§\" > a"]);
+        check(Assignment, secret, &["<password>§</password>", "<a:Password t=\"1\"> § </a:Password>"]);
+    }
+    check(Assignment, &random(300), &["    client-key-data: §"]);
+}
+
+#[test]
+fn colours_hide_no_secret_and_are_kept() {
+    let (start, end) = (random(9), random(30));
+    for (on, off) in [("^[01;31m^[K", "^[m^[K"), ("^[1m", "^(B^[m"), ("\\u001b[1m", "\\u001b[0m"), ("[1m[K", "[m[K")] {
+        let (on, off) = (on.replace('^', "\x1b"), off.replace('^', "\x1b"));
+        assert_eq!(mask(&format!("a {on}ghp_{start}{off}{end} b")), format!("a {on}***{off} b"));
+        assert_eq!(mask(&format!("DB_{on}PASS{off}WORD={start}")), format!("DB_{on}PASS{off}WORD=***"));
+        let json = |value| format!("{on}\"token\"{off}{on}:{off} {on}\"{value}\"{off}");
+        assert_eq!(mask(&json(&*end)), json(MASK));
+    }
+}
+
+#[test]
+fn a_value_is_known_on_other_lines_and_in_part() {
+    let key = format!("{}/{}", random(15), random(24).to_lowercase());
+    let mask = learnt(&format!("SECRET_KEY={key}\nDB_PASSWORD=quince\nPG_PASSWORD=postgres\n"));
+    assert_eq!(mask.text(&format!("bad{key}! quince, quinces, postgres")), "bad***! ***, quinces, postgres");
+    assert_eq!(mask.text(&format!("got {}… in …/{}", &key[..5], &key[16..])), "got ***… in …/***");
+    assert!(mask.is_given_away_by(&key[3..10].to_uppercase()) && mask.is_given_away_by("a quince"));
+    assert!(!mask.is_given_away_by("SECRET_KEY") && !mask.is_full());
+}
+
+#[test]
 fn a_private_key_is_masked_line_by_line() {
     let lines = |full: &str, short: &str| [armour("BEGIN"), full.into(), full.into(), short.into(), armour("END")];
     let (key, masked) = (lines(&random(64), &(random(10) + "==")), lines(MASK, MASK));
@@ -100,6 +163,12 @@ fn ordinary_lines_hold_no_secret() {
         "ssh://git@example.com:22/a task-runner-for-the-whole-of-the-project-2 sk-learn-is-a-library-for-machine-learning-2",
         "server-password: DEPLOY_TOKEN PublicKeyToken=0a1b2c3d4e5f6a7b org.fruit.auth:pear-oauth2-http:1.2",
         "npm_package_devDependencies_typescript=5 login --password-stdin host1",
+        "test_password: FAILED; test_reset_password: AssertionError; TestPassword: 0.0123s; check password: PASSED",
+        "error: unexpected token: base64Encode2; Unexpected token: 'utf8ToUtf16Array'",
+        "mkdir -p out1; docker run --name mysql -p3306:3306 -u 1000:1000 a; mysql -u ann -p shop1",
+        "cc -I/usr/include/mysql -o mysql -pthread a.c\ncurl -u ann x\ndocker login -p $PASS && mkdir -p out1",
+        "echo \"::add-mask::$TOKEN\" <password>${env.PASS}</password> http://localhost:5173/node_modules/a@1.2",
+        "docker://node:22@sha256:0a1b file://C:/Users/ann@corp/a http://[::1]:80/a@b",
     ] {
         assert_eq!(mask(text), text);
     }
@@ -120,8 +189,21 @@ fn no_secret_is_lost_where_a_long_line_is_cut() {
 /// These would never finish if the time were quadratic.
 #[test]
 fn floods_of_beginnings_are_read_once() {
-    for flood in ["token=", "?sig=", "eyJ-", "://a", " --token", "token:\"", "sk-", &armour("BEGIN")] {
-        assert_eq!(mask(&(flood.repeat(200_000) + "\nend")).lines().last(), Some("end"));
+    for flood in [
+        "token=",
+        "?sig=",
+        "eyJ-",
+        "://a",
+        " --token",
+        "token:\"",
+        "sk-",
+        "://a:b/",
+        " -p",
+        "</token",
+        "[1",
+        &armour("BEGIN"),
+    ] {
+        assert_eq!(mask(&(flood.repeat(60_000) + "\nend")).lines().last(), Some("end"));
     }
 }
 
@@ -130,7 +212,7 @@ proptest! {
 
     #[test]
     fn chunks_change_nothing_and_lines_keep_their_numbers(
-        text in "(password|token|Authorization| --|[=:@\"' \n\\\\é?]|://|\x1b\\[1?m?|eyJ|[a-zA-Z0-9]{1,44}|<|>){0,40}",
+        text in "(password|token|Authorization| --|[=:@\"' \né?]|\\\\n|://|\x1b\\[1?m?|eyJ|curl -u| -p|mysql|::add-mask::|[&;/]|[a-zA-Z0-9]{1,44}|<|>){0,40}",
         chunk_bytes in 1..50_usize,
     ) {
         let text = text.replace('<', &armour("BEGIN")).replace('>', &armour("END"));

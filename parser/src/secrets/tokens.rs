@@ -5,7 +5,9 @@ use std::sync::LazyLock;
 use aho_corasick::automaton::Automaton;
 use aho_corasick::dfa::DFA;
 
-use super::{Secret, SecretKind, before_colour, is_placeholder, run_end};
+use super::colours::Uncoloured;
+use super::values::is_placeholder;
+use super::{Secret, SecretKind, run_end};
 
 #[derive(Clone, Copy)]
 enum Body {
@@ -47,11 +49,12 @@ static SEARCHER: LazyLock<Searcher> = LazyLock::new(|| {
     Searcher { prefixes: prefixes.expect("a few short prefixes always fit"), bodies }
 });
 
-pub fn find(bytes: &[u8], found: &mut Vec<Secret>) {
+pub fn find(text: &Uncoloured, found: &mut Vec<Secret>) {
+    let bytes = &*text.bytes;
     // No stretch is read twice, however many prefixes it holds.
     let mut seen = 0;
     for prefix in SEARCHER.prefixes.try_find_iter(bytes.into()).into_iter().flatten() {
-        if prefix.start() < seen || !is_word_start(&bytes[..prefix.start()]) {
+        if prefix.start() < seen || !is_word_start(text, prefix.start()) {
             continue;
         }
         let body = SEARCHER.bodies[prefix.pattern()];
@@ -78,10 +81,11 @@ pub fn find(bytes: &[u8], found: &mut Vec<Secret>) {
 }
 
 /// A word may also start after a colour, an escaped `\n` or a percent escape.
-fn is_word_start(before: &[u8]) -> bool {
+pub fn is_word_start(text: &Uncoloured, at: usize) -> bool {
+    let before = &text.bytes[..at];
     !before.last().is_some_and(u8::is_ascii_alphanumeric)
-        || before_colour(before).len() < before.len()
-        || matches!(before, [.., b'\\', b'n' | b't'] | [.., b'%', b'0'..=b'9', _])
+        || text.is_seam(at)
+        || matches!(before, [.., b'\\', b'n' | b't'] | [.., b'%', b'0'..=b'9', _] | [.., 0x1b, b'[', _, _])
 }
 
 /// Names are words joined by marks. A token has a long stretch that keeps changing between cases and digits.

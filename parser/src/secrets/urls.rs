@@ -2,11 +2,13 @@
 
 use memchr::memmem;
 
-use super::{Secret, SecretKind, is_placeholder, run_end};
+use super::values::is_placeholder;
+use super::{Secret, SecretKind, run_end};
 
 const SHORTEST_SIGNATURE: usize = 12;
 /// A user's name alone is a secret only when it is as long as a token.
 const SHORTEST_BARE_TOKEN: usize = 32;
+const LONGEST_UNESCAPED: usize = 200;
 
 #[rustfmt::skip]
 const SIGNING: &[&str] = &[
@@ -22,10 +24,7 @@ pub fn is_signed_url(url: &str) -> bool {
 
 pub fn find(bytes: &[u8], found: &mut Vec<Secret>) {
     for start in memmem::find_iter(bytes, b"://").map(|at| at + 3) {
-        let end = run_end(bytes, start, |byte| is_in_url(byte) && !matches!(byte, b'/' | b'?' | b'#' | b','));
-        let Some(user) = memchr::memrchr(b'@', &bytes[start..end]).map(|length| &bytes[start..start + length]) else {
-            continue;
-        };
+        let Some(user) = user(&bytes[start..]) else { continue };
         let password = match memchr::memchr(b':', user) {
             Some(colon) if colon < SHORTEST_BARE_TOKEN => &user[colon + 1..],
             _ if user.len() >= SHORTEST_BARE_TOKEN && !user.contains(&b'.') => user,
@@ -36,6 +35,21 @@ pub fn find(bytes: &[u8], found: &mut Vec<Secret>) {
             found.push(Secret { range: end - password.len()..end, kind: SecretKind::UrlPassword });
         }
     }
+}
+
+/// What stands before the `@` and the host.
+fn user(rest: &[u8]) -> Option<&[u8]> {
+    let authority = &rest[..run_end(rest, 0, |byte| is_in_url(byte) && !matches!(byte, b'/' | b'?' | b'#' | b','))];
+    let at = memchr::memrchr(b'@', authority).or_else(|| {
+        // A colon that leads to no port, and follows no drive, leads to a password that nobody escaped.
+        let colon = memchr::memchr(b':', authority).filter(|&colon| colon != 1 && authority[0] != b'[')?;
+        let port = &authority[colon + 1..];
+        let near = &rest[..rest.len().min(LONGEST_UNESCAPED)];
+        let at = memchr::memchr(b'@', &near[..run_end(near, 0, is_in_url)])?;
+        (port.is_empty() || !port.iter().all(u8::is_ascii_digit)).then_some(at).filter(|&at| rest[at - 1] != b'/')
+    })?;
+    // `docker://node:22@sha256:…` names an image.
+    (!rest[at..].starts_with(b"@sha256:")).then(|| &rest[..at])
 }
 
 /// The signature after the `=` at `at`, if `name` is a query parameter that holds one.

@@ -15,6 +15,7 @@ pub use index::{Index, Part};
 pub use line::Line;
 pub use syntax::{Parts, Split, Syntax, Tag};
 
+use crate::secrets::{self, Mask};
 use crate::store::Bytes;
 use crate::units::{LineNo, LineRange};
 
@@ -23,11 +24,17 @@ pub struct Text {
     pub bytes: Bytes,
     pub format: Syntax,
     pub index: Index,
+    mask: secrets::Cache,
 }
 
 impl Text {
     pub fn new(bytes: Bytes, format: Syntax) -> Self {
-        Self { bytes, format, index: Index::default() }
+        Self { bytes, format, index: Index::default(), mask: secrets::Cache::default() }
+    }
+
+    /// The first call reads all of it.
+    pub fn mask(&self) -> Mask {
+        self.mask.mask(&self.bytes)
     }
 
     pub fn line_count(&self) -> u64 {
