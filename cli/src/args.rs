@@ -72,6 +72,9 @@ pub struct Report {
 
 #[derive(clap::Args)]
 pub struct Cat {
+    /// Print only these lines of each log; `A` is one line, and `A-` runs to the end
+    #[arg(long, value_name = "A-B", value_parser = crate::cat::read_lines)]
+    pub lines: Option<whyred_parser::units::LineRange>,
     #[command(flatten)]
     pub reading: Reading,
     /// A log or an archive; `-` is standard input

@@ -3,37 +3,48 @@
 use std::io::{self, BufWriter, Write};
 use std::ops::ControlFlow;
 
-use whyred_engine::workspace::Entry;
 use whyred_parser::log::Log;
-use whyred_parser::units::LineRange;
+use whyred_parser::units::{LineNo, LineRange};
+use whyred_parser::words::count;
 
-use crate::{args, complain, files};
+use crate::inputs::Inputs;
+use crate::print::Warnings;
+use crate::{args, files};
 
 pub fn run(args: &args::Cat) -> io::Result<bool> {
+    Inputs::refuse_stdout([&args.file].into_iter().chain(&args.reading.rules))?;
     let workspace = files::analyse(&args.file, &args.reading.options()?, None);
-    let mut out = BufWriter::new(io::stdout().lock());
-    let mut is_all_read = true;
-    for entry in workspace.entries() {
-        match entry {
-            Entry::Log(log) => {
-                print(log, &mut out)?;
-                log.intake_notices().iter().for_each(|notice| complain(&format!("{}: {notice}", log.path)));
-            }
-            Entry::Skipped { path, message } => complain(&format!("{path}: Skipped. {message}")),
-            Entry::Unreadable { path, message } => {
-                is_all_read = false;
-                complain(&format!("{path}: {message}"));
-            }
+    let (mut warnings, mut out) = (Warnings::default(), BufWriter::new(io::stdout().lock()));
+    for (_, log) in workspace.logs() {
+        print(log, args.lines.unwrap_or(LineRange::ALL), &mut out)?;
+        if args.lines.is_some_and(|lines| lines.first.0 > log.text.line_count()) {
+            warnings.add(&log.path, &format!("It has only {}.", count(log.text.line_count(), "line")));
         }
     }
     out.flush()?;
-    Ok(is_all_read)
+    Ok(warnings.add_faults(workspace.entries()))
+}
+
+/// Also takes them as a link or a report writes them: `L120-L140`, `1,200-1,250`.
+pub fn read_lines(text: &str) -> Result<LineRange, &'static str> {
+    let line = |text: &str| text.trim().trim_start_matches(['#', 'L']).replace(',', "").parse().ok().map(LineNo);
+    let (first, last) = match text.split_once(['-', '–']) {
+        Some((first, "")) => (line(first), Some(LineNo::END)),
+        Some((first, last)) => (line(first), line(last)),
+        // `sed` would take `10,200` for a range.
+        None if text.contains(',') => (None, None),
+        None => (line(text), line(text)),
+    };
+    match first.zip(last) {
+        Some((first, last)) if LineNo::FIRST <= first && first <= last => Ok(LineRange::new(first, last)),
+        _ => Err("Give the first line and then the last, counted from 1, as in 120-140."),
+    }
 }
 
 /// One line out for each line in, so that line numbers agree with the report.
-fn print(log: &Log, out: &mut impl Write) -> io::Result<()> {
+fn print(log: &Log, lines: LineRange, out: &mut impl Write) -> io::Result<()> {
     let mut written = Ok(());
-    log.text.read(LineRange::ALL, |line| {
+    log.text.read(lines, |line| {
         written = write!(out, "{}{}", line.text, if line.is_last_part { "\n" } else { "" });
         if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     })?;

@@ -7,6 +7,7 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use whyred_engine::export::index;
 use whyred_engine::workspace::{Options, Workspace};
 use whyred_parser::compare::HeadStart;
 use whyred_parser::store::{Bytes, Source, Spool, Store};
@@ -62,19 +63,33 @@ pub fn expand(paths: &[PathBuf]) -> io::Result<Vec<PathBuf>> {
 fn list(folder: &Path) -> io::Result<Vec<(String, Bytes)>> {
     let member = |path: PathBuf| {
         let parts: Vec<_> = path.strip_prefix(folder).unwrap_or(&path).iter().map(OsStr::to_string_lossy).collect();
-        Ok((parts.join("/"), Bytes::whole(Rc::new(Unopened { size: path.metadata()?.len(), path }))))
+        // What cannot be read gets a byte, so that it is read, and the fault is told.
+        let size = path.metadata().ok().filter(|metadata| metadata.is_file()).map_or(1, |metadata| metadata.len());
+        (parts.join("/"), Bytes::whole(Rc::new(Unopened { size, path })))
     };
-    walk(folder)?.into_iter().map(member).collect()
+    Ok(walk(folder)?.into_iter().map(member).collect())
 }
 
+/// What cannot be read is listed too, so that whoever opens it names the fault and carries on with the rest.
 pub fn walk(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    let is_shown =
-        |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
+    let is_shown = |entry: &walkdir::DirEntry| {
+        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".") && !is_of_site(entry.path())
+    };
+    let is_wanted = |path: &PathBuf| path.metadata().map_or_else(|_| !path.is_symlink(), |metadata| metadata.is_file());
     let mut files = Vec::new();
     for entry in walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_shown) {
-        files.extend(Some(entry?.into_path()).filter(|path| path.is_file()));
+        match entry {
+            Ok(entry) => files.extend(Some(entry.into_path()).filter(is_wanted)),
+            Err(error) if error.depth() == 0 => return Err(error.into()),
+            Err(error) => files.extend(error.path().map(Path::to_owned).filter(|path| files.last() != Some(path))),
+        }
     }
     Ok(files)
+}
+
+/// What `whyred site` writes beside the logs.
+fn is_of_site(path: &Path) -> bool {
+    index::SITE_FILES.iter().any(|name| path.ends_with(name)) && path.with_file_name(index::NAME).is_file()
 }
 
 fn drain(mut reader: impl Read, mut spool: Spool) -> Bytes {

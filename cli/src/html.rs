@@ -8,23 +8,29 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use whyred_engine::export::page::{self, Manifest};
 use whyred_engine::export::{self, Export, Secrets};
-use whyred_engine::workspace::{Entry, InputId, Workspace};
+use whyred_engine::workspace::InputId;
 
-use crate::viewer::{self, SCRIPT, about};
-use crate::{args, complain, files};
+use crate::inputs::Inputs;
+use crate::print::Warnings;
+use crate::viewer::{SCRIPT, about};
+use crate::{args, complain, draft, files};
 
 pub fn run(args: &args::Html) -> io::Result<bool> {
     args::refuse_stdin_twice(&args.files, &args.baseline)?;
+    // A page that an earlier run wrote into a folder of logs is none of them.
+    let is_own = is_own_page(&args.output);
+    let inputs = args.files.iter().chain(&args.baseline).chain(&args.reading.rules);
+    Inputs::of(inputs.filter(|path| !(is_own && path.is_dir()))).refuse(&args.output)?;
     if args.output.is_file() && !is_page(&args.output).map_err(about(&args.output))? {
         let message = "That file exists and is no HTML page, so it was left alone. Give -o another name.";
         return Err(about(&args.output)(io::Error::other(message)));
     }
     let options = args.reading.options()?;
     let (mut export, mut manifest) = (Export::new(args.mask_secrets), args.reading.manifest()?);
-    let mut is_all_read = true;
+    let (mut warnings, mut is_all_read) = (Warnings::default(), true);
     let mut add = |path: &Path| {
         let workspace = files::analyse(path, &options, None);
-        is_all_read &= tell_faults(&workspace);
+        is_all_read &= warnings.add_faults(workspace.entries());
         export.add(&workspace, InputId(0))
     };
     manifest.inputs = args.files.iter().filter_map(|path| add(path)).collect();
@@ -36,7 +42,7 @@ pub fn run(args: &args::Html) -> io::Result<bool> {
     export::shorten(manifest.baseline.as_mut_slice());
 
     let write = |out: &mut dyn Write| write_page(out, &manifest, &mut export);
-    viewer::replace(&args.output, write).map_err(about(&args.output))?;
+    draft::replace(&args.output, write).map_err(about(&args.output))?;
     tell_secrets(&export.secrets, args.mask_secrets);
     Ok(is_all_read)
 }
@@ -49,34 +55,27 @@ fn is_page(path: &Path) -> io::Result<bool> {
     Ok(is_named_so || start.is_empty() || start.starts_with(b"<!doctype html>"))
 }
 
+fn is_own_page(path: &Path) -> bool {
+    let mut start = Vec::new();
+    let is_read = path.is_file() && File::open(path).and_then(|file| file.take(4096).read_to_end(&mut start)).is_ok();
+    is_read && start.starts_with(b"<!doctype html>") && String::from_utf8_lossy(&start).contains(page::MANIFEST_ID)
+}
+
 fn write_page(out: &mut dyn Write, manifest: &Manifest, export: &mut Export) -> io::Result<()> {
     let mut out = BufWriter::new(out);
     out.write_all(page::head(manifest, SCRIPT).as_bytes())?;
+    let mut files = 0;
     while let Some((file, part)) = export.next_part()? {
+        if part.is_empty() && file < files {
+            continue;
+        }
+        files = file + 1;
         let mut gzip = GzEncoder::new(Vec::new(), Compression::default());
         gzip.write_all(&part)?;
         out.write_all(page::part(file, &gzip.finish()?).as_bytes())?;
     }
     out.write_all(page::tail(SCRIPT).as_bytes())?;
     out.flush()
-}
-
-/// Returns whether all of the input could be read.
-pub fn tell_faults(workspace: &Workspace) -> bool {
-    let mut is_all_read = true;
-    for entry in workspace.entries() {
-        match entry {
-            Entry::Log(log) => {
-                log.intake_notices().iter().for_each(|notice| complain(&format!("{}: {notice}", log.path)))
-            }
-            Entry::Skipped { path, message } => complain(&format!("{path}: Skipped. {message}")),
-            Entry::Unreadable { path, message } => {
-                is_all_read = false;
-                complain(&format!("{path}: {message}"));
-            }
-        }
-    }
-    is_all_read
 }
 
 pub fn tell_secrets(secrets: &Secrets, is_masked: bool) {

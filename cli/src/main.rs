@@ -3,8 +3,11 @@
 mod address;
 mod args;
 mod cat;
+mod draft;
 mod files;
 mod html;
+mod inputs;
+mod print;
 mod report;
 mod serve;
 mod site;
@@ -16,6 +19,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use args::{Args, Command};
+use print::complain;
 
 /// The exit status when an input could not be read. A failed build is no error of ours.
 const UNREADABLE: u8 = 2;
@@ -46,9 +50,4 @@ fn run(args: Args) -> io::Result<bool> {
         Command::Site(args) => site::run(&args),
         Command::Unpack { folder } => viewer::unpack(&folder),
     }
-}
-
-/// File names come from archives too, so they must not reach the terminal as escapes.
-fn complain(message: &str) {
-    eprintln!("whyred: {}", message.replace(|character: char| character.is_control() && character != '\n', "\u{fffd}"));
 }

@@ -10,6 +10,8 @@ use whyred_parser::compare::{self, HeadStart};
 use whyred_parser::log::Log;
 use whyred_parser::report::{self, markdown};
 
+use crate::inputs::Inputs;
+use crate::print::{Warnings, inert, json_line};
 use crate::{args, complain, files};
 
 #[derive(Serialize)]
@@ -20,7 +22,8 @@ struct Unreadable<'a> {
 }
 
 pub fn run(args: &args::Report) -> io::Result<bool> {
-    let options = args.reading.options()?;
+    Inputs::refuse_stdout(args.files.iter().chain(&args.baseline).chain(&args.reading.rules))?;
+    let (options, mut warnings) = (args.reading.options()?, Warnings::default());
     let passing = args.baseline.as_deref().map(|path| read_baselines(path, &args.files, &options)).transpose()?;
     let baselines: Vec<&Log> = passing.iter().flatten().flat_map(Workspace::logs).map(|(_, log)| log).collect();
     let mut out = BufWriter::new(io::stdout().lock());
@@ -36,13 +39,13 @@ pub fn run(args: &args::Report) -> io::Result<bool> {
                 Entry::Log(log) => {
                     write!(out, "{}{}", std::mem::replace(&mut separator, "\n"), in_words(log, args.markdown))?;
                 }
-                Entry::Skipped { path, message } => complain(&format!("{path}: Skipped. {message}")),
+                Entry::Skipped { path, message } => warnings.add(path, &format!("Skipped. {message}")),
                 Entry::Unreadable { path, message } => {
                     is_all_read = false;
                     if args.json {
                         json_line(&mut out, &Unreadable { version: report::VERSION, path, error: message })?;
                     }
-                    complain(&format!("{path}: {message}"));
+                    warnings.add(path, message);
                 }
             }
         }
@@ -57,7 +60,7 @@ fn in_words(log: &Log, is_markdown: bool) -> String {
     } else {
         (report::text::of(log), log.comparison().map(compare::words::text))
     };
-    report + &comparison.unwrap_or_default()
+    inert(&(report + &comparison.unwrap_or_default()))
 }
 
 /// They hold at least one log.
@@ -93,9 +96,4 @@ fn compare_all(workspace: &mut Workspace, baselines: &[&Log]) -> bool {
         }
     }
     is_all_compared
-}
-
-fn json_line(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
-    serde_json::to_writer(&mut *out, value)?;
-    writeln!(out)
 }

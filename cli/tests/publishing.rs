@@ -1,46 +1,10 @@
 //! `whyred html` and `whyred site`. The browser tests open what they write.
 
+mod support;
+
 use std::fs;
-use std::process::Command;
 
-use serde_json::Value;
-use tempfile::TempDir;
-
-const RED: &str = "clone https://bot:h7Qx29vLm@git.test/a.git\na.c:1:1: error: no tide\nmake: *** [all] Error 1\n";
-
-struct Folder(TempDir);
-
-impl Folder {
-    fn with(files: &[(&str, &str)]) -> Self {
-        let folder = Self(tempfile::tempdir().unwrap());
-        files.iter().for_each(|(path, text)| folder.write(path, text));
-        folder
-    }
-
-    fn write(&self, path: &str, text: &str) {
-        let path = self.0.path().join(path);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
-    }
-
-    fn read(&self, path: &str) -> Option<String> {
-        fs::read_to_string(self.0.path().join(path)).ok()
-    }
-
-    #[track_caller]
-    fn check(&self, command: &str, status: i32, message: &str) {
-        let output = Command::new(env!("CARGO_BIN_EXE_whyred")).current_dir(&self.0).args(command.split(' ')).output();
-        let (code, said) =
-            output.map(|output| (output.status.code(), String::from_utf8(output.stderr).unwrap())).unwrap();
-        assert!(code == Some(status) && said.contains(message), "{command}: {code:?} {said}");
-    }
-
-    fn listed(&self, site: &str) -> Vec<String> {
-        let index: Value = serde_json::from_str(&self.read(&format!("{site}/whyred-index.json")).unwrap()).unwrap();
-        let files = index["files"].as_array().unwrap().iter().filter(|file| file["logs"][0].is_object());
-        files.map(|file| file["url"].as_str().unwrap().into()).collect()
-    }
-}
+use support::{Folder, RED};
 
 #[test]
 fn html_warns_of_secrets_and_names_no_folder_of_its_inputs() {
@@ -79,8 +43,8 @@ fn a_site_of_copies_grows_one_build_at_a_time() {
     let folder = Folder::with(&[("first/1.log", RED), ("second/index.html", RED)]);
     folder.check("site first -o out", 0, "Warning");
     folder.check("site second -o out --mask-secrets", 0, "Masked 1");
-    assert_eq!(folder.listed("out"), ["logs/1.log", "logs/index.html"]);
-    assert_eq!(folder.read("out/logs/index.html").unwrap(), RED.replace("h7Qx29vLm", "***"));
+    assert_eq!(folder.listed("out"), ["logs/1.log", "logs/index.html.txt"]);
+    assert_eq!(folder.read("out/logs/index.html.txt").unwrap(), RED.replace("h7Qx29vLm", "***"));
     folder.check("site first -o out --mask-secrets", 0, "Masked 1");
     assert!(!folder.read("out/logs/1.log").unwrap().contains("h7Qx29vLm"));
 }

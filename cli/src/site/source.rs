@@ -1,0 +1,70 @@
+//! The files in the folder of logs: their names on the site, and whether they have changed.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::UNIX_EPOCH;
+
+use percent_encoding::percent_decode_str;
+use whyred_engine::export::page::Manifest;
+
+use super::folder::hash;
+use crate::address::escape;
+
+/// Where copies go, so that no log's name can clash with the viewer's files.
+const COPIES: &str = "logs";
+/// Beside HTML and XML of any kind, these are what a browser would run, or a server run or render.
+#[rustfmt::skip]
+const ACTIVE: &[&str] = &[
+    "svg", "svgz", "xht", "xsl", "xslt", "xsd", "wsdl", "rdf", "rss", "atom", "mht", "hta", "js", "mjs", "swf", "pdf",
+    "php", "jsp", "asp", "aspx", "cgi", "md", "markdown",
+];
+
+pub struct Source {
+    pub path: PathBuf,
+    /// Inside the folder. One that is not Unicode is escaped, so that two such names stay apart.
+    pub name: String,
+    /// Relative to the folder.
+    pub url: String,
+    /// Changes when the file has to be read again.
+    pub stamp: String,
+}
+
+impl Source {
+    pub fn new(folder: &Path, inner: &Path, settings: &str) -> Self {
+        let url = inner.iter().map(|part| escape(part.as_encoded_bytes())).collect::<Vec<_>>().join("/");
+        let name = percent_decode_str(&url).decode_utf8().map_or_else(|_| url.clone(), Into::into);
+        let path = folder.join(inner);
+        Self { stamp: stamp(&path, settings).unwrap_or_default(), path, name, url }
+    }
+
+    pub fn copy_url(&self) -> String {
+        inert_url(&format!("{COPIES}/{}", self.url))
+    }
+}
+
+/// A log's text must not run on the site's origin, and servers go by a file's ending.
+pub fn inert_url(url: &str) -> String {
+    // `a.html.txt` gains an ending too, or it would clash with the copy of `a.html`.
+    let name = url.trim_end_matches(".txt").rsplit('/').next().unwrap_or_default();
+    let ending = name.rsplit_once('.').map_or("", |(_, ending)| ending).to_ascii_lowercase();
+    let is_active = ending.contains("htm") || ending.ends_with("ml") || ACTIVE.contains(&ending.as_str());
+    if is_active { format!("{url}.txt") } else { url.into() }
+}
+
+pub fn settings(manifest: &Manifest, is_masked: bool) -> String {
+    format!("{} {:?} {:?} masked: {is_masked}", env!("CARGO_PKG_VERSION"), manifest.format, manifest.rules)
+}
+
+/// The first release could list an original as its own copy. Its stamp then is that of the supposed copy.
+pub fn is_original(path: &Path, listed_stamp: &str, manifest: &Manifest) -> bool {
+    let fits = |it: &Manifest| {
+        stamp(path, &format!("0.1.0 {:?} {:?} false", it.format, it.rules)).is_ok_and(|it| it == listed_stamp)
+    };
+    fits(manifest) || fits(&Manifest::default())
+}
+
+fn stamp(path: &Path, settings: &str) -> io::Result<String> {
+    let metadata = path.metadata()?;
+    let changed = metadata.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
+    Ok(hash(format!("{} {changed:?} {settings}", metadata.len()).as_bytes())[..16].to_owned())
+}
