@@ -2,6 +2,7 @@
 
 pub mod export;
 pub mod files;
+pub mod live;
 pub mod noise;
 pub mod view;
 pub mod workspace;

@@ -1,5 +1,7 @@
 //! One log on its way through the first pass, and what was learnt from it.
 
+mod snapshot;
+
 use std::io;
 use std::ops::ControlFlow;
 use std::rc::Rc;
@@ -11,8 +13,9 @@ use crate::evidence::Evidence;
 use crate::evidence::rules::Rules;
 use crate::intake::steps::StepNames;
 use crate::intake::{Limits, NoLog, Repair, Source, limits};
-use crate::outline::{Builder, Outline};
-use crate::text::{Cursor, Pause, Place, Text};
+use crate::outline::{Builder, Conclusion, Outline};
+use crate::text::clock::Clock;
+use crate::text::{Cursor, Line, Pause, Place, Text};
 use crate::tools::Tools;
 use crate::triage::Table;
 use crate::units::LineNo;
@@ -63,6 +66,11 @@ pub struct Log {
     pub text: Text,
     pub repairs: Vec<Repair>,
     pub head_start: Option<Box<HeadStart>>,
+    /// How many other readings of a growing input, such as in another format, this one has replaced.
+    pub generation: u32,
+    /// How many times it has been analysed. Each snapshot counts.
+    pub analyses: u32,
+    conclusion: Option<Conclusion>,
     source: Source,
     most_bytes: u64,
     notices: Vec<String>,
@@ -81,11 +89,37 @@ pub struct Analysis {
 
 struct Scan {
     cursor: Cursor,
+    readers: Readers,
+}
+
+/// All that sees each line in the first pass.
+#[derive(Clone)]
+struct Readers {
     envelope: Box<dyn Recognizer>,
     tools: Tools,
     outline: Builder,
     evidence: Evidence,
     step_names: StepNames,
+}
+
+impl Readers {
+    #[inline(always)]
+    fn line(&mut self, line: &Line) {
+        if !line.is_continuation() {
+            self.step_names.line(line);
+            self.outline.advance(line);
+            self.envelope.line(line, &mut self.outline);
+            self.tools.line(line, &mut self.outline);
+            self.evidence.line(line, &self.outline);
+        }
+    }
+
+    fn finish(mut self, clock: &Clock) -> (Outline, Evidence) {
+        self.envelope.finish(&mut self.outline);
+        let mut outline = self.outline.finish(clock);
+        self.step_names.apply(&mut outline);
+        (outline, self.evidence)
+    }
 }
 
 impl Log {
@@ -96,8 +130,8 @@ impl Log {
         // A fault in this read comes again in the first pass, which reports it.
         let format =
             format.unwrap_or_else(|| envelope::detect(&bytes.head(envelope::SAMPLE_BYTES).unwrap_or_default()));
-        let scan = Scan {
-            cursor: Cursor::new(bytes.clone(), format.syntax(), Place::default()),
+        let cursor = Cursor::new(bytes.clone(), format.syntax(), Place::default());
+        let readers = Readers {
             envelope: (format.recognizer)(),
             tools: Tools::default(),
             outline: Builder::default(),
@@ -112,9 +146,12 @@ impl Log {
             repairs: source.repairs.clone(),
             notices: source.notices.clone(),
             head_start: None,
+            generation: 0,
+            analyses: 0,
+            conclusion: None,
             source,
             most_bytes: limits.log_bytes,
-            scan: Some(Box::new(scan)),
+            scan: Some(Box::new(Scan { cursor, readers })),
             analysis: None,
         }
     }
@@ -161,7 +198,33 @@ impl Log {
         self.analysis()?.jobs.as_deref()
     }
 
-    /// `None` until the log has been read through.
+    /// Whether the scan has ended, so that its analysis is no snapshot.
+    pub fn is_read_through(&self) -> bool {
+        self.scan.is_none()
+    }
+
+    /// Whether the two read the same bytes, and know the same about them.
+    pub fn has_source_of(&self, other: &Self) -> bool {
+        let (own, other) = (&self.source, &other.source);
+        own.bytes.is(&other.bytes) && (&own.repairs, &own.notices) == (&other.repairs, &other.notices)
+    }
+
+    /// Says how the run ended, which overrules the text. It may come before or after the log is read.
+    pub fn conclude(&mut self, conclusion: Conclusion) {
+        self.conclusion = Some(conclusion);
+        if self.is_read_through()
+            && let Some(analysis) = self.analysis.take()
+        {
+            self.analyse(analysis.outline, analysis.evidence);
+        }
+    }
+
+    /// What [`Self::conclude`] was told.
+    pub fn conclusion(&self) -> Option<Conclusion> {
+        self.conclusion
+    }
+
+    /// `None` until the log has been read through, or a snapshot has been taken.
     pub fn analysis(&self) -> Option<&Analysis> {
         self.analysis.as_deref()
     }
@@ -207,15 +270,9 @@ impl Log {
         let paused = scan.cursor.read(budget.min(allowed), |line| {
             self.text.index.record(line);
             is_recoded |= line.is_recoded;
-            if !line.is_continuation() {
-                scan.step_names.line(line);
-                scan.outline.advance(line);
-                scan.envelope.line(line, &mut scan.outline);
-                scan.tools.line(line, &mut scan.outline);
-                scan.evidence.line(line, &scan.outline);
-                if let Some(head_start) = &mut self.head_start {
-                    head_start.line(line);
-                }
+            scan.readers.line(line);
+            if let Some(head_start) = self.head_start.as_mut().filter(|_| !line.is_continuation()) {
+                head_start.line(line);
             }
             ControlFlow::Continue(())
         });
@@ -247,17 +304,23 @@ impl Log {
 
     fn finish(&mut self) {
         let Some(scan) = self.scan.take() else { return };
-        let Scan { cursor, mut envelope, tools: _, mut outline, evidence, step_names } = *scan;
         let fault = self.text.bytes.fault().filter(|fault| !self.notices.contains(fault));
         self.notices.extend(fault);
-        envelope.finish(&mut outline);
-        let mut outline = outline.finish(&cursor.place().clock);
-        step_names.apply(&mut outline);
+        let (outline, evidence) = scan.readers.finish(&scan.cursor.place().clock);
+        self.analyse(outline, evidence);
+    }
+
+    fn analyse(&mut self, mut outline: Outline, evidence: Evidence) {
+        self.analyses += 1;
         let jobs = self.source.jobs.clone();
         let diagnosis = match &jobs {
             Some(table) => Ok(job_table::of(table)),
-            None => fail_dead_action(&self.text, &mut outline, &evidence)
-                .and_then(|()| diagnose(&self.text, &outline, &evidence, None)),
+            None => fail_dead_action(&self.text, &mut outline, &evidence).and_then(|()| {
+                if let Some(conclusion) = self.conclusion.filter(|_| self.is_read_through()) {
+                    outline.conclude(conclusion, self.text.lines().last);
+                }
+                diagnose(&self.text, &outline, &evidence, None)
+            }),
         };
         let diagnosis = diagnosis.unwrap_or_else(|error| {
             self.note_fault(&error);

@@ -57,9 +57,10 @@ impl View {
         // Folding the only thing there is would leave an empty screen.
         let is_nearly_all = section.lines.len() * 10 >= around.len() * 9 && !has_sibling_steps(outline, id);
         let is_short = section.kind == SectionKind::Tool && section.lines.len() <= SHORT_SECTION_LINES;
+        let is_watched = self.growth.watched_from.is_some_and(|line| section.lines.last >= line);
         match self.folds.base {
             FoldBase::Automatic if self.marks.as_ref().is_some_and(|marks| marks.open_at_first.contains(&id)) => true,
-            FoldBase::Automatic => section.kind != SectionKind::Script && (is_nearly_all || is_short),
+            FoldBase::Automatic => section.kind != SectionKind::Script && (is_nearly_all || is_short || is_watched),
             base => base == FoldBase::Open,
         }
     }

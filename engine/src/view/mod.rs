@@ -4,6 +4,7 @@ mod body;
 mod extract;
 mod filter;
 mod folds;
+mod growth;
 mod layout;
 mod line_set;
 mod links;
@@ -55,6 +56,7 @@ pub struct View {
     marks: Option<Marks>,
     /// `None` when it is out of date.
     layout: Option<Layout>,
+    growth: growth::Growth,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -123,6 +125,7 @@ impl View {
 
     /// Brings the marks and the layout up to date.
     fn lay_out(&mut self, log: &Log) -> &Layout {
+        self.keep_up(log);
         if self.marks.is_none()
             && let Some(analysis) = log.analysis()
         {

@@ -35,6 +35,9 @@ pub struct Search {
     pub found: LineSet,
     /// Why the search ended early.
     pub fault: Option<String>,
+    /// Whether the log is followed, so that to have caught up with it is to be complete.
+    pub is_live: bool,
+    has_caught_up: bool,
 }
 
 struct Matcher {
@@ -73,6 +76,8 @@ impl Search {
             current: LineState::default(),
             found: LineSet::default(),
             fault: None,
+            is_live: false,
+            has_caught_up: false,
         })
     }
 
@@ -82,7 +87,11 @@ impl Search {
         let start = cursor.place().offset;
         match cursor.read(budget, |line| self.visit(line)) {
             Ok(Pause::Finished) => true,
-            Ok(_) => self.cursor.insert(cursor).place().offset > start,
+            Ok(pause) => {
+                let is_news = pause == Pause::Starved && self.is_live && !self.has_caught_up;
+                self.has_caught_up |= is_news;
+                self.cursor.insert(cursor).place().offset > start || is_news
+            }
             Err(error) => {
                 self.fault = Some(error.to_string());
                 true
@@ -116,7 +125,7 @@ impl Search {
     }
 
     pub fn matches(&self) -> Matches {
-        Matches { lines: self.found.count(), is_complete: self.cursor.is_none() }
+        Matches { lines: self.found.count(), is_complete: self.cursor.is_none() || self.has_caught_up }
     }
 
     /// The stretches of `text` to highlight, in order.

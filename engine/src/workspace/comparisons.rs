@@ -62,7 +62,7 @@ impl Comparisons {
 
     /// Does about `budget` bytes' worth of work and returns its cost, or `None` when none can be done yet.
     pub fn step(&mut self, entries: &mut [Entry], budget: u64) -> Option<u64> {
-        let is_read = |id: LogId| log(entries, id).map_or(true, |log| log.analysis().is_some());
+        let is_read = |id: LogId| log(entries, id).map_or(true, Log::is_read_through);
         let is_ready = |request: &&mut Request| is_read(request.log) && request.baseline.is_none_or(is_read);
         let request = self.requests.iter_mut().filter(|request| request.result.is_none()).find(is_ready)?;
         Some(request.step(entries, budget).unwrap_or_else(|error| {

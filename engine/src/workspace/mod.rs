@@ -1,6 +1,7 @@
 //! Many logs and the work on them. The worker and the command line only supply bytes and storage.
 
 mod comparisons;
+mod following;
 #[cfg(test)]
 mod tests;
 
@@ -13,8 +14,9 @@ pub use whyred_parser::work::{Activity, InputId, LogId, Progress};
 use whyred_parser::compare::HeadStart;
 use whyred_parser::envelope::Format;
 use whyred_parser::filter::UNIT_BYTES;
-use whyred_parser::intake::{Found, Intake, Limits};
+use whyred_parser::intake::{Found, Intake, Limits, Source};
 use whyred_parser::log::Log;
+use whyred_parser::outline::Conclusion;
 use whyred_parser::store::{Bytes, Spool, Store};
 use whyred_parser::text::Pause;
 
@@ -33,6 +35,8 @@ pub struct Workspace {
     aside: Vec<InputId>,
     head_start: Option<(InputId, Box<HeadStart>)>,
     comparisons: Comparisons,
+    followed: Vec<following::Followed>,
+    conclusions: Vec<(InputId, Conclusion)>,
 }
 
 struct Reopened {
@@ -61,6 +65,8 @@ impl Workspace {
             aside: Vec::new(),
             head_start: None,
             comparisons: Comparisons::default(),
+            followed: Vec::new(),
+            conclusions: Vec::new(),
         }
     }
 
@@ -87,6 +93,16 @@ impl Workspace {
         self.next_input.0 += 1;
     }
 
+    /// Says how the run in an input ended, which overrules its text. It may be called at any time.
+    pub fn conclude(&mut self, input: InputId, conclusion: Conclusion) {
+        self.conclusions.push((input, conclusion));
+        for (entry, _) in self.entries.iter_mut().zip(&self.inputs).filter(|(_, owner)| **owner == input) {
+            if let Entry::Log(log) = entry {
+                log.conclude(conclusion);
+            }
+        }
+    }
+
     /// Reads a log again as a new entry, which [`Self::logs`] leaves out. It is read before anything else.
     ///
     /// Without `format`, it is detected. Without repairs, the text is only unpacked and decoded. Asking for the
@@ -99,8 +115,8 @@ impl Workspace {
             return known.id;
         }
         let Some(log) = self.log(from) else { return id };
-        let log = Log::new(log.source(is_repaired), format, self.options.rules.clone(), self.limits);
-        let id = self.push(self.inputs[from.0 as usize], Entry::Log(log));
+        let input = self.inputs[from.0 as usize];
+        let id = self.push(input, Entry::Log(self.new_log(input, log.source(is_repaired), format)));
         self.reopened.push(Reopened { id, from, format: name, is_repaired });
         id
     }
@@ -143,7 +159,7 @@ impl Workspace {
 
     /// Whether all the entries of an input are there, and its logs are read through.
     pub fn has_read(&self, input: InputId) -> bool {
-        input < self.intake.unfinished_input().unwrap_or(self.next_input)
+        input < self.next_input && !self.intake.is_unfinished(input) && !self.is_followed(input)
     }
 
     /// Whether that holds for every input that was not set aside.
@@ -225,9 +241,18 @@ impl Workspace {
         if let Some(spent) = self.comparisons.step(&mut self.entries, budget) {
             return Ok(spent);
         }
+        // A followed log may never leave time for anything else, so it goes last.
+        self.take_in(budget).or_else(|activity| match self.step_followed(budget) {
+            Some(spent) => Ok(spent),
+            None if self.is_following() => Err(Activity::Waiting),
+            None => Err(activity),
+        })
+    }
+
+    fn take_in(&mut self, budget: u64) -> Result<u64, Activity> {
         if let Some(id) = self.reading {
             let spent = self.read(id, budget);
-            if self.log(id).and_then(Log::analysis).is_some() {
+            if self.log(id).is_some_and(Log::is_read_through) {
                 self.reading = None;
                 self.intake.close();
             }
@@ -235,12 +260,18 @@ impl Workspace {
         }
         match self.intake.step()? {
             Some((input, Found::Log(source))) => {
-                let mut log = Log::new(source, self.options.format, self.options.rules.clone(), self.limits);
+                let mut log = self.new_log(input, source, self.options.format);
                 let given = self.head_start.take_if(|(owner, _)| *owner == input).filter(|_| log.member.is_none());
                 log.head_start = given.map(|(_, head_start)| head_start);
-                self.reading = Some(self.push(input, Entry::Log(log)));
+                self.reading = Some(match self.take_draft(input) {
+                    Some(draft) => self.succeed(draft, log),
+                    None => self.push(input, Entry::Log(log)),
+                });
             }
-            Some((input, Found::Other(entry))) => _ = self.push(input, entry.into()),
+            Some((input, Found::Other(entry))) => {
+                self.end_draft(input);
+                self.push(input, entry.into());
+            }
             None => {}
         }
         Ok(UNIT_BYTES as u64)
@@ -248,11 +279,17 @@ impl Workspace {
 
     /// The bytes read, or `None` when the log is read through or waits for more.
     fn read(&mut self, id: LogId, budget: u64) -> Option<u64> {
-        let log = self.log_mut(id).filter(|log| log.analysis().is_none())?;
+        let log = self.log_mut(id).filter(|log| !log.is_read_through())?;
         let before = log.bytes_read();
         let pause = log.step(budget);
         let spent = log.bytes_read().saturating_sub(before);
         (pause != Pause::Starved || spent > 0).then_some(spent)
+    }
+
+    fn new_log(&self, input: InputId, source: Source, format: Option<&'static Format>) -> Log {
+        let mut log = Log::new(source, format, self.options.rules.clone(), self.limits);
+        self.conclusions.iter().filter(|(owner, _)| *owner == input).for_each(|&(_, known)| log.conclude(known));
+        log
     }
 
     fn push(&mut self, input: InputId, entry: Entry) -> LogId {

@@ -96,10 +96,6 @@ impl Intake {
         self.inputs.push_back(Input { id, path: path.into(), tasks: tasks.into(), is_answered: false });
     }
 
-    pub fn unfinished_input(&self) -> Option<InputId> {
-        self.inputs.front().map(|input| input.id)
-    }
-
     pub fn is_unfinished(&self, id: InputId) -> bool {
         self.inputs.iter().any(|input| input.id == id)
     }
