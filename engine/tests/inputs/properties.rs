@@ -2,6 +2,8 @@ use std::sync::LazyLock;
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
+use whyred_engine::workspace::Workspace;
+use whyred_parser::Report;
 use whyred_parser::intake::Limits;
 
 use crate::harness::*;
@@ -42,24 +44,61 @@ fn inputs(padding: u64) -> Vec<Vec<u8>> {
 
 static SMALL: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| inputs(0));
 /// Larger than any window or sample.
-static LARGE: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| inputs(14_000));
+static LARGE: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| inputs(8000));
+
+static SMALL_ANSWERS: LazyLock<Vec<Answer>> = LazyLock::new(|| SMALL.iter().map(|it| answer(&open(it))).collect());
+static LARGE_ANSWERS: LazyLock<Vec<Answer>> = LazyLock::new(|| LARGE.iter().map(|it| answer(&open(it))).collect());
+
+/// The entries, their reports, the table of files and the text.
+type Answer = (Vec<String>, Vec<Report>, String, Vec<String>);
+
+fn answer(workspace: &Workspace) -> Answer {
+    assert!(!workspace.entries().is_empty());
+    let (table, texts) = (whyred_engine::files::table(workspace), workspace.logs().map(|(_, log)| shown(log)));
+    (entries(workspace), reports(workspace), format!("{table:?}"), texts.collect())
+}
+
+fn check_against(whole: &Answer, input: &[u8], sizes: &[usize], budget: u64) {
+    let chunked = answer(&download(input, sizes, budget, Limits::default()));
+    assert_eq!((&chunked.0, &chunked.1, &chunked.2), (&whole.0, &whole.1, &whole.2));
+    assert!(chunked.3 == whole.3, "the texts differ");
+}
 
 fn check_arrival(input: &[u8], sizes: &[usize], budget: u64) {
-    let (whole, chunked) = (open(input), download(input, sizes, budget, Limits::default()));
-    assert_eq!(entries(&chunked), entries(&whole));
-    assert_eq!(reports(&chunked), reports(&whole));
-    assert_eq!(whyred_engine::files::table(&chunked), whyred_engine::files::table(&whole));
-    assert!(chunked.logs().map(|(_, log)| shown(log)).eq(whole.logs().map(|(_, log)| shown(log))));
-    assert!(!whole.entries().is_empty());
+    check_against(&answer(&open(input)), input, sizes, budget);
+}
+
+/// Mostly within a few bytes of where a sample, a part or a window ends.
+fn large_chunk() -> impl Strategy<Value = usize> {
+    let near_edge = (select(&[64, 128, 132, 256][..]), 0..9_usize).prop_map(|(kib, shift)| (kib << 10) + shift - 4);
+    prop_oneof![3 => near_edge, 1 => 1..9_usize, 2 => 1000..90_000_usize]
 }
 
 proptest! {
-    #![proptest_config(seeded(2))]
+    #![proptest_config(seeded(400))]
 
     #[test]
-    fn any_chunking_gives_the_same_report(sizes in prop::collection::vec(1..90_000_usize, 1..6), budget in 1..300_000_u64) {
-        LARGE.iter().for_each(|input| check_arrival(input, &sizes, budget));
-        SMALL.iter().for_each(|input| check_arrival(input, &[1], budget));
+    fn any_chunking_of_a_small_input_gives_the_same_answer(
+        input in 0..SMALL.len(),
+        sizes in prop::collection::vec(prop_oneof![1..4_usize, 1..600_usize], 1..6),
+        budget in 1..3000_u64,
+    ) {
+        check_against(&SMALL_ANSWERS[input], &SMALL[input], &sizes, budget);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(100))]
+
+    #[test]
+    fn any_chunking_of_a_large_input_gives_the_same_answer(
+        input in 0..LARGE.len(),
+        mut sizes in prop::collection::vec(large_chunk(), 0..5),
+        last in 20_000..90_000_usize,
+        budget in 1..300_000_u64,
+    ) {
+        sizes.push(last);
+        check_against(&LARGE_ANSWERS[input], &LARGE[input], &sizes, budget);
     }
 }
 
