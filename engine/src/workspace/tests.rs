@@ -208,6 +208,9 @@ fn a_baseline_that_is_no_log_is_a_fault() {
 
 #[test]
 fn only_a_passing_run_of_the_same_job_is_offered() {
+    let job = |steps: &[(&str, u32, &str)]| {
+        format!("2026-03-01T10:00:00.0000000Z Current runner version: '2.0'\n{}", job(steps))
+    };
     let failed = read(job(&[("fetch", 1, "ash\nbirch"), ("make", 1, &format!("cedar\nelm\n{EXIT}"))]));
     let passed = read(job(&[("fetch", 1, "ash\nbirch"), ("make", 1, "cedar\nelm\nfir")]));
     let other = read(job(&[("fetch", 1, "ash\nbirch"), ("lint", 1, "cod\neel\nhake\npike")]));

@@ -1,5 +1,5 @@
-use whyred_parser::intake::Limits;
 use whyred_parser::Verdict;
+use whyred_parser::intake::Limits;
 
 use crate::harness::*;
 use crate::packing::{File, utf_16, zip};

@@ -1,7 +1,8 @@
 //! Jenkins: pipelines and freestyle jobs.
 //!
 //! A pipeline does not say which stage failed. It is the last one that ran before stages were skipped, or
-//! before the post actions.
+//! before the post actions, unless one caught an error. Parallel branches print at once and unmarked, so they share
+//! one section.
 
 use super::nest::Nest;
 use super::scan::{self, integer_after};
@@ -41,8 +42,15 @@ fn split<'a>(line: &'a [u8], _: &'a mut Vec<u8>) -> Parts<'a> {
         Some(found) if line[0] == b'[' && found.stamp.scale == Scale::Utc => {
             Parts::timed(found.stamp.styled(0), found.written, found.rest)
         }
-        Some(found) if line[0] != b'[' && found.written.len() == "10:00:00".len() => {
-            Parts::timed(found.stamp, found.written, found.rest)
+        // Timestamper's own export, like the page, puts two spaces after a time.
+        Some(found) if line[0] != b'[' && found.stamp.scale == Scale::TimeOfDay => {
+            Parts::timed(found.stamp, found.written, found.rest.strip_prefix(b" ").unwrap_or(found.rest))
+        }
+        _ if line.starts_with(b"  [Pipeline] ")
+            || line.starts_with(b"  Started by ")
+            || line.starts_with(b"  Finished: ") =>
+        {
+            Parts::bare(&line[2..])
         }
         _ => Parts::bare(line),
     };
@@ -64,8 +72,15 @@ struct Build {
     is_suspect_certain: bool,
     is_in_post_actions: bool,
     is_skipping: bool,
-    /// Parallel branches print at once, so no stage's lines are its own.
+    /// The section of the branches that are running, and how many `parallel` steps are open.
+    parallel: Option<SectionId>,
+    parallel_depth: usize,
+    /// Whether a branch failed where its section is not known.
     has_branch_failed: bool,
+    /// Whether an error has been printed since the last block ended.
+    has_new_error: bool,
+    /// The stages that caught an error and went on.
+    caught: Vec<SectionId>,
     has_seen_start: bool,
     exit: Option<Outcome>,
     time_out: Option<Outcome>,
@@ -74,17 +89,20 @@ struct Build {
 impl Recognizer for Build {
     fn line(&mut self, line: &Line, outline: &mut Builder) {
         if !matches!(line.text.as_bytes(), [b'[' | b'A'..=b'Z', ..]) {
+            self.has_new_error |= line.is_triggered;
             return;
         }
         let text = line.text.trim_ascii_end();
         if let Some(step) = text.strip_prefix("[Pipeline] ") {
-            self.pipeline(step, outline);
+            self.pipeline(without_branch(step), outline);
+            self.has_new_error = false;
         } else if let Some(command) = freestyle_command(text).filter(|_| self.blocks.is_empty()) {
             outline.close_before(self.step, Verdict::Passed);
             self.step = outline.open(Opening::headed(SectionKind::Step, command));
             self.suspect(self.step);
-        } else if !text.starts_with('[') {
-            self.message(text, line, outline);
+        } else if !text.starts_with('[') || self.parallel_depth > 0 {
+            self.message(without_branch(text), line, outline);
+            self.has_new_error |= line.is_triggered;
         }
     }
 
@@ -101,6 +119,11 @@ fn freestyle_command(text: &str) -> Option<&str> {
     text[end + "[]".len()..].strip_prefix(" $ ")
 }
 
+/// Jenkins used to put `[branch] ` before a branch's lines.
+fn without_branch(text: &str) -> &str {
+    text.strip_prefix('[').and_then(|rest| rest.split_once("] ")).map_or(text, |(_, rest)| rest)
+}
+
 impl Build {
     fn suspect(&mut self, id: Option<SectionId>) {
         if !self.is_suspect_certain && !self.is_in_post_actions && id.is_some() {
@@ -110,7 +133,12 @@ impl Build {
 
     fn pipeline(&mut self, step: &str, outline: &mut Builder) {
         outline.end_tools(Rank::Phase, outline.here().before());
-        if let Some(name) = step.strip_prefix("{ (") {
+        if matches!(step, "// catchError" | "// warnError") && self.has_new_error {
+            let stage = self.parallel.or(self.blocks.top());
+            self.caught.extend(stage.filter(|stage| self.caught.last() != Some(stage)));
+        } else if step == "parallel" || self.parallel_depth > 0 {
+            self.branch(step, outline);
+        } else if let Some(name) = step.strip_prefix("{ (") {
             let name = name.strip_suffix(')').unwrap_or(name);
             self.is_in_post_actions |= name == "Declarative: Post Actions";
             self.blocks.push("", outline.open(Opening::headed(SectionKind::Step, name)));
@@ -120,8 +148,28 @@ impl Build {
         } else if step == "}" {
             let is_unknown = self.is_skipping || self.is_in_post_actions;
             outline.close(self.blocks.pop(), if is_unknown { Verdict::Unknown } else { Verdict::Passed });
-        } else if !step.starts_with("//") && !["stage", "getContext", "parallel", "End of Pipeline"].contains(&step) {
+        } else if !step.starts_with("//") && !["stage", "getContext", "End of Pipeline"].contains(&step) {
             self.suspect(self.blocks.top());
+        }
+    }
+
+    fn branch(&mut self, step: &str, outline: &mut Builder) {
+        if step == "parallel" {
+            self.parallel_depth += 1;
+            if self.parallel_depth == 1 {
+                self.parallel = outline.open(Opening::untitled(SectionKind::Step, "In parallel"));
+                self.suspect(self.parallel);
+            }
+        } else if step == "// parallel" || step == "End of Pipeline" {
+            self.parallel_depth = if step == "// parallel" { self.parallel_depth - 1 } else { 0 };
+            let is_over = self.parallel_depth == 0;
+            let status = if self.is_in_post_actions { Verdict::Unknown } else { Verdict::Passed };
+            outline.close(self.parallel.take_if(|_| is_over), status);
+        } else if let Some(name) = step.strip_prefix("{ (Branch: ").and_then(|name| name.strip_suffix(')'))
+            && let Some(title) = outline.section(self.parallel).map(|section| &section.title)
+        {
+            let title = format!("{title}{} {name}", if title.contains(':') { ',' } else { ':' });
+            outline.retitle(self.parallel, &title);
         }
     }
 
@@ -149,7 +197,8 @@ impl Build {
             self.time_out.get_or_insert(Outcome::failure(Ending::TimedOut, line.number));
             self.is_suspect_certain = true;
         } else if text.starts_with("Failed in branch ") {
-            self.has_branch_failed |= !self.is_suspect_certain;
+            self.has_branch_failed |= !self.is_suspect_certain && self.parallel.is_none();
+            self.is_suspect_certain |= self.parallel.is_some();
         } else if text.starts_with("Started by ") {
             self.has_seen_start = true;
         } else if let Some(address) =
@@ -163,7 +212,7 @@ impl Build {
         {
             outline.origin_mut().note_checkout(folder);
         } else if let Some(node) = text.strip_prefix("Running on ")
-            && let Some(end) = node.find(" in /")
+            && let Some(end) = node.rfind(" in ").filter(|&end| node[end..].contains(['/', '\\']))
         {
             outline.origin_mut().note_checkout(&node[end + " in ".len()..]);
         }
@@ -181,8 +230,12 @@ impl Build {
         };
         let has_passed = outcome.verdict == Verdict::Passed;
         outline.close_before(self.step.take(), if has_passed { Verdict::Passed } else { Verdict::Unknown });
-        // Tests that make a build unstable may have run in any stage.
-        if outcome.verdict == Verdict::Failed && (result == "UNSTABLE" || self.has_branch_failed) {
+        // An error that stopped the pipeline is printed after its end. Without one, those that were caught failed it.
+        let was_stopped = self.has_new_error || self.is_suspect_certain || result == "ABORTED";
+        if outcome.verdict == Verdict::Failed && !self.caught.is_empty() && !was_stopped {
+            self.caught.iter().for_each(|&stage| outline.fail(Some(stage)));
+        } else if outcome.verdict == Verdict::Failed && (result == "UNSTABLE" || self.has_branch_failed) {
+            // Tests that make a build unstable may have run in any stage.
             outline.forget_passes();
         } else if outcome.verdict == Verdict::Failed {
             outline.fail(self.suspect);

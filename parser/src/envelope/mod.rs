@@ -7,7 +7,7 @@ mod azure;
 mod buildkite;
 mod docker;
 mod fields;
-mod github;
+pub mod github;
 mod gitlab;
 mod inline;
 mod jenkins;

@@ -50,6 +50,11 @@ impl Nest {
         self.open.iter().rev().find_map(|(_, id)| *id)
     }
 
+    pub fn holds(&self, name: &str) -> bool {
+        let name = clip(name, NAME_BYTES);
+        self.surplus > 0 || self.open.iter().any(|(open, _)| *open == name)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.open.is_empty()
     }

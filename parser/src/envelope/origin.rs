@@ -11,7 +11,14 @@ impl Origin {
         let rest = ["https://", "http://", "git://", "ssh://", "git@"].iter().find_map(|s| address.strip_prefix(s));
         let Some(rest) = rest.filter(|_| self.repository.is_none()) else { return };
         let rest = rest.rsplit('@').next().unwrap_or(rest).trim_end_matches('/');
-        let rest = if address.starts_with("git@") { rest.replacen(':', "/", 1) } else { rest.to_owned() };
+        let rest = match rest.split_once(':') {
+            Some((host, path)) if address.starts_with("git@") => format!("{host}/{path}"),
+            // The port is SSH's or git's, and the web site is not on it.
+            Some((host, later)) if !address.starts_with("http") => {
+                format!("{host}{}", later.trim_start_matches(|digit: char| digit.is_ascii_digit()))
+            }
+            _ => rest.to_owned(),
+        };
         let is_plain = rest.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-._/:~".contains(&byte));
         if is_plain && rest.contains('/') && rest.len() <= LONGEST {
             self.repository = Some(format!("https://{}", rest.strip_suffix(".git").unwrap_or(&rest)));

@@ -30,8 +30,10 @@ fn prefix(line: &[u8]) -> Option<(Stamp, u8, usize)> {
     Some((Stamp::new(Scale::TimeOfDay, timestamp::time_of_day(time)?.0), *status, depth))
 }
 
-fn split<'a>(line: &'a [u8], _: &'a mut Vec<u8>) -> Parts<'a> {
-    let Some((stamp, status, depth)) = prefix(line) else { return Parts::bare(line) };
+fn split<'a>(line: &'a [u8], scratch: &'a mut Vec<u8>) -> Parts<'a> {
+    let Some((stamp, status, depth)) = prefix(line) else {
+        return service_message(line).and_then(|message| in_words(message, scratch)).unwrap_or(Parts::bare(line));
+    };
     let mut body = line.get(PREFIX_BYTES + depth + 1..).unwrap_or_default();
     // A nested line repeats its block's name in brackets, which may hold brackets too.
     if depth > 0 && body.starts_with(b"[") {
@@ -47,6 +49,30 @@ fn split<'a>(line: &'a [u8], _: &'a mut Vec<u8>) -> Parts<'a> {
     Parts::timed(stamp, &line[1..9], body).tagged(tag)
 }
 
+/// What follows `##teamcity[`.
+fn service_message(line: &[u8]) -> Option<&str> {
+    str::from_utf8(line.trim_ascii_start().strip_prefix(b"##teamcity[")?).ok()
+}
+
+fn kind(message: &str) -> &str {
+    message.split([' ', ']']).next().unwrap_or_default()
+}
+
+/// A message that has something to say shows as its words.
+fn in_words<'a>(message: &str, scratch: &'a mut Vec<u8>) -> Option<Parts<'a>> {
+    let (labels, tag): (&[&str], _) = match (kind(message), attribute(message, " status='").as_str()) {
+        ("message", "ERROR" | "FAILURE") => (&[" text='", " errorDetails='"], Tag::Error),
+        ("message", "WARNING") => (&[" text='"], Tag::Warning),
+        ("message", _) => (&[" text='"], Tag::None),
+        ("buildProblem", _) => (&[" description='"], Tag::Error),
+        ("testFailed", _) => (&[" name='", " message='", " details='"], Tag::Error),
+        _ => return None,
+    };
+    let words: Vec<String> = labels.iter().map(|label| attribute(message, label)).filter(|it| !it.is_empty()).collect();
+    *scratch = words.join(": ").into_bytes();
+    (!scratch.is_empty()).then(|| Parts::bare(scratch).tagged(tag))
+}
+
 #[derive(Clone, Default)]
 struct Build {
     /// The open blocks, one for each tab.
@@ -55,16 +81,27 @@ struct Build {
     previous: Option<(Point, u8)>,
     previous_text: String,
     named: Nest,
+    is_compiling: bool,
+    has_problem: bool,
+    /// Whether a test's last run decides, and the tests that have failed so far.
+    are_tests_retried: bool,
+    failed_tests: Vec<String>,
 }
 
 impl Recognizer for Build {
     fn line(&mut self, line: &Line, outline: &mut Builder) {
         if let Some((_, status, depth)) = prefix(line.raw) {
             self.indented(status, depth.min(DEEPEST), line, outline);
-        } else if let Some(message) = line.text.trim_start().strip_prefix("##teamcity[") {
-            self.service_message(message, outline);
+        } else if let Some(message) = service_message(line.raw) {
+            self.message(message, outline);
         } else if self.previous.is_none() {
             header(line, outline);
+        }
+    }
+
+    fn finish(&mut self, outline: &mut Builder) {
+        if self.has_problem || !self.failed_tests.is_empty() {
+            outline.conclude(Verdict::Failed, Ending::Exited);
         }
     }
 }
@@ -119,35 +156,58 @@ impl Build {
         line.text.clone_into(&mut self.previous_text);
     }
 
-    fn service_message(&mut self, message: &str, outline: &mut Builder) {
-        let kind = message.split([' ', ']']).next().unwrap_or_default();
+    fn message(&mut self, message: &str, outline: &mut Builder) {
+        const MOST_TESTS: usize = 1000;
+        let status = attribute(message, " status='");
         let name = attribute(message, " name='");
         // Blocks of one name may run at once, each in its own flow.
         let key = format!("{} {name}", attribute(message, " flowId='"));
-        match kind {
-            "blockOpened" | "testSuiteStarted" => {
+        match (kind(message), status.as_str()) {
+            ("blockOpened" | "testSuiteStarted", _) => {
                 self.named.push(&key, outline.open(Opening::headed(SectionKind::Group, &name)));
             }
-            "blockClosed" | "testSuiteFinished" => outline.close(self.named.take(&key), Verdict::Unknown),
-            "testFinished" => {
+            ("blockClosed" | "testSuiteFinished", _) => outline.close(self.named.take(&key), Verdict::Unknown),
+            ("testFinished", _) => {
                 outline.time_test(&name, integer_after(message, " duration='").unwrap_or(0).saturating_mul(1000));
             }
-            "testFailed" | "buildProblem" => {
+            ("compilationStarted", _) => self.is_compiling = true,
+            ("compilationFinished", _) => self.is_compiling = false,
+            ("testRetrySupport", _) => self.are_tests_retried = attribute(message, " enabled='") == "true",
+            ("testStarted", _) => self.failed_tests.retain(|failed| *failed != name),
+            ("testFailed", _) if self.are_tests_retried && self.failed_tests.len() < MOST_TESTS => {
+                self.failed_tests.push(name);
+            }
+            ("message", "ERROR") if !self.is_compiling => {}
+            ("testFailed" | "buildProblem", _) | ("message", "ERROR") | ("buildStatus", "FAILURE") => {
                 outline.fail(self.named.top());
-                outline.conclude(Verdict::Failed, Ending::Exited);
+                self.has_problem = true;
+            }
+            ("buildStatus", "SUCCESS") => {
+                (self.has_problem, self.failed_tests) = (false, Vec::new());
+                outline.conclude(Verdict::Passed, Ending::Exited);
             }
             _ => {}
         }
     }
 }
 
-/// The value after `label`, with its `|` escapes undone.
+/// The value after `label`, with its `|` escapes undone, as one line.
 fn attribute(message: &str, label: &str) -> String {
-    let mut letters = message.split_once(label).map_or("", |(_, rest)| rest).chars();
-    let next = || match letters.next()? {
-        '\'' => None,
-        '|' => letters.next().map(|escaped| if matches!(escaped, 'n' | 'r') { ' ' } else { escaped }),
-        letter => Some(letter),
-    };
-    std::iter::from_fn(next).collect()
+    let (mut letters, mut value) = (message.split_once(label).map_or("", |(_, rest)| rest).chars(), String::new());
+    while let Some(letter) = letters.next().filter(|&letter| letter != '\'') {
+        match if letter == '|' { (true, letters.next().unwrap_or(letter)) } else { (false, letter) } {
+            (true, 'n') => value.push_str(" ↵ "),
+            (true, 'r') => {}
+            (true, '0') if let Some(coded) = letters.as_str().get(1..5).and_then(code_point) => {
+                value.push(coded);
+                letters.nth(4);
+            }
+            (_, letter) => value.push(letter),
+        }
+    }
+    value
+}
+
+fn code_point(hex: &str) -> Option<char> {
+    char::from_u32(u32::from_str_radix(hex, 16).ok()?)
 }

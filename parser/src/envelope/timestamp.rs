@@ -56,6 +56,18 @@ fn yearless(month: i64, day: i64, time: Micros) -> Option<Stamp> {
     Some(Stamp::new(Scale::Yearless, (days(LEAP_YEAR, month, day)? - days(LEAP_YEAR, 1, 1)?) * DAY + time))
 }
 
+/// Reads `6:13:15 PM`. A browser may write a narrow space in it.
+fn twelve_hours(bytes: &[u8]) -> Option<(Micros, usize)> {
+    let width = digits(bytes);
+    let [b':', _, _, b':', _, _, rest @ ..] = &bytes[width..] else { return None };
+    let half = rest.strip_prefix(b" ").or(rest.strip_prefix("\u{202f}".as_bytes()))?;
+    let [half @ (b'A' | b'P'), b'M', after @ ..] = half else { return None };
+    let hour =
+        number(&bytes[..width]).filter(|hour| (1..=12).contains(hour))? % 12 + if *half == b'P' { 12 } else { 0 };
+    let (minute, second) = (pair(bytes, width + 1)?, pair(bytes, width + 4)?);
+    Some(((hour * 3600 + minute * 60 + second) * SECOND, bytes.len() - after.len()))
+}
+
 /// How far the zone is ahead of UTC.
 #[inline]
 fn zone(bytes: &[u8]) -> Option<(Micros, usize)> {
@@ -157,7 +169,11 @@ pub fn prefix(line: &[u8], is_expected: bool) -> Option<Prefix<'_>> {
 }
 
 fn any(bytes: &[u8], is_bracketed: bool, is_expected: bool) -> Option<(Stamp, usize)> {
-    let bare_time = || time_of_day(bytes).map(|(time, length)| (Stamp::new(Scale::TimeOfDay, time), length));
+    let bare_time = || {
+        twelve_hours(bytes)
+            .or_else(|| time_of_day(bytes))
+            .map(|(time, length)| (Stamp::new(Scale::TimeOfDay, time), length))
+    };
     let elapsed = || {
         let (time, length) = scan::seconds(bytes)?;
         let has_unit = bytes.get(length) == Some(&b's');
@@ -197,6 +213,8 @@ mod tests {
             ("Jan  2 00:00:01 go", Scale::Yearless, DAY + SECOND),
             ("1772366400.25 go", Scale::Utc, noon + 250_000),
             ("[1772366400000] go", Scale::Utc, noon),
+            ("12:01:02 AM: go", Scale::TimeOfDay, 62 * SECOND),
+            ("1:00:00\u{202f}PM: go", Scale::TimeOfDay, 13 * 3600 * SECOND),
             ("[00:01:02] go", Scale::TimeOfDay, 62 * SECOND),
             ("[   12.500000] go", Scale::Elapsed, 12_500_000),
             ("[  7s] go", Scale::Elapsed, 7 * SECOND),

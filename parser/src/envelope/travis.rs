@@ -205,6 +205,10 @@ impl Commands {
                 let outcome = Outcome::of_exit(code, line.number);
                 if code == 0 { outline.overrule(outcome) } else { outline.conclude_with(outcome) }
             }
+        } else if text.starts_with("Timeout (") && text.contains(") reached. Terminating ") {
+            // `travis_wait` then kills its command.
+            outline.fail(self.last_step);
+            outline.conclude(Verdict::Failed, Ending::TimedOut);
         } else if let Some(&(_, ending)) = ENDINGS.iter().find(|(words, _)| text.starts_with(words)) {
             if outline.outcome().is_none() {
                 outline.fail(self.last_step);

@@ -1,5 +1,6 @@
 //! Names for a job's steps. GitHub's log has only their commands, but its step files and `gh` have the names.
 
+use crate::envelope::github::titles;
 use crate::outline::Outline;
 use crate::text::Line;
 use crate::units::LineNo;
@@ -72,8 +73,10 @@ impl StepNames {
             let Ok(index) = self.lines.binary_search(&section.lines.first) else { continue };
             // A file's name cannot hold `/` or `:`, so a title that differs only in those is the better name.
             let letters = |name: &str| name.replace(|character: char| !character.is_alphanumeric(), "");
-            if letters(&section.title) != letters(&self.steps[index].name) {
-                (section.title, section.is_headed) = (self.steps[index].name.clone(), false);
+            let name = &self.steps[index].name;
+            let is_unnamed = name.strip_prefix("Run ").is_some_and(titles::is_preamble);
+            if !is_unnamed && letters(&section.title) != letters(name) {
+                (section.title, section.is_headed) = (name.clone(), false);
             }
         }
     }

@@ -137,6 +137,8 @@ pub struct Outcome {
     /// The line that says so.
     pub line: LineNo,
     pub exit_code: Option<i64>,
+    /// Whether the log only suggests it, so that the service may know better.
+    pub is_inferred: bool,
 }
 
 impl Outcome {
@@ -144,11 +146,15 @@ impl Outcome {
     pub fn of_exit(code: i64, line: LineNo) -> Self {
         let verdict = if code == 0 { Verdict::Passed } else { Verdict::Failed };
         let ending = if matches!(code, 137 | -9) { Ending::Killed } else { Ending::Exited };
-        Self { verdict, ending, line, exit_code: Some(code) }
+        Self { verdict, ending, line, exit_code: Some(code), is_inferred: false }
     }
 
     pub fn failure(ending: Ending, line: LineNo) -> Self {
-        Self { verdict: Verdict::Failed, ending, line, exit_code: None }
+        Self { verdict: Verdict::Failed, ending, line, exit_code: None, is_inferred: false }
+    }
+
+    pub fn inferred(self) -> Self {
+        Self { is_inferred: true, ..self }
     }
 }
 

@@ -252,23 +252,23 @@ mod tests {
     #[test]
     fn a_slow_run_that_passed() {
         let log = github(
-            "0 ##[group]Run ./ci\n0 ##[endgroup]\n1 + ./bench\n2 warming up\n92 done\n100 Cleaning up orphan processes",
+            "0 Requested labels: a\n0 ##[group]Run ./ci\n0 ##[endgroup]\n1 + ./bench\n2 warming up\n92 done\n100 Cleaning up orphan processes",
         );
         let expected = "\
-test.log (GitHub Actions, 6 lines)
+test.log (GitHub Actions, 7 lines)
 Passed in 1m 40s. 1m 30s of it was one silence, in `./bench`
 
 Slowest sections, without the time of those inside them
-    1m 39s  99%  ./bench (line 3)
-      1.0s   1%  Run ./ci (line 1)
+    1m 39s  99%  ./bench (line 4)
+      1.0s   1%  Run ./ci (line 2)
 
 Longest silences
     1m 30s  90%  in ./bench
-                 from line 4: warming up
-                   to line 5: done
+                 from line 5: warming up
+                   to line 6: done
       8.0s   8%  in ./bench
-                 from line 5: done
-                   to line 6: Cleaning up orphan processes
+                 from line 6: done
+                   to line 7: Cleaning up orphan processes
 ";
         assert_eq!(of(first_log(&read(log))), expected);
     }

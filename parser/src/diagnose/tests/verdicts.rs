@@ -6,6 +6,11 @@ use crate::verdict::Verdict;
 
 const TRACEBACK: &str = "Traceback (most recent call last):\n  File \"a.py\", line 1, in <module>\nKeyError: 'a'\n";
 
+/// Only a job whose start is there can pass.
+fn whole_job(steps: &[String]) -> String {
+    stamped("Current runner version: '2.0'") + &job(steps)
+}
+
 #[test]
 fn with_no_ci_system_only_a_final_error_fails_a_run() {
     let more_work = "Copied the table for another month\n".repeat(20);
@@ -45,7 +50,7 @@ fn endings_are_told_apart() {
 
 #[test]
 fn a_run_that_passed_has_no_cause_and_its_errors_are_harmless() {
-    let diagnosis = diagnosis(&job(&[step("./ci", TRACEBACK)]));
+    let diagnosis = diagnosis(&whole_job(&[step("./ci", TRACEBACK)]));
     assert_eq!((diagnosis.verdict, diagnosis.causes.len()), (Verdict::Passed, 0));
     assert_eq!(diagnosis.problems.iter().map(|problem| problem.is_harmless).collect::<Vec<_>>(), [true]);
 }
@@ -89,11 +94,11 @@ fn each_failed_command_of_a_travis_job_has_a_cause_near_the_top() {
 fn an_action_that_dies_without_an_error_tag_has_failed() {
     let action =
         |output: &str| stamped(&format!("##[group]Run sea/tide@v1\nwith:\n  port: north\n##[endgroup]\n{output}"));
-    let dead = diagnosis(&job(&[action(TRACEBACK)]));
+    let dead = diagnosis(&whole_job(&[action(TRACEBACK)]));
     assert_eq!((dead.verdict, texts(&dead)), (Verdict::Failed, vec!["KeyError: 'a'"]));
     for log in [
-        job(&[action(&format!("{TRACEBACK}Using the default port"))]),
-        job(&[action(TRACEBACK), step("./ci", "Working")]),
+        whole_job(&[action(&format!("{TRACEBACK}Using the default port"))]),
+        whole_job(&[action(TRACEBACK), step("./ci", "Working")]),
     ] {
         assert_eq!(diagnosis(&log).verdict, Verdict::Passed, "{log}");
     }

@@ -40,9 +40,10 @@ fn a_step_runs_from_its_script_to_the_next_step() {
 #[test]
 fn a_composite_action_holds_its_steps_and_may_allow_one_to_fail() {
     let log = "\
+0 Current runner version: '2.0'
 0 ##[group]Run ./act
 0 ##[endgroup]
-1 ##[start-action display=Try; once;id=a]
+1 ##[start-action display=Try%3B once;id=a]
 2 ##[error]Process completed with exit code 1.
 2 ##[end-action id=a;outcome=failure;conclusion=success]
 3 ##[start-action display=Build;id=b]
@@ -55,11 +56,12 @@ fn a_composite_action_holds_its_steps_and_may_allow_one_to_fail() {
         &github(log),
         &[
             "github-actions passed exited 5s",
-            "1-10 passed 5s: Run ./act",
-            ".3-5 1s: Try; once",
-            ".6-10 passed 2s: Build",
-            "..7-9 script 0s: Run make",
-            "11-11 passed 0s: Complete job",
+            "1-1 passed 0s: Set up job",
+            "2-11 passed 5s: Run ./act",
+            ".4-6 1s: Try; once",
+            ".7-11 passed 2s: Build",
+            "..8-10 script 0s: Run make",
+            "12-12 passed 0s: Complete job",
         ],
     );
 }

@@ -65,7 +65,7 @@ impl Builder {
 
     /// Records the CI system's verdict at this line.
     pub fn conclude(&mut self, verdict: Verdict, ending: Ending) {
-        self.conclude_with(Outcome { verdict, ending, line: self.here.line, exit_code: None });
+        self.conclude_with(Outcome { verdict, ..Outcome::failure(ending, self.here.line) });
     }
 
     /// The first failure stands, except that a cancellation gives way to the time-out behind it.
@@ -95,9 +95,11 @@ impl Builder {
         self.outline.outcome
     }
 
-    /// Adds a sentence for the reader.
+    /// Adds a sentence for the reader, once.
     pub fn notice(&mut self, sentence: &str) {
-        self.outline.notices.push(sentence.into());
+        if !self.outline.notices.iter().any(|notice| notice == sentence) {
+            self.outline.notices.push(sentence.into());
+        }
     }
 
     pub fn origin_mut(&mut self) -> &mut Origin {

@@ -4,6 +4,7 @@
 //! A section that turns out empty, or a slight one from a tool, is dropped, and its id is used again.
 
 mod facts;
+mod unnest;
 
 use super::pace::Pace;
 use super::{Outline, Section, SectionId, SectionKind, Span};

@@ -37,8 +37,7 @@ fn tools_leave_room_for_the_step_that_fails() {
 
 #[test]
 fn sections_that_never_close_stop_at_the_depth_limit() {
-    for opener in ["##[group]g\n", "[Pipeline] { (s)\n", "travis_fold:start:f\rx\n", "section_start:1772366400:s\rx\n"]
-    {
+    for opener in ["[Pipeline] { (s)\n", "travis_fold:start:f\rx\n", "section_start:1772366400:s\rx\n"] {
         let outline = sound_outline(&opener.repeat(5000));
         assert_eq!((outline.sections.len(), outline.sections[63].lines.last.0), (64, 5000), "{opener}");
         assert!(outline.notices[0].contains("limit of 64"));
@@ -47,7 +46,7 @@ fn sections_that_never_close_stop_at_the_depth_limit() {
 
 #[test]
 fn sections_past_the_depth_limit_do_not_close_their_parents() {
-    let outline = sound_outline(&("##[group]g\n".repeat(70) + &"##[endgroup]\n".repeat(70)));
+    let outline = sound_outline(&("[Pipeline] { (s)\n".repeat(70) + &"[Pipeline] }\n".repeat(70)));
     assert_eq!((outline.sections[0].lines.last.0, outline.sections[63].lines.last.0), (140, 77));
 }
 

@@ -34,7 +34,9 @@ fn a_second_silence_that_rivals_the_first_is_named_too() {
 #[test]
 fn many_quick_parts_add_up_to_their_whole() {
     let edges: String = (1..=50).map(|edge| format!("{} [{edge}/50] Building {edge}.o\n", 2 * edge)).collect();
-    let log = github(&format!("0 ##[group]Run ./ci\n0 ##[endgroup]\n{edges}100 Cleaning up orphan processes"));
+    let log = github(&format!(
+        "0 Requested labels: a\n0 ##[group]Run ./ci\n0 ##[endgroup]\n{edges}100 Cleaning up orphan processes"
+    ));
     assert_eq!(timing(&log).headline(), "Passed in 1m 40s. 1m 38s of it was in `ninja`");
 }
 
@@ -79,7 +81,8 @@ fn a_long_wait_is_placed_before_the_line_that_ended_it() {
 
 #[test]
 fn a_clock_that_steps_back_is_named_and_the_total_is_a_lower_bound() {
-    let entries = read(github("5000 a\n5010 b\n100 c\n100 d\n105 Cleaning up orphan processes"));
+    let entries =
+        read(github("5000 Requested labels: a\n5010 ##[group]b\n100 c\n100 d\n105 Cleaning up orphan processes"));
     let log = first_log(&entries);
     assert!(log.notices()[0].starts_with("The clock steps back"));
     assert_eq!(Timing::of(log).unwrap().summary, "Passed in at least 15s.");
