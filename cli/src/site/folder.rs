@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 use whyred_engine::export::index::{self, Index};
+use whyred_parser::text::encoding;
 
 use super::journal::Journal;
 use crate::address::local;
@@ -36,7 +37,7 @@ impl Folder {
             io::Error::other(format!("{why} Nothing was changed. To start afresh, delete it along with {others}."))
         };
         let index = match fs::read(&path) {
-            Ok(bytes) => Index::read(&String::from_utf8_lossy(&bytes)).map_err(refused),
+            Ok(bytes) => Index::read(&encoding::decode(&bytes)).map_err(refused),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Index::default()),
             Err(error) => Err(error),
         };

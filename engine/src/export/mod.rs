@@ -22,6 +22,7 @@ use page::Packed;
 use whyred_parser::log::Log;
 use whyred_parser::secrets::{Learner, Mask, Masker};
 use whyred_parser::store::Bytes;
+use whyred_parser::text::encoding;
 use whyred_parser::words;
 
 const PART_BYTES: usize = 4 << 20;
@@ -145,7 +146,7 @@ pub fn read_stored<T: DeserializeOwned>(json: &str, newest: u32) -> Result<T, Un
     struct Versioned {
         version: u32,
     }
-    let json = json.trim_start_matches('\u{feff}');
+    let json = &*encoding::decode(json.as_bytes());
     match serde_json::from_str::<Versioned>(json) {
         Ok(Versioned { version }) if version > newest => Err(Unread::Newer),
         Ok(Versioned { version: 1.. }) => serde_json::from_str(json).or(Err(Unread::Damaged)),

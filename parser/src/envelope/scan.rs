@@ -1,5 +1,6 @@
 //! Small readers that the formats and the tools share.
 
+use crate::text::encoding::without_mark;
 use crate::units::{Micros, SECOND};
 
 pub fn contains(bytes: &[u8], needle: &str) -> bool {
@@ -9,9 +10,7 @@ pub fn contains(bytes: &[u8], needle: &str) -> bool {
 /// The lines of a sample that are not blank, without a BOM or line end.
 pub fn lines(sample: &[u8]) -> impl Iterator<Item = &[u8]> {
     let lines = sample.split(|&byte| byte == b'\n');
-    lines
-        .map(|line| line.strip_prefix(b"\xef\xbb\xbf").unwrap_or(line).trim_ascii_end())
-        .filter(|line| !line.is_empty())
+    lines.map(|line| without_mark(line).trim_ascii_end()).filter(|line| !line.is_empty())
 }
 
 /// The percentage of a sample's first lines that fit.

@@ -6,6 +6,7 @@ use super::{Format, Parts, Recognizer, Tag, timestamp};
 use crate::outline::{Builder, DEEPEST, Ending, Opening, Outcome, Point, SectionId, SectionKind};
 use crate::text::Line;
 use crate::text::clock::{Scale, Stamp};
+use crate::text::encoding::without_mark;
 use crate::verdict::Verdict;
 
 pub static FORMAT: Format = Format {
@@ -51,7 +52,7 @@ fn split<'a>(line: &'a [u8], scratch: &'a mut Vec<u8>) -> Parts<'a> {
 
 /// What follows `##teamcity[`.
 fn service_message(line: &[u8]) -> Option<&str> {
-    str::from_utf8(line.trim_ascii_start().strip_prefix(b"##teamcity[")?).ok()
+    str::from_utf8(without_mark(line).trim_ascii_start().strip_prefix(b"##teamcity[")?).ok()
 }
 
 fn kind(message: &str) -> &str {

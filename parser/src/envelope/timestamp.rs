@@ -1,4 +1,7 @@
 //! Timestamps at the start of a line. Each reader returns the stamp and its length.
+//!
+//! Date crates parse a whole string in a known format. This must find where a stamp of any spelling ends, on every
+//! line, so it is done here, and a test holds its calendar to the `time` crate's.
 
 use whyred_scan::days;
 

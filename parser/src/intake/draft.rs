@@ -5,8 +5,8 @@ use std::rc::Rc;
 use super::Source;
 use crate::envelope::SAMPLE_BYTES;
 use crate::filter::{Filter, UNIT_BYTES};
-use crate::repair::encoding;
 use crate::store::{Bytes, Spool, Store};
+use crate::text::encoding;
 use crate::unpack;
 
 pub struct Draft {
@@ -28,7 +28,7 @@ impl Draft {
         if unpack::decompressor(&head).is_some() || unpack::archive(&head).is_some() {
             return None;
         }
-        let decoding = encoding::Utf16::detect(&head).map(|decoder| Decoding {
+        let decoding = encoding::ToUtf8::detect(&head).map(|decoder| Decoding {
             input: bytes.clone(),
             offset: 0,
             decoder: Box::new(decoder),

@@ -11,7 +11,8 @@ use crate::filter::Filter;
 use crate::filter::UNIT_BYTES;
 use crate::filter::unreadable;
 use crate::repair::flattened::{Breaks, Census};
-use crate::repair::{encoding, json, spaces, spelled};
+use crate::repair::{json, line_ends, spaces, spelled};
+use crate::text::encoding;
 use crate::triage::drci;
 use crate::unpack;
 use crate::work::Progress;
@@ -97,7 +98,7 @@ impl Examine {
             Stage::LineEnds if envelope::recorded::starts(&head) => (None, Stage::Ready),
             Stage::Containers => (self.open_container(&head, site), Stage::Encoding),
             Stage::Encoding => {
-                if let Some(decoder) = encoding::Utf16::detect(&head) {
+                if let Some(decoder) = encoding::ToUtf8::detect(&head) {
                     self.source.repairs.push(Repair::Encoding);
                     self.pipe(Box::new(decoder), site);
                 }
@@ -105,8 +106,8 @@ impl Examine {
             }
             Stage::LineEnds => {
                 let refusal = self.refuse(&head)?;
-                if refusal.is_none() && encoding::CarriageReturns::end_lines(&head) {
-                    self.pipe(Box::<encoding::CarriageReturns>::default(), site);
+                if refusal.is_none() && line_ends::CarriageReturns::end_lines(&head) {
+                    self.pipe(Box::<line_ends::CarriageReturns>::default(), site);
                 }
                 (refusal, Stage::Jobs)
             }

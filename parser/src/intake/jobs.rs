@@ -9,11 +9,11 @@ use super::{Next, Site, Source, Task};
 use crate::filter::UNIT_BYTES;
 use crate::filter::unreadable;
 use crate::store::Spool;
+use crate::text::encoding::without_mark;
 use crate::units::LineNo;
 use crate::words::{clip, count};
 use crate::work::Progress;
 
-const BOM: &[u8] = b"\xef\xbb\xbf";
 const LONGEST_PREFIX: usize = 1 << 10;
 /// A title or a shell prompt may come first.
 const MOST_LINES_ABOVE: usize = 5;
@@ -51,7 +51,7 @@ impl<'a> Prefix<'a> {
         let has_lost_digit = mark > 0 && has_year_of(3);
         let is_stamped = has_lost_digit || has_year_of(4);
         Some(Self {
-            job: text[..job].strip_prefix(BOM).unwrap_or(&text[..job]),
+            job: without_mark(&text[..job]),
             step: &text[job + 1..step],
             length: step + 1 + if is_stamped { mark } else { 0 },
             is_stamped,

@@ -1,5 +1,6 @@
 //! Tells what is no log from its first bytes, and says what to do about it.
 
+use crate::text::encoding::without_mark;
 use crate::words::clip;
 
 const OTHER_ARCHIVES: [(&[u8], &str); 3] =
@@ -14,7 +15,7 @@ const OTHER_FILES: [(&[u8], &str); 5] = [
 
 /// Why an input that starts with `head` is no log, as a message for the user.
 pub fn of(head: &[u8], is_whole: bool) -> Option<String> {
-    let text = head.strip_prefix(b"\xef\xbb\xbf").unwrap_or(head).trim_ascii_start();
+    let text = without_mark(head).trim_ascii_start();
     let named = |kinds: &[(&[u8], &'static str)]| kinds.iter().find(|kind| head.starts_with(kind.0)).map(|kind| kind.1);
     if text.is_empty() && is_whole {
         Some("The file is empty. Check that the job wrote to it and that the download finished.".into())

@@ -3,11 +3,11 @@
 use crate::envelope::github::titles;
 use crate::outline::Outline;
 use crate::text::Line;
+use crate::text::encoding::without_mark;
 use crate::units::LineNo;
 
 /// `2026-03-01T10:00:00.1234567Z`
 const STAMP_BYTES: usize = 28;
-const BOM: &[u8] = b"\xef\xbb\xbf";
 
 #[derive(Clone)]
 pub struct Step {
@@ -42,7 +42,7 @@ impl Step {
 
 /// These sort as the times do.
 fn stamp(line: &[u8]) -> Option<&[u8; STAMP_BYTES]> {
-    line.strip_prefix(BOM).unwrap_or(line).first_chunk().filter(|stamp| stamp[10] == b'T' && stamp.ends_with(b"Z"))
+    without_mark(line).first_chunk().filter(|stamp| stamp[10] == b'T' && stamp.ends_with(b"Z"))
 }
 
 /// Finds the line where each step starts, as the first pass goes by.

@@ -5,12 +5,13 @@ use serde::de::IgnoredAny;
 
 use crate::filter::Filter;
 use crate::filter::UNIT_BYTES;
+use crate::text::encoding::without_mark;
 
 const DEEPEST_INDENT: usize = 16;
 
 /// Whether `head` is an object or an array, or the start of one.
 pub fn is_minified(head: &[u8]) -> bool {
-    let text = head.strip_prefix(b"\xef\xbb\xbf").unwrap_or(head).trim_ascii_start();
+    let text = without_mark(head).trim_ascii_start();
     matches!(text, [b'{' | b'[', ..])
         && serde_json::from_slice::<IgnoredAny>(text).err().is_none_or(|error| error.is_eof())
 }

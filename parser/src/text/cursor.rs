@@ -6,6 +6,7 @@ use std::ops::ControlFlow;
 use whyred_scan::Sighting;
 
 use super::clock::Clock;
+use super::encoding::without_mark;
 use super::terminal::{Screen, Style};
 use super::{Line, Parts, Syntax, Tag};
 use crate::store::Bytes;
@@ -180,10 +181,8 @@ impl Cursor {
             while let [rest @ .., b'\r'] = raw {
                 raw = rest;
             }
-            let parts = match raw {
-                _ if place.is_mid_line => Parts::bare(raw),
-                [0xef, 0xbb, 0xbf, line @ ..] | line => (self.format.split)(line, scratch),
-            };
+            let parts =
+                if place.is_mid_line { Parts::bare(raw) } else { (self.format.split)(without_mark(raw), scratch) };
             let style = if parts.tag == Tag::Heading { Style::PLAIN } else { place.style };
 
             // A body that the envelope rewrote may hold controls that the raw bytes only spelled out.

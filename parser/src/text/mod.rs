@@ -2,6 +2,7 @@
 
 pub mod clock;
 mod cursor;
+pub mod encoding;
 mod index;
 mod line;
 mod syntax;

@@ -4,6 +4,7 @@ use memchr::memmem;
 use serde_json::{Map, Value};
 
 use super::{Job, Table, grouping, mend};
+use crate::text::encoding;
 use crate::text::terminal::{Screen, Style};
 use crate::units::LineNo;
 use crate::verdict::Verdict;
@@ -53,8 +54,8 @@ pub fn read(bytes: &[u8]) -> Option<Report> {
         return None;
     };
 
-    let title = String::from_utf8_lossy(title);
-    let title = title.lines().map(|line| plain(line.trim_start_matches('\u{feff}')));
+    let title = encoding::decode(title);
+    let title = title.lines().map(plain);
     let title = title.into_iter().find(|line| !line.is_empty() && !line.starts_with("```"));
     let mut lines = vec![title.clone().unwrap_or_else(|| "Dr. CI report".into())];
     let known = CATEGORIES.map(|name| categories.remove_entry(name));

@@ -15,6 +15,7 @@ pub use writer::{Exit, Stream, Writer};
 
 use super::{Format, Recognizer, plain, scan, timestamp, workflow};
 use crate::outline::{Builder, Ending, Opening, Outcome, SectionId, SectionKind};
+use crate::text::encoding::without_mark;
 use crate::text::{Line, Parts, Tag};
 use crate::verdict::Verdict;
 
@@ -43,7 +44,7 @@ enum Source {
 /// Who wrote a line, and what follows the prefix.
 #[inline]
 fn source(line: &[u8]) -> Option<(Source, &[u8])> {
-    let line = line.strip_prefix(b"\xef\xbb\xbf").unwrap_or(line);
+    let line = without_mark(line);
     let (source, body) = line.get(STAMP_BYTES - 1..)?.strip_prefix(b"Z")?.split_first_chunk::<SOURCE_BYTES>()?;
     let source = match source {
         b" out|" | b" err|" => Source::Output,

@@ -1,5 +1,6 @@
 //! Decides, word by word, where the lines of a flattened log began.
 
+use crate::text::encoding::without_mark;
 use memchr::memmem;
 
 use super::shapes::{SHAPES, Shapes, Start};
@@ -32,7 +33,7 @@ pub enum Mode {
 type StampKind = Option<usize>;
 
 fn stamp_kind(stamp: &[u8]) -> StampKind {
-    let stamp = stamp.strip_prefix(b"\xef\xbb\xbf").unwrap_or(stamp);
+    let stamp = without_mark(stamp);
     stamp.starts_with(b"2").then_some(stamp.len())
 }
 

@@ -1,6 +1,6 @@
 //! The syntax of terminal output: splits a line into text, controls and escape sequences.
 //!
-//! A terminal's state machine would wait for the end of a broken sequence and swallow what follows. Here the
+//! A terminal's state machine, such as the `vte` crate, would wait for the end of a broken sequence and swallow what follows. Here the
 //! whole line is at hand, so a sequence that never ends loses only its own introducer.
 
 const ESC: u8 = 0x1b;

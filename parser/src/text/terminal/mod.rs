@@ -12,8 +12,8 @@ pub use grid::Motion;
 pub use style::{Colour, Style};
 use whyred_scan::is_printable;
 
-/// Bytes 0x80 to 0x9f in Windows-1252. The rest of its upper half is Latin-1.
-const WINDOWS_1252: &str = "€\u{fffd}‚ƒ„…†‡ˆ‰Š‹Œ\u{fffd}Ž\u{fffd}\u{fffd}‘’“”•–—˜™š›œ\u{fffd}žŸ";
+use super::encoding;
+
 /// What `j` to `x` stand for in the DEC line-drawing set.
 const LINE_DRAWING: &str = "┘┐┌└┼⎺⎻─⎼⎽├┤┴┬│";
 
@@ -161,10 +161,9 @@ impl Screen {
                 };
                 self.grid.print(drawn.unwrap_or(character), self.pen);
             }
-            for &byte in chunk.invalid() {
+            for character in encoding::legacy(chunk.invalid()) {
                 self.is_recoded = true;
-                self.grid
-                    .print(WINDOWS_1252.chars().nth(usize::from(byte - 0x80)).unwrap_or(char::from(byte)), self.pen);
+                self.grid.print(character, self.pen);
             }
         }
     }

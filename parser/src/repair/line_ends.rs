@@ -1,46 +1,8 @@
-//! Text that must be converted before it can be split at `\n`: UTF-16, and lines that end in `\r` alone.
-//!
-//! Windows-1252 needs no pass of its own. The terminal decodes any byte that is not UTF-8.
+//! Lines that end in `\r` alone, which must become `\n` before they can be split.
 
 use crate::filter::Filter;
 use crate::filter::UNIT_BYTES;
 use crate::shape::Shape;
-
-pub struct Utf16 {
-    unit: fn([u8; 2]) -> u16,
-}
-
-impl Utf16 {
-    /// By its byte-order mark, or by the NULs beside its ASCII.
-    pub fn detect(head: &[u8]) -> Option<Self> {
-        let pairs = head[..head.len().min(4 << 10)].as_chunks::<2>().0;
-        let orders: [fn([u8; 2]) -> u16; 2] = [u16::from_le_bytes, u16::from_be_bytes];
-        let fits = |unit: &fn([u8; 2]) -> u16| {
-            let ascii = pairs.iter().filter(|&&pair| matches!(unit(pair), 9..=13 | 27 | 32..=126)).count();
-            pairs.first().is_some_and(|&first| unit(first) == 0xfeff) || pairs.len() > 1 && ascii * 4 > pairs.len() * 3
-        };
-        orders.into_iter().find(fits).map(|unit| Self { unit })
-    }
-}
-
-impl Filter for Utf16 {
-    fn run(&mut self, input: &[u8], _: bool, out: &mut Vec<u8>) -> Result<usize, String> {
-        let mut pairs = input[..input.len().min(2 * UNIT_BYTES)].as_chunks::<2>().0;
-        if let [whole @ .., last] = pairs
-            && pairs.len() * 2 + 2 <= input.len()
-            && (0xd800..0xdc00).contains(&(self.unit)(*last))
-        {
-            pairs = whole;
-        }
-        for character in char::decode_utf16(pairs.iter().map(|&pair| (self.unit)(pair))) {
-            match character.unwrap_or(char::REPLACEMENT_CHARACTER) {
-                ascii @ ..='\x7f' => out.push(ascii as u8),
-                other => out.extend_from_slice(other.encode_utf8(&mut [0; 4]).as_bytes()),
-            }
-        }
-        Ok(pairs.len() * 2)
-    }
-}
 
 /// Turns the carriage returns that end lines into line feeds.
 #[derive(Default)]
