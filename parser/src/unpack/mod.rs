@@ -2,6 +2,7 @@
 
 mod bzip2;
 mod gzip;
+mod reader;
 mod tar;
 mod xz;
 mod zip;
@@ -50,8 +51,8 @@ pub struct Listing {
 
 impl Listing {
     /// Leaves out folders, and the copies of file attributes that macOS adds.
-    fn add(&mut self, name: &[u8], size: u64, packed: Bytes, zipped: Option<zip::Packing>) {
-        let name = String::from_utf8_lossy(name).replace('\\', "/");
+    fn add(&mut self, name: &str, size: u64, packed: Bytes, zipped: Option<zip::Packing>) {
+        let name = name.replace('\\', "/");
         let file = name.rsplit('/').next().unwrap_or_default();
         if !file.is_empty() && !file.starts_with("._") && file != ".DS_Store" {
             let name = name.trim_start_matches("./").trim_start_matches('/').to_owned();

@@ -1,16 +1,18 @@
 //! zip and zip64, listed from the directory or, when that is lost, from the headers before the files.
 //!
-//! The zip crates pull from a blocking reader and give up without a directory, so the records are read here.
+//! The `zip` crate reads the directory. It gives up without one, and unpacks only from a reader that blocks, so the
+//! headers before the files are read here.
 
-use std::io;
+use std::io::{self, Read, Seek};
 
 use memchr::memmem;
+use zip::ZipArchive;
 
 use super::bzip2::Bzip2;
 use super::gzip::Deflate;
 use super::xz::Xz;
 use super::zstd::Zstd;
-use super::{Archive, Listing, OUT_BYTES, cut_off, damaged, little, unsupported};
+use super::{Archive, Listing, OUT_BYTES, cut_off, damaged, little, reader, unsupported};
 use crate::filter::UNIT_BYTES;
 use crate::filter::{Filter, unreadable};
 use crate::store::Bytes;
@@ -20,9 +22,6 @@ const LOCAL: &[u8] = b"PK\x03\x04";
 const CENTRAL: &[u8] = b"PK\x01\x02";
 const DESCRIPTOR: &[u8] = b"PK\x07\x08";
 const LOCAL_BYTES: usize = 30;
-const CENTRAL_BYTES: usize = 46;
-/// A record with its name, extra field and comment, each of up to 64 KiB.
-const LONGEST_RECORD: usize = 200 << 10;
 /// In a field of four bytes: the value is in the zip64 extra field.
 const SEE_ZIP64: u64 = 0xffff_ffff;
 const ENCRYPTED: u64 = 1;
@@ -32,10 +31,6 @@ const SIZE_FOLLOWS: u64 = 8;
 pub enum Zip {
     #[default]
     Unopened,
-    Directory {
-        offset: u64,
-        left: u64,
-    },
     Salvage {
         offset: u64,
         /// A file whose header gave no size, so that it runs up to the next record.
@@ -45,60 +40,36 @@ pub enum Zip {
 
 impl Archive for Zip {
     fn list(&mut self, bytes: &Bytes, listing: &mut Listing) -> io::Result<bool> {
-        let next = match self {
-            Self::Unopened => find_directory(bytes)?,
-            Self::Directory { left: 0, .. } => return Ok(true),
-            Self::Directory { offset, left } => read_directory(bytes, *offset, *left, listing)?,
-            Self::Salvage { offset, unsized_file } => return salvage(bytes, offset, unsized_file, listing),
-        };
-        *self = next.unwrap_or_else(|| {
-            let damage = "The zip file is cut off or damaged, so files may be missing. Download it again.";
-            *listing = Listing { members: Vec::new(), damage: Some(damage.into()) };
-            Self::Salvage { offset: 0, unsized_file: None }
-        });
+        if let Self::Salvage { offset, unsized_file } = self {
+            return salvage(bytes, offset, unsized_file, listing);
+        }
+        let archive = ZipArchive::new(reader::buffered(bytes.clone())).ok();
+        // In a file that is cut off, the last directory may be that of a zip inside it.
+        let starts_file = bytes.head(LOCAL.len())? == LOCAL;
+        let archive = archive.filter(|archive| archive.offset() == 0 || !starts_file);
+        // The library keeps one file of each name, and the headers give them all.
+        let has_namesakes = archive.as_ref().is_some_and(ZipArchive::has_duplicate_names);
+        if !has_namesakes && archive.and_then(|archive| read_directory(&archive, bytes, listing)).is_some() {
+            return Ok(true);
+        }
+        let damage = "The zip file is cut off or damaged, so files may be missing. Download it again.";
+        *listing = Listing { members: Vec::new(), damage: (!has_namesakes).then(|| damage.into()) };
+        *self = Self::Salvage { offset: 0, unsized_file: None };
         Ok(false)
     }
 }
 
-fn find_directory(bytes: &Bytes) -> io::Result<Option<Zip>> {
-    const TAIL: usize = 66 << 10;
-    let tail_start = bytes.size().saturating_sub(TAIL as u64);
-    let tail = bytes.read(tail_start, TAIL)?;
-    let Some(at) = memmem::rfind(&tail, b"PK\x05\x06").filter(|at| at + 22 <= tail.len()) else { return Ok(None) };
-    let (mut left, mut size, mut offset) =
-        (little(&tail, at + 10, 2), little(&tail, at + 12, 4), little(&tail, at + 16, 4));
-    let mut end = tail_start + at as u64;
-    if at >= 20 && tail[at - 20..].starts_with(b"PK\x06\x07") {
-        end = little(&tail, at - 12, 8);
-        let record = bytes.read(end, 56)?;
-        (left, size, offset) = (little(&record, 32, 8), little(&record, 40, 8), little(&record, 48, 8));
-    }
-    // In a file that is cut off, the last end record may be that of a zip inside it.
-    Ok((offset.checked_add(size) == Some(end)).then_some(Zip::Directory { offset, left }))
-}
-
 /// `None` when the directory is damaged.
-fn read_directory(bytes: &Bytes, offset: u64, mut left: u64, listing: &mut Listing) -> io::Result<Option<Zip>> {
-    let chunk = bytes.read(offset, UNIT_BYTES + LONGEST_RECORD)?;
-    let mut at = 0;
-    while left > 0 && at < UNIT_BYTES {
-        let Some(length) = read_central(&chunk[at..], bytes, listing) else { return Ok(None) };
-        (at, left) = (at + length, left - 1);
+fn read_directory(archive: &ZipArchive<impl Read + Seek>, bytes: &Bytes, listing: &mut Listing) -> Option<()> {
+    for index in 0..archive.len() {
+        let entry = archive.by_index_data(index).ok()?;
+        let (offset, packed_size) = (entry.header_start(), entry.compressed_size());
+        let packing = Packing { archive: bytes.clone(), offset, packed_size, checksum: Some(entry.crc32().into()) };
+        if !entry.is_symlink() {
+            listing.add(&entry.name().ok()?, entry.size(), bytes.slice(offset, packed_size), Some(packing));
+        }
     }
-    Ok(Some(Zip::Directory { offset: offset + at as u64, left }))
-}
-
-fn read_central(record: &[u8], bytes: &Bytes, listing: &mut Listing) -> Option<usize> {
-    let [name_bytes, extra_bytes, comment_bytes] = [28, 30, 32].map(|at| little(record, at, 2) as usize);
-    let length = CENTRAL_BYTES + name_bytes + extra_bytes + comment_bytes;
-    let (name, extra) = record.get(CENTRAL_BYTES..length).filter(|_| record.starts_with(CENTRAL))?.split_at(name_bytes);
-    let [size, packed_size, offset] = widen([24, 20, 42].map(|at| little(record, at, 4)), &extra[..extra_bytes]);
-    let is_link = record[5] == 3 && little(record, 40, 2) & 0o170_000 == 0o120_000;
-    if !is_link {
-        let packing = Packing { archive: bytes.clone(), offset, packed_size, checksum: Some(little(record, 16, 4)) };
-        listing.add(name, size, bytes.slice(offset, packed_size), Some(packing));
-    }
-    Some(length)
+    Some(())
 }
 
 /// Takes the values that did not fit from the zip64 extra field, which holds them in this order.
@@ -143,7 +114,7 @@ impl Local {
     fn list(self, packed_size: u64, checksum: Option<u64>, bytes: &Bytes, listing: &mut Listing) {
         let packing = Packing { archive: bytes.clone(), offset: self.offset, packed_size, checksum };
         let packed = bytes.slice(self.data_offset, packed_size);
-        listing.add(&self.name, self.sizes[0].max(packed.size()), packed, Some(packing));
+        listing.add(&String::from_utf8_lossy(&self.name), self.sizes[0].max(packed.size()), packed, Some(packing));
     }
 }
 
