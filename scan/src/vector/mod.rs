@@ -5,7 +5,9 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
-#[cfg(not(target_arch = "wasm32"))]
+#[cfg(target_arch = "aarch64")]
+mod neon;
+#[cfg(any(test, not(any(target_arch = "wasm32", target_arch = "aarch64"))))]
 mod portable;
 #[cfg(target_arch = "wasm32")]
 mod wasm;
@@ -58,7 +60,13 @@ pub trait Kernel: Sized {
         self.run_with(wasm::Simd128)
     }
 
-    #[cfg(not(target_arch = "wasm32"))]
+    #[cfg(target_arch = "aarch64")]
+    #[inline(always)]
+    fn run(self) -> Self::Output {
+        self.run_with(neon::Neon)
+    }
+
+    #[cfg(not(any(target_arch = "wasm32", target_arch = "aarch64")))]
     #[inline(always)]
     fn run(self) -> Self::Output {
         #[cfg(target_arch = "x86_64")]

@@ -1,14 +1,15 @@
 use std::array::from_fn;
 
-use super::{Kernel, MOST_LANES, Simd};
+use super::{MOST_LANES, Simd};
 
 /// Plain arrays, which the compiler turns into what vectors it can.
 #[derive(Clone, Copy)]
 pub struct Portable;
 
+#[cfg(not(target_arch = "aarch64"))]
 impl Portable {
     #[inline(never)]
-    pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
+    pub fn run<K: super::Kernel>(self, kernel: K) -> K::Output {
         kernel.run_with(self)
     }
 }
