@@ -13,9 +13,12 @@ import { serve } from "../tests/support/server.js";
 /** @typedef {Record<string, number>} Figures */
 
 const PATIENCE_MS = 120_000;
+/** Lets the browser finish starting, which would otherwise share the cores. */
+const SETTLING_MS = 1500;
+const OPENED = "html[data-state=ready], html[data-state=error]";
 export const DIST = process.env.WHYRED_DIST ?? "dist";
 
-/** Serves whyred and each peer under its own name. */
+/** Serves whyred and each peer under its own name. Add logs to its `routes`. */
 export function serveViewers() {
   const routes = new Map(["index.html", "whyred.js"].map((name) => [`/whyred/${name}`, readFileSync(join(DIST, "site", name))]));
   for (const peer of ["bare", "codemirror", "logviewer"]) {
@@ -27,7 +30,7 @@ export function serveViewers() {
   return serve(routes);
 }
 
-/** Runs in the page. Its figures count from the latest input, and a stall is the wait of a 4 ms timer. */
+/** Runs in the page. Its figures count from the latest input, or from navigation. A stall is the wait of a 4 ms timer. */
 function instrument() {
   /** @type {Figures} */
   const figures = { stallMs: 0 };
@@ -62,34 +65,58 @@ function peakMb(processes, type) {
 }
 
 /**
- * Opens `file`, then does `more`. A viewer that crashes, refuses the file or takes too long gives no figures.
+ * Opens `file`, then does `more`.
  *
  * @param {string} url
  * @param {string} file
  * @param {(page: Page) => Promise<unknown>} [more]
+ */
+export function measure(url, file, more) {
+  return inNewBrowser(`${url} on ${file}`, async (page) => {
+    await page.goto(url);
+    await until(page, "html[data-state=empty]");
+    await sleep(SETTLING_MS);
+    await page.locator("input[type=file]").first().setInputFiles(file);
+    await until(page, OPENED);
+    await more?.(page);
+  });
+}
+
+/**
+ * Follows a link to a log, with nothing cached.
+ *
+ * @param {string} url
+ */
+export function measureLink(url) {
+  return inNewBrowser(url, async (page) => {
+    await sleep(SETTLING_MS);
+    await page.goto(url);
+    await until(page, OPENED);
+  });
+}
+
+/**
+ * A viewer that crashes, refuses its log or takes too long gives no figures.
+ *
+ * @param {string} name
+ * @param {(page: Page) => Promise<void>} act
  * @returns {Promise<Figures>}
  */
-export async function measure(url, file, more) {
+async function inNewBrowser(name, act) {
   const profile = mkdtempSync(join(tmpdir(), "whyred-bench-"));
   const context = await chromium.launchPersistentContext(profile, { executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium" });
   try {
     const page = context.pages()[0];
     page.setDefaultTimeout(PATIENCE_MS);
     await page.addInitScript(instrument);
-    await page.goto(url);
-    await until(page, "html[data-state=empty]");
-    // Lets the browser finish starting, which would otherwise share the cores.
-    await sleep(1500);
-    await page.locator("input[type=file]").first().setInputFiles(file);
-    await until(page, "html[data-state=ready], html[data-state=error]");
-    await more?.(page);
+    await act(page);
     await sleep(100);
     const system = await context.browser()?.newBrowserCDPSession();
     const processes = (await system?.send("SystemInfo.getProcessInfo"))?.processInfo ?? [];
     const figures = /** @type {Figures} */ (await page.evaluate("figures"));
     return "readyMs" in figures ? { ...figures, rendererMb: peakMb(processes, "renderer"), browserMb: peakMb(processes, "browser") } : {};
   } catch (error) {
-    console.error(`${url} on ${file}: ${String(error).split("\n")[0]}`);
+    console.error(`${name}: ${String(error).split("\n")[0]}`);
     return {};
   } finally {
     await context.close();

@@ -7,9 +7,11 @@ import { awkward } from "./awkward.js";
 import { serveViewers } from "./browser.js";
 import { comparing } from "./comparing.js";
 import { FOLDER, joined, quietLog, troubledLog } from "./inputs.js";
+import { link } from "./link.js";
 import { speed } from "./speed.js";
 
-const USAGE = "./x bench [--log FILE] [--failed FILE|DIR] [--rounds N] [--only speed|compare|awkward]";
+const PARTS = ["link", "speed", "compare", "awkward"];
+const USAGE = `./x bench [--log FILE] [--failed FILE|DIR] [--rounds N] [--only ${PARTS.join("|")}]`;
 
 function readOptions() {
   const text = /** @type {const} */ ({ type: "string" });
@@ -20,7 +22,7 @@ function readOptions() {
   const rounds = Number(values.rounds ?? 5);
   if (quiet.length === 0 || troubled.length === 0) throw new Error("An empty log cannot be repeated.");
   if (!(rounds >= 1)) throw new Error("--rounds takes a number from 1 up.");
-  if (![undefined, "speed", "compare", "awkward"].includes(values.only)) throw new Error(`There is no part named ${values.only}.`);
+  if (values.only && !PARTS.includes(values.only)) throw new Error(`There is no part named ${values.only}.`);
   return { quiet, troubled, rounds, only: values.only };
 }
 
@@ -34,6 +36,7 @@ try {
 const server = await serveViewers();
 try {
   const isWanted = (/** @type {string} */ part) => (options.only ?? part) === part;
+  if (isWanted("link")) await link(server, options);
   if (isWanted("speed")) await speed(server.origin, options);
   if (isWanted("compare")) await comparing(server.origin, options);
   if (isWanted("awkward") && !(await awkward(server.origin))) process.exitCode = 1;

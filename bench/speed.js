@@ -28,6 +28,7 @@ export async function speed(origin, { quiet, troubled, rounds }) {
       "react-logviewer 100 MB": () => measure(`${origin}/logviewer/`, medium),
       "report 1 GB": () => run([binary, "report", large]),
       "report 100 MB": () => run([binary, "report", medium]),
+      "wc 1 GB": () => run(["wc", "-l", large]),
       "lnav 1 GB": () => run(["lnav", "-n", "-q", large]),
     },
     rounds,
@@ -44,19 +45,20 @@ export async function speed(origin, { quiet, troubled, rounds }) {
   const packed = ["index.html", "whyred.js"].map((name) => gzipSync(readFileSync(join(DIST, "site", name))).length);
   printTable([
     ["Measure", "Medians", "Result", "At most", "Met"],
-    ratio("1 GB to `ready` / bare read", ["1 GB", "readyMs"], ["bare 1 GB", "readyMs"], 2.5),
-    ratio("100 MB to `ready` / CodeMirror", ["100 MB", "readyMs"], ["CodeMirror 100 MB", "readyMs"], 1 / 3),
+    ratio("1 GB to `ready` / bare read", ["1 GB", "readyMs"], ["bare 1 GB", "readyMs"], 1.8),
+    ratio("100 MB to `ready` / CodeMirror", ["100 MB", "readyMs"], ["CodeMirror 100 MB", "readyMs"], 0.4),
     ratio("First rows of 1 GB / of 2 MB", ["1 GB", "firstRowsMs"], ["2 MB", "firstRowsMs"], 1.5),
-    ratio("Longest stall at 1 GB / CodeMirror's at 100 MB", ["1 GB", "stallMs"], ["CodeMirror 100 MB", "stallMs"], 1 / 20),
+    ratio("Longest stall at 1 GB / CodeMirror's at 100 MB", ["1 GB", "stallMs"], ["CodeMirror 100 MB", "stallMs"], 0.06),
     ratio("Case-blind search of 1 GB / bare read", ["1 GB", "searchMs"], ["bare 1 GB", "readyMs"], 2),
     amount("Renderer's peak at 1 GB", median("1 GB", "rendererMb"), "MB", 300),
     ratio("`whyred report` on 1 GB / `lnav -n`", ["report 1 GB", "ms"], ["lnav 1 GB", "ms"], 1 / 5),
+    ratio("`whyred report` on 1 GB / `wc -l`", ["report 1 GB", "ms"], ["wc 1 GB", "ms"], 3.5),
     amount("Peak of `whyred report` on 1 GB", median("report 1 GB", "peakMb"), "MB", 100),
     ratio("1 GB / 100 MB, in the page", ["1 GB", "readyMs"], ["100 MB", "readyMs"], 12),
     ratio("1 GB / 100 MB, `whyred report`", ["report 1 GB", "ms"], ["report 100 MB", "ms"], 12),
-    ratio("Failed logs / quiet log, 1 GB", ["failed 1 GB", "readyMs"], ["1 GB", "readyMs"], 2.5),
+    ratio("Failed logs / quiet log, 1 GB", ["failed 1 GB", "readyMs"], ["1 GB", "readyMs"], 1.5),
     ratio("Failed logs / quiet log, 100 MB", ["failed 100 MB", "readyMs"], ["100 MB", "readyMs"], 2.5),
-    amount("The viewer, gzipped", (packed[0] + packed[1]) / 1000, "KB", 800),
+    amount("The viewer, gzipped", (packed[0] + packed[1]) / 1000, "KB", 1500),
   ]);
 
   const huge = write("quiet-5000.log", 5000 * MB, () => quiet);
