@@ -4,6 +4,9 @@
 readonly RUST_VERSION=1.96.0
 readonly OLDEST_RUST_MINOR=95
 readonly WASM=wasm32-unknown-unknown
+readonly ARM=aarch64-unknown-linux-gnu
+# The newest that was found on conda-forge with that target. It is enough for scan/.
+readonly ARM_RUST_VERSION=1.94.0
 readonly TOOLS=${XDG_CACHE_HOME:-$HOME/.cache}/whyred
 
 step() { printf '\n==> %s\n' "$*" >&2; }
@@ -70,6 +73,26 @@ need_firefox() {
   export FIREFOX=${FIREFOX:-$(command -v "${names[@]}" | sed -n 1p)}
 }
 
+need_webkit() {
+  [[ $(uname) != Linux ]] || { has WebKitWebDriver && has xvfb-run; } ||
+    install_packages "WebKit's driver and a virtual screen" webkit2gtk-driver xvfb xauth
+}
+
+# A toolchain for 64-bit ARM Linux, and an emulator to run what it builds.
+need_arm() {
+  local private=$TOOLS/rust-$ARM_RUST_VERSION-arm
+  { has aarch64-linux-gnu-gcc && has qemu-aarch64; } ||
+    install_packages "a linker and an emulator for ARM" gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
+  if [[ ! -x $private/bin/rustc ]] && has micromamba; then
+    step "Installing Rust $ARM_RUST_VERSION with the $ARM target from conda-forge, in $private"
+    micromamba create --yes --quiet --prefix "$private" --channel conda-forge \
+      "rust=$ARM_RUST_VERSION" "rust-std-$ARM=$ARM_RUST_VERSION"
+  fi
+  if [[ -x $private/bin/rustc ]]; then export PATH=$private/bin:$PATH; else rustup target add "$ARM"; fi
+  export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
+  export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="qemu-aarch64 -L /usr/aarch64-linux-gnu"
+}
+
 # need_node_packages FOLDER
 need_node_packages() {
   has npm || install_packages "Node.js 20 or later" nodejs npm
@@ -83,6 +106,7 @@ need_test_tools() {
   has shellcheck || install_packages "ShellCheck" shellcheck
   need_chromium
   need_firefox
+  need_webkit
   need_node_packages .
   need_node_packages bench
 }

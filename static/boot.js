@@ -18,6 +18,10 @@
  */
 async function start(glue, styles, packedWasm) {
   try {
+    // Every colour is written with the first, and the second is what Firefox gained last.
+    if (!CSS.supports("color: light-dark(red, red)") || !CSS.supports("selector(:has(a))")) {
+      return refuse("This browser is too old for whyred. It needs Chrome or Edge 123, Firefox 121, or Safari 17.5.");
+    }
     // A constructed sheet needs no exception in a Content-Security-Policy.
     const sheet = new CSSStyleSheet();
     sheet.replaceSync(styles);
@@ -29,14 +33,21 @@ async function start(glue, styles, packedWasm) {
     const worker = new Blob([`"use strict"; (${runWorker})(${glue});`], { type: "text/javascript" });
     bindings.start_page(URL.createObjectURL(worker), wasm);
   } catch (error) {
-    const message = document.createElement("p");
-    message.setAttribute("role", "alert");
-    message.textContent =
-      "whyred could not start. It needs a current browser with WebAssembly, and a Content-Security-Policy " +
-      `that allows 'wasm-unsafe-eval' and blob: workers. (${error})`;
-    document.body.append(message);
-    document.documentElement.dataset.state = "error";
+    refuse(
+      "whyred could not start. It needs WebAssembly, and a Content-Security-Policy " +
+        `that allows 'wasm-unsafe-eval' and blob: workers. (${error})`,
+    );
   }
+}
+
+/** @param {string} reason */
+function refuse(reason) {
+  const message = document.createElement("p");
+  message.setAttribute("role", "alert");
+  message.textContent = reason;
+  document.getElementById("whyred-waiting")?.remove();
+  document.body.append(message);
+  document.documentElement.dataset.state = "error";
 }
 
 /** @param {string} packed */
@@ -47,6 +58,8 @@ function unpack(packed) {
 
 /** @param {string} base64 */
 function fromBase64(base64) {
+  // Several times quicker than the loop, in browsers that have it.
+  if ("fromBase64" in Uint8Array) return /** @type {any} */ (Uint8Array).fromBase64(base64);
   const binary = atob(base64);
   const bytes = new Uint8Array(binary.length);
   for (let index = 0; index < binary.length; index++) bytes[index] = binary.charCodeAt(index);
