@@ -26,6 +26,9 @@ fn write_script() -> Result<()> {
     let script = viewer::build(&out)?;
     #[cfg(not(feature = "viewer"))]
     let script = ready_script()?;
+    if ["</script", "<!--"].iter().any(|tag| script.to_ascii_lowercase().contains(tag)) {
+        return Err("The viewer's script holds `</script` or `<!--`, so it could not stand inside a page.".into());
+    }
     Ok(fs::write(out.join("whyred.js"), script)?)
 }
 

@@ -21,12 +21,3 @@ pub fn unpack(folder: &Path) -> io::Result<bool> {
 pub fn about(path: &Path) -> impl Fn(io::Error) -> io::Error {
     move |error| io::Error::other(format!("{}: {error}", path.display()))
 }
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn the_script_can_stand_inside_a_page() {
-        let script = super::SCRIPT.to_ascii_lowercase();
-        assert!(!script.contains("</script") && !script.contains("<!--"));
-    }
-}
