@@ -34,9 +34,9 @@ fn a_report_is_a_table_whether_valid_or_damaged_and_titled_or_not() {
                 assert_eq!(report.repairs, [repair]);
                 assert!(table.summary.contains("2 of the 3 show only a wrapper"), "{}", table.summary);
                 assert_eq!(table.groups[0].shared, ["linux.arm64"]);
-                assert_eq!(report.causes.iter().map(|cause| cause.count).collect::<Vec<_>>(), [1, 2]);
-                assert_eq!(report.causes[0].text, QUOTED);
-                assert_eq!(shown(log).lines().nth(report.causes[0].line as usize - 1).map(str::trim), Some(QUOTED));
+                assert_eq!(report.causes.iter().map(|cause| cause.count).collect::<Vec<_>>(), [2, 1]);
+                assert_eq!(report.causes[1].text, QUOTED);
+                assert_eq!(shown(log).lines().nth(report.causes[1].line as usize - 1).map(str::trim), Some(QUOTED));
             }
         }
     }

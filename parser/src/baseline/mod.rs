@@ -5,3 +5,6 @@ mod pairing;
 
 pub use job::{Job, head_start_against, run};
 pub use pairing::{best_baseline, is_baseline_for};
+
+#[cfg(test)]
+mod tests;

@@ -8,7 +8,7 @@ use foldhash::{HashMap, HashSet};
 use super::cache::Cache;
 use super::routine::is_routine;
 use super::runs::Runs;
-use super::versions::{VersionChange, Versions};
+use super::versions::{Noted, VersionChange, Versions};
 use crate::evidence::SEEN_BYTES;
 use crate::shape::{Shape, quick};
 use crate::text::Line;
@@ -41,7 +41,11 @@ struct Known {
 /// What a line's quick hash leads to.
 enum Found<'a> {
     Before(&'a mut (Shape, State)),
-    Now { shape: Shape, key: u64 },
+    /// With no key, the same line must be looked at again.
+    Now {
+        shape: Shape,
+        key: Option<u64>,
+    },
 }
 
 #[derive(Clone, Default)]
@@ -146,13 +150,17 @@ impl Recent {
             return Found::Before(self.by_key.found());
         }
         let (shape, do_digits_count) = Shape::with_digits(text);
-        let has_version = self.versions[side as usize].note(text, number);
-        Found::Now { shape, key: if do_digits_count || has_version { key } else { loose } }
+        let key = match self.versions[side as usize].note(text, number) {
+            Noted::Nothing if !do_digits_count => Some(loose),
+            Noted::Nothing | Noted::Version => Some(key),
+            Noted::InContext => None,
+        };
+        Found::Now { shape, key }
     }
 
     #[inline]
-    fn keep(&mut self, key: u64, shape: Shape, state: State, known: &mut Known) {
-        if known.keys < MOST_KEYS_OF_A_SHAPE {
+    fn keep(&mut self, key: Option<u64>, shape: Shape, state: State, known: &mut Known) {
+        if let Some(key) = key.filter(|_| known.keys < MOST_KEYS_OF_A_SHAPE) {
             known.keys += 1;
             self.by_key.insert(key, (shape, state));
         }

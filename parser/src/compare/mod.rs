@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 pub use head_start::HeadStart;
 pub use sections::{SectionChanges, SectionMatch, Span, is_notable_change};
-pub use versions::{VersionChange, VersionKind};
+pub use versions::{VersionChange, VersionKind, Versions};
 
 use crate::units::{LineRange, Micros, seconds};
 
@@ -48,14 +48,6 @@ impl Comparison {
     }
 
     pub fn report(&self) -> schema::Comparison {
-        let version = |change: &VersionChange| schema::ChangedVersion {
-            name: change.name.clone(),
-            kind: change.kind.name().into(),
-            from: change.from.clone(),
-            to: change.to.clone(),
-            line: change.line.0,
-            baseline_line: change.baseline_line.0,
-        };
         let unmatched = |span: &Span| schema::UnmatchedSection {
             title: span.title.clone(),
             line: span.line.0,
@@ -76,7 +68,7 @@ impl Comparison {
             overlap: (self.overlap * 1000.0).round() / 1000.0,
             little_in_common: self.has_little_in_common(),
             new_lines: self.new_lines.iter().map(|lines| [lines.first.0, lines.last.0]).collect(),
-            versions: self.versions.iter().map(version).collect(),
+            versions: self.versions.iter().map(VersionChange::report).collect(),
             added_sections: self.sections.added.iter().take(MOST_REPORTED).map(unmatched).collect(),
             missing_sections: self.sections.missing.iter().take(MOST_REPORTED).map(unmatched).collect(),
             timings: self.sections.matched.iter().filter_map(timing).take(MOST_REPORTED).collect(),

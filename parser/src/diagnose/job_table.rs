@@ -43,7 +43,7 @@ pub fn of(table: &Table) -> Diagnosis {
     marks.sort_by_key(|mark| mark.line);
 
     let mut ranked: Vec<(&Group, u32)> = failed.iter().copied().zip(0..).collect();
-    ranked.sort_by_key(|(group, _)| (says_nothing(group), std::cmp::Reverse(group.jobs.len())));
+    ranked.sort_by_key(|(group, _)| (group.failure.is_none(), std::cmp::Reverse(group.jobs.len()), group.is_wrapper));
     Diagnosis {
         verdict: if failed.is_empty() { Verdict::Unknown } else { Verdict::Failed },
         causes: ranked.into_iter().take(MOST_CAUSES).map(|(group, problem)| cause(table, group, problem)).collect(),
@@ -79,7 +79,7 @@ fn cause(table: &Table, group: &Group, problem: u32) -> Cause {
         count: group.jobs.len() as u64,
         kind: "job".into(),
         why: format!("The report gives it for {jobs}{shared}.{advice}"),
-        is_guess: says_nothing(group),
+        is_guess: group.failure.is_none(),
         is_wrapper: says_nothing(group),
         location: None,
         test: None,
@@ -97,5 +97,5 @@ fn first_line(group: &Group) -> LineNo {
 }
 
 fn text(group: &Group) -> String {
-    group.failure.clone().unwrap_or_else(|| format!("{} failed", group.jobs[0].name))
+    group.jobs[0].failure.clone().unwrap_or_else(|| format!("{} failed", group.jobs[0].name))
 }

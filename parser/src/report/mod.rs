@@ -1,5 +1,6 @@
 //! What whyred says about a log: as JSON, as text for a terminal, and as Markdown.
 
+pub mod job;
 pub mod markdown;
 pub mod quote;
 pub mod schema;

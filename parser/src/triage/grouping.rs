@@ -4,35 +4,60 @@ use std::cmp::Reverse;
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Group, Job, Table};
-use crate::shape::Shape;
+use super::likeness::{Likeness, shared_text};
+use super::{Group, Job, Role, Table, gates};
 use crate::units::Micros;
 use crate::verdict::Verdict;
+use crate::words::count;
 
 /// More are given only where it takes more to set a group apart.
 const MOST_SHARED_WORDS: usize = 3;
+/// Each such try reads the names of all the jobs that passed.
+const MOST_GROUPS_TRIED_AGAIN: usize = 10;
 
-pub fn table(title: Option<String>, jobs: Vec<Job>) -> Table {
+pub fn table(title: Option<String>, mut jobs: Vec<Job>) -> Table {
+    gates::mark(&mut jobs);
     let mut groups: Vec<Group> = Vec::new();
     let mut places = HashMap::default();
     for job in jobs {
-        let place = *places.entry((job.verdict, job.failure.as_deref().map(Shape::of_problem))).or_insert(groups.len());
+        let Job { verdict, role, .. } = job;
+        let cause = job.failure.as_deref().filter(|_| role.bystanders().is_none());
+        let place = *places.entry((verdict, role, cause.map(Likeness::of))).or_insert(groups.len());
         if place == groups.len() {
-            let Job { verdict, is_wrapper, .. } = job;
-            groups.push(Group { verdict, failure: job.failure.clone(), is_wrapper, ..Group::default() });
+            groups.push(Group { verdict, role, is_wrapper: job.is_wrapper && cause.is_some(), ..Group::default() });
         }
         groups[place].jobs.push(job);
     }
+    for group in &mut groups {
+        let cause = || shared_text(group.jobs.iter().filter_map(|job| job.failure.as_deref()));
+        group.failure = group.role.bystanders().map(str::to_owned).or_else(cause);
+    }
     groups.sort_by_key(|group| {
         let urgency = [Verdict::Failed, Verdict::Unknown, Verdict::Passed].iter().position(|it| *it == group.verdict);
-        // A job that only checks the others' results fails after the one that matters.
+        // Where the logs are at hand, a wrapper is all there is to know. In a failure report, it leads to a log.
+        let says_little = group.is_wrapper && group.jobs[0].category.is_none();
         let ended = group.jobs.iter().filter_map(|job| job.ended).min().unwrap_or(Micros::MAX);
-        (urgency, group.failure.is_none(), Reverse(group.jobs.len()), ended)
+        (urgency, group.role, group.failure.is_none(), says_little, Reverse(group.jobs.len()), ended)
     });
-    let names = Names::of(&groups);
-    let shared: Vec<Vec<String>> = groups.iter().map(|group| names.shared_by(group)).collect();
+    let shared = shared_words(&groups);
     groups.iter_mut().zip(shared).for_each(|(group, shared)| group.shared = shared);
-    Table { title, summary: summary(&groups), groups }
+    let mut table = Table { title, summary: String::new(), groups };
+    table.summary = summary(&table);
+    table
+}
+
+/// For each group. A job that was cancelled might have failed in any way, so it is left out.
+fn shared_words(groups: &[Group]) -> Vec<Vec<String>> {
+    let has_ended = |group: &&Group| group.role.bystanders().is_none();
+    let names = Names::of(groups.iter().filter(has_ended));
+    let of = |(place, group): (usize, &Group)| match has_ended(&group).then(|| names.shared_by(group)) {
+        // In a matrix, `windows, 3.13` fails for one reason only, though it has the words of two.
+        Some(words) if words.is_empty() && place < MOST_GROUPS_TRIED_AGAIN && group.verdict == Verdict::Failed => {
+            Names::of(groups.iter().filter(|other| other.verdict == Verdict::Passed).chain([group])).shared_by(group)
+        }
+        words => words.unwrap_or_default(),
+    };
+    groups.iter().enumerate().map(of).collect()
 }
 
 /// Whether a line says that a command failed, and ends without saying why.
@@ -43,19 +68,24 @@ pub fn is_wrapper(line: &str) -> bool {
     endings.iter().any(|ending| head.ends_with(ending))
 }
 
-fn summary(groups: &[Group]) -> String {
-    let count = |is_counted: fn(&Group) -> bool| -> usize {
-        groups.iter().filter(|group| is_counted(group)).map(|group| group.jobs.len()).sum()
-    };
-    let (all, failed) = (count(|_| true), count(|group| group.verdict == Verdict::Failed));
-    let jobs = if all == 1 { "job" } else { "jobs" };
-    let wrapper = "only a wrapper, a line that says a command failed but not why";
-    match count(|group| group.is_wrapper && group.jobs[0].log.is_none()) {
-        0 => format!("{failed} of {all} {jobs} failed."),
-        1 => format!("{failed} of {all} {jobs} failed. One shows {wrapper}, so its log holds the answer."),
-        many => {
-            format!("{failed} of {all} jobs failed. {many} of the {all} show {wrapper}, so their logs hold the answer.")
+fn summary(table: &Table) -> String {
+    let (all, failed) = (table.jobs().count(), table.failed(Role::Own) + table.failed(Role::Allowed));
+    let mut summary = format!("{failed} of {} failed.", count(all as u64, "job"));
+    for (role, one, many) in [
+        (Role::Cancelled, "was cancelled", "were cancelled"),
+        (Role::Gate, "only gates on others", "only gate on others"),
+    ] {
+        match table.failed(role) {
+            0 => {}
+            1 => summary += &format!(" One {one}."),
+            jobs => summary += &format!(" {jobs} {many}."),
         }
+    }
+    let wrapper = "only a wrapper, a line that says a command failed but not why";
+    match table.jobs().filter(|job| job.is_wrapper && job.log.is_none()).count() {
+        0 => summary,
+        1 => format!("{summary} One shows {wrapper}, so its log holds the answer."),
+        many => format!("{summary} {many} of the {all} show {wrapper}, so their logs hold the answer."),
     }
 }
 
@@ -66,9 +96,9 @@ struct Names<'a> {
 }
 
 impl<'a> Names<'a> {
-    fn of(groups: &'a [Group]) -> Self {
+    fn of(groups: impl Iterator<Item = &'a Group>) -> Self {
         let mut names = Self { holders: HashMap::default(), count: 0 };
-        for job in groups.iter().flat_map(|group| &group.jobs) {
+        for job in groups.flat_map(|group| &group.jobs) {
             words(&job.name).for_each(|word| names.holders.entry(word).or_default().push(names.count));
             names.count += 1;
         }

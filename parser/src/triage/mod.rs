@@ -1,12 +1,16 @@
 //! Many jobs at once: which failed, and which failed in the same way.
 
 pub(crate) mod drci;
+mod gates;
 mod grouping;
+mod likeness;
 mod mend;
 
 use serde::{Deserialize, Serialize};
 
+pub use gates::GateSigns;
 pub use grouping::table;
+pub use likeness::Likeness;
 
 use crate::units::{LineNo, Micros};
 use crate::verdict::Verdict;
@@ -19,7 +23,7 @@ pub struct Table {
     pub title: Option<String>,
     /// Sentences for the reader: how many failed, and how many show only a wrapper.
     pub summary: String,
-    /// Failed first, the largest and then the earliest first; then those with no verdict, then those that passed.
+    /// Failed first, by role, and the most telling first; then those with no verdict, then those that passed.
     pub groups: Vec<Group>,
 }
 
@@ -27,11 +31,12 @@ pub struct Table {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Group {
     pub verdict: Verdict,
-    /// The cause, in the words of the first job.
+    pub role: Role,
+    /// The cause, with `…` for the words that its jobs do not share.
     pub failure: Option<String>,
     /// Whether the cause says only that a command failed, so that the answer is in the job's log.
     pub is_wrapper: bool,
-    /// Words that all these jobs' names hold. No other job's name holds them all.
+    /// Words that all these jobs' names hold. No other job's name holds them all, or else none that passed.
     pub shared: Vec<String>,
     /// In the order of the input. Never empty.
     pub jobs: Vec<Job>,
@@ -41,6 +46,8 @@ pub struct Group {
 pub struct Job {
     pub name: String,
     pub verdict: Verdict,
+    pub role: Role,
+    pub gate_signs: Option<GateSigns>,
     /// Its first cause.
     pub failure: Option<String>,
     /// Whether that says only that a command failed.
@@ -64,7 +71,36 @@ pub struct Job {
     pub log_url: Option<String>,
 }
 
+/// What a failed job has to do with its run's failure, from most to least.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Role {
+    /// It has a reason of its own. Also for a job that did not fail.
+    #[default]
+    Own,
+    /// Its run may pass all the same.
+    Allowed,
+    Cancelled,
+    /// It only checks that the others passed.
+    Gate,
+}
+
+impl Role {
+    /// The heading of the jobs whose own causes say nothing about the run.
+    pub fn bystanders(self) -> Option<&'static str> {
+        match self {
+            Self::Own | Self::Allowed => None,
+            Self::Cancelled => Some("Cancelled"),
+            Self::Gate => Some("Failed only because other jobs did"),
+        }
+    }
+}
+
 impl Table {
+    /// How many jobs failed in this role.
+    pub fn failed(&self, role: Role) -> usize {
+        self.jobs().filter(|job| (job.verdict, job.role) == (Verdict::Failed, role)).count()
+    }
+
     pub fn jobs(&self) -> impl Iterator<Item = &Job> {
         self.groups.iter().flat_map(|group| &group.jobs)
     }
@@ -74,3 +110,6 @@ impl Table {
         self.jobs().find(|job| job.verdict == Verdict::Failed)?.log
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -20,6 +20,9 @@ const BEFORE_IMAGE: &[&str] = &["pull", "image", "image:", "container:"];
 const LISTS: &[&str] = &["Successfully installed ", "plugins: ", "platform ", "Would install "];
 
 pub fn find<'a>(text: &'a str, visit: &mut dyn FnMut(Mention<'a>)) {
+    if let Some(mention) = whole_line(text) {
+        return visit(mention);
+    }
     let bytes = &text.as_bytes()[..text.len().min(LONGEST_LINE)];
     let mut next_field = 0;
     for at in memchr::memchr3_iter(b'.', b'@', b':', bytes) {
@@ -45,6 +48,27 @@ pub fn find<'a>(text: &'a str, visit: &mut dyn FnMut(Mention<'a>)) {
     }
 }
 
+/// A line that is there to give one version.
+fn whole_line(text: &str) -> Option<Mention<'_>> {
+    if let Some(label) = text.strip_prefix("Image: ").or(text.strip_prefix("Environment: ")) {
+        let (name, version) = label.split_once('-')?;
+        let is_label = is_name(name) && is_tag(version) && version.starts_with(|first: char| first.is_ascii_digit());
+        return is_label.then_some((Image, name, version));
+    }
+    if let Some(rest) = text.strip_prefix("go version go") {
+        return rest.split(' ').next().filter(|version| is_version(version)).map(|version| (Tool, "go", version));
+    }
+    // The rest are CMake's.
+    let text = text.strip_prefix("-- ")?;
+    if let Some((language, maker)) = text.strip_prefix("The ").and_then(|rest| rest.split_once(" identification is ")) {
+        let end = maker.match_indices(' ').nth(1).map_or(maker.len(), |(at, _)| at);
+        return is_version(maker[..end].split_once(' ')?.1).then_some((Tool, language, &maker[..end]));
+    }
+    let (name, rest) = text.strip_prefix("Found ")?.split_once(": ")?;
+    let version = rest.split_once(" version \"")?.1.split('"').next()?;
+    (is_name(name) && is_version(version)).then_some((Package, name, version))
+}
+
 /// A version that stands alone, after its name.
 fn named_before<'a>(before: &'a str, field: &str, version: &'a str, after: &str) -> Option<Mention<'a>> {
     let mut words = before.split_ascii_whitespace().rev();
@@ -52,7 +76,15 @@ fn named_before<'a>(before: &'a str, field: &str, version: &'a str, after: &str)
     let is_bracketed = field.starts_with('(') && field.contains(')');
     let is_ending = after.is_empty() || after.starts_with(" (") || field.ends_with(',');
     if last.trim_end_matches(':').eq_ignore_ascii_case("version") {
-        Some((Tool, second?, version))
+        Some((Tool, second?.trim_start_matches(['\'', '"']), version))
+    } else if second.is_none() && after.starts_with(" from ") && after.contains(" (python ") {
+        Some((Tool, last, version))
+    } else if let Some((name, maker)) = before.strip_suffix(") ").and_then(|start| start.split_once(" ("))
+        && !is_bracketed
+    {
+        // GNU's form: `gcc (Debian 12.2.0-14) 12.2.0`.
+        let is_answer = version.matches('.').count() == 2 || maker.starts_with("GNU ");
+        is_answer.then_some((Tool, name.trim_start_matches("GNU "), version))
     } else if let Some(requirement) = before.strip_prefix("Requirement already satisfied: ") {
         let name = requirement.split([' ', '<', '>', '=', '!', '~', '[']).next()?;
         (is_bracketed && after.is_empty()).then_some((Package, name, version))
@@ -106,12 +138,8 @@ fn joined<'a>(before: &'a str, field: &'a str) -> Option<Mention<'a>> {
     {
         return (group.contains('.') && is_name(group) && is_version(version)).then_some((Package, name, version));
     }
-    let kind = if last == Some("Image:") {
-        Image
-    } else {
-        LISTS.iter().find(|it| before.starts_with(**it)).map(|_| Package)?
-    };
-    dashed(field).map(|(name, version)| (kind, name, version))
+    LISTS.iter().find(|list| before.starts_with(**list))?;
+    dashed(field).map(|(name, version)| (Package, name, version))
 }
 
 /// The parts of Maven coordinates. Most fields have none, and cost no allocation.
@@ -139,7 +167,7 @@ fn dashed(stem: &str) -> Option<(&str, &str)> {
 }
 
 /// It starts as `1.2`, `v1.2` or, with an epoch, `2:1.2`.
-fn is_version(text: &str) -> bool {
+pub fn is_version(text: &str) -> bool {
     let rest = match text.as_bytes() {
         [b'v', rest @ ..] | [b'0'..=b'9', b':', rest @ ..] | rest => rest,
     };
@@ -203,6 +231,15 @@ mod tests {
             ("#3 [1/4] FROM docker.io/library/node:20-slim@sha256:0a1b", "image node 20-slim"),
             ("Status: Downloaded newer image for debian:trixie", "image debian trixie"),
             ("Image: ubuntu-24.04", "image ubuntu 24.04"),
+            ("Image: macos-15-arm64", "image macos 15-arm64"),
+            ("pip 24.0 from /v/lib/pip (python 3.12)", "tool pip 24.0"),
+            ("g++ (Debian 12.2.0-14) 12.2.0", "tool g++ 12.2.0"),
+            ("gcc (GCC) 14.2.1 20240912 (Red Hat 14.2.1-3)", "tool gcc 14.2.1"),
+            ("GNU ld (GNU Binutils for Debian) 2.40", "tool ld 2.40"),
+            ("go version go1.22.3 linux/amd64", "tool go 1.22.3"),
+            ("> git --version # 'git version 2.7.4'", "tool git 2.7.4"),
+            ("-- The CXX compiler identification is Clang 20.1.8 with its own flags", "tool CXX compiler Clang 20.1.8"),
+            ("-- Found Pear: /lib/libpear.so (found version \"3.0.2\")", "package Pear 3.0.2"),
         ] {
             assert_eq!(found(text), expected, "{text}");
         }
@@ -212,6 +249,7 @@ mod tests {
     fn other_numbers_are_no_versions() {
         for text in [
             "took 1.25",
+            "test_pear (shop.Tests) 1.25",
             "Downloading pear 1.5 MB",
             "listening 10.0.0.1",
             "ssh me@10.0.0.1",

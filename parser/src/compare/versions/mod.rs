@@ -1,10 +1,13 @@
 //! The versions that a run names, and those that differ between two runs.
 
 mod mentions;
+mod questions;
 
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
+use self::questions::{Heard, Questions};
+use super::schema::ChangedVersion;
 use crate::units::LineNo;
 
 const MOST_NAMES: usize = 50_000;
@@ -49,6 +52,17 @@ pub struct Versions {
     /// By name in lower case with `-` for `_`, since installers spell one package both ways.
     named: HashMap<String, Named>,
     key: String,
+    questions: Questions,
+}
+
+/// What a line did for the versions. It never depends on the values of the line's digits.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Noted {
+    Nothing,
+    /// The same line again would add nothing.
+    Version,
+    /// Its meaning depends on the lines around it, so it must be noted each time.
+    InContext,
 }
 
 #[derive(Clone)]
@@ -59,25 +73,52 @@ struct Named {
     versions: Vec<(String, LineNo)>,
 }
 
+impl VersionChange {
+    pub fn report(&self) -> ChangedVersion {
+        ChangedVersion {
+            name: self.name.clone(),
+            kind: self.kind.name().into(),
+            from: self.from.clone(),
+            to: self.to.clone(),
+            line: self.line.0,
+            baseline_line: self.baseline_line.0,
+        }
+    }
+}
+
 impl Versions {
-    /// Returns whether the line names any. The answer never depends on the values of its digits.
-    pub fn note(&mut self, text: &str, line: LineNo) -> bool {
-        let mut has_any = false;
+    pub fn note(&mut self, text: &str, line: LineNo) -> Noted {
+        let mut noted = Noted::Nothing;
         mentions::find(text, &mut |(kind, name, version)| {
-            has_any = true;
-            self.key.clear();
-            self.key.extend(name.chars().map(|letter| if letter == '_' { '-' } else { letter.to_ascii_lowercase() }));
-            if !self.named.contains_key(&self.key) && self.named.len() < MOST_NAMES {
-                self.named.insert(self.key.clone(), Named { name: name.into(), kind, versions: Vec::new() });
-            }
-            if let Some(named) = self.named.get_mut(&self.key)
-                && named.versions.len() <= MOST_VERSIONS
-                && !named.has(version)
-            {
-                named.versions.push((version.into(), line));
-            }
+            noted = Noted::Version;
+            self.add(kind, name, version, line);
         });
-        has_any
+        match self.questions.hear(text, line) {
+            Heard::Nothing => return noted,
+            Heard::Unpaired => {}
+            Heard::Answer(kind, name, version) => self.add(kind, &name, version, line),
+        }
+        Noted::InContext
+    }
+
+    fn add(&mut self, kind: VersionKind, name: &str, version: &str, line: LineNo) {
+        self.key.clear();
+        self.key.extend(name.chars().map(|letter| if letter == '_' { '-' } else { letter.to_ascii_lowercase() }));
+        if !self.named.contains_key(&self.key) && self.named.len() < MOST_NAMES {
+            self.named.insert(self.key.clone(), Named { name: name.into(), kind, versions: Vec::new() });
+        }
+        if let Some(named) = self.named.get_mut(&self.key)
+            && named.versions.len() <= MOST_VERSIONS
+            && !named.has(version)
+        {
+            named.versions.push((version.into(), line));
+        }
+    }
+
+    /// Each name with its kind and versions, in no order.
+    pub fn all(&self) -> impl Iterator<Item = (&str, VersionKind, Vec<&str>)> {
+        let named = self.named.values().filter(|named| named.versions.len() <= MOST_VERSIONS);
+        named.map(|named| (&*named.name, named.kind, named.versions.iter().map(|(version, _)| &**version).collect()))
     }
 
     pub fn changes_since(&self, baseline: &Self) -> Vec<VersionChange> {
