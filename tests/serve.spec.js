@@ -22,7 +22,7 @@ const test = base.extend({
 
 test("a file with an odd name and a folder are served and opened", async ({ serving, colleague }) => {
   const { address } = await serving({ "a #1%20?.log": PASSED, "run/x.log": PASSED, "run/y.log": FAILED }, ["a #1%20?.log", "run"]);
-  expect(address).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/\?log=/);
+  expect(address).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/[0-9a-f]{32}\/\?log=/);
   await expect((await colleague(address)).page).toHaveTitle("y.log · whyred");
   await expect((await colleague(`${address}#v=1&input=1`)).page).toHaveTitle("a #1%20?.log · whyred");
 });
@@ -42,9 +42,9 @@ test("a pipe shows while it is still open, and again after a reload", async ({ s
 });
 
 test("the server gives only its viewer and its logs, and only under a loopback name", async ({ serving }) => {
-  const { port } = new URL((await serving({ "a.log": PASSED, "other.log": FAILED }, ["a.log"])).address);
+  const { port, pathname } = new URL((await serving({ "a.log": PASSED, "other.log": FAILED }, ["a.log"])).address);
   const status = async (path, host = `localhost:${port}`) => {
-    const [response] = await once(get({ hostname: "127.0.0.1", port, path, headers: { host } }), "response");
+    const [response] = await once(get({ hostname: "127.0.0.1", port, path: pathname + path.slice(1), headers: { host } }), "response");
     return response.resume().statusCode;
   };
   for (const path of ["/", "/whyred.js", "/a.log"]) expect(await status(path), path).toBe(200);

@@ -1,8 +1,8 @@
 //! The command line.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::{fs, io};
+use std::{env, fs, io};
 
 use clap::{Parser, Subcommand};
 use whyred_engine::export::page::Manifest;
@@ -20,8 +20,29 @@ pub struct Args {
     pub serve: Serve,
 }
 
+impl Args {
+    /// These were names for a log before they were commands, and still are wherever no command is meant.
+    const LATER_COMMANDS: [&str; 3] = ["run", "history", "completions"];
+
+    pub fn read() -> Self {
+        Self::try_parse().unwrap_or_else(|error| {
+            let mut words: Vec<_> = env::args_os().collect();
+            let name = words.get(1).and_then(|word| word.to_str()).filter(|word| Self::LATER_COMMANDS.contains(word));
+            let Some(path) =
+                name.map(|name| Path::new(".").join(name)).filter(|path| path.exists() && error.use_stderr())
+            else {
+                error.exit()
+            };
+            words[1] = path.into();
+            Self::try_parse_from(words).unwrap_or_else(|_| error.exit())
+        })
+    }
+}
+
 #[derive(Subcommand)]
 pub enum Command {
+    /// Run a command, and record its output, its timing and how it ended
+    Run(crate::run::Args),
     /// Print the verdict, the causes and the slowest sections
     Report(Report),
     /// Print the text as the viewer shows it, with no colours, prefixes or markers
@@ -30,6 +51,8 @@ pub enum Command {
     Html(Html),
     /// Write a static site for a folder of logs
     Site(Site),
+    /// Print a script that completes whyred's arguments in a shell
+    Completions { shell: clap_complete::Shell },
     #[command(hide = true)]
     Unpack { folder: PathBuf },
 }
@@ -42,6 +65,15 @@ pub struct Serve {
     /// Listen on this port; 0 picks a free one
     #[arg(long, default_value_t = 0)]
     pub port: u16,
+    /// Keep reading the files while they are being written
+    #[arg(long, requires = "files")]
+    pub follow: bool,
+    /// For `run --open`: the followed log ends when standard input does
+    #[arg(long, hide = true, requires = "follow")]
+    pub until_input_ends: bool,
+    /// How the command ended, which decides the verdict
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub exit_code: Option<i64>,
     /// Compare with a passing run: a log, or an archive or folder that holds the same job
     #[arg(long, value_name = "LOG")]
     pub baseline: Option<PathBuf>,
@@ -60,6 +92,9 @@ pub struct Report {
     /// Print Markdown for a job summary or a PR comment
     #[arg(long)]
     pub markdown: bool,
+    /// How the command ended, which decides the verdict
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub exit_code: Option<i64>,
     /// Compare with a passing run: a log, or an archive or folder that holds the same job
     #[arg(long, value_name = "LOG")]
     pub baseline: Option<PathBuf>,
@@ -86,6 +121,9 @@ pub struct Html {
     /// The page to write
     #[arg(short, long, value_name = "OUT.html")]
     pub output: PathBuf,
+    /// How the command ended, which decides the verdict
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub exit_code: Option<i64>,
     /// Compare with a passing run, which goes into the page too
     #[arg(long, value_name = "LOG")]
     pub baseline: Option<PathBuf>,

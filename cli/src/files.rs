@@ -19,7 +19,7 @@ pub fn analyse(path: &Path, options: &Options, head_start: Option<HeadStart>) ->
         workspace.give_head_start(head_start);
     }
     add(&mut workspace, path);
-    workspace.run();
+    crate::terminal::progress::run(&mut workspace);
     workspace
 }
 

@@ -33,6 +33,7 @@ pub fn run(args: &args::Html) -> io::Result<bool> {
         is_all_read &= warnings.add_faults(workspace.entries());
         export.add(&workspace, InputId(0))
     };
+    manifest.exit_code = args.exit_code;
     manifest.inputs = args.files.iter().filter_map(|path| add(path)).collect();
     manifest.baseline = args.baseline.as_deref().and_then(add);
     if manifest.inputs.is_empty() {

@@ -9,14 +9,14 @@ mod html;
 mod inputs;
 mod print;
 mod report;
+mod run;
 mod serve;
 mod site;
+mod terminal;
 mod viewer;
 
 use std::io;
 use std::process::ExitCode;
-
-use clap::Parser;
 
 use args::{Args, Command};
 use print::complain;
@@ -25,7 +25,7 @@ use print::complain;
 const UNREADABLE: u8 = 2;
 
 fn main() -> ExitCode {
-    match run(Args::parse()) {
+    match run(Args::read()) {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::from(UNREADABLE),
         // The reader of our output has seen enough, as with `| head`.
@@ -44,10 +44,13 @@ fn run(args: Args) -> io::Result<bool> {
     }
     let Some(command) = args.command else { return serve::run(&args.serve) };
     match command {
+        // A status on Windows does not fit an `ExitCode`.
+        Command::Run(args) => std::process::exit(run::run(&args)?),
         Command::Report(args) => report::run(&args),
         Command::Cat(args) => cat::run(&args),
         Command::Html(args) => html::run(&args),
         Command::Site(args) => site::run(&args),
+        Command::Completions { shell } => terminal::completions(shell),
         Command::Unpack { folder } => viewer::unpack(&folder),
     }
 }

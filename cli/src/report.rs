@@ -1,17 +1,19 @@
 //! `whyred report`
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
-use whyred_engine::workspace::{Entry, LogId, Options, Workspace};
+use whyred_engine::workspace::{Entry, InputId, LogId, Options, Workspace};
 use whyred_parser::baseline;
 use whyred_parser::compare::{self, HeadStart};
 use whyred_parser::log::Log;
+use whyred_parser::outline::Conclusion;
 use whyred_parser::report::{self, markdown};
 
 use crate::inputs::Inputs;
 use crate::print::{Warnings, inert, json_line};
+use crate::terminal::colour;
 use crate::{args, complain, files};
 
 #[derive(Serialize)]
@@ -32,6 +34,7 @@ pub fn run(args: &args::Report) -> io::Result<bool> {
     for path in &args.files {
         let head_start = if let [only] = baselines[..] { baseline::head_start_against(only) } else { None };
         let mut workspace = files::analyse(path, &options, head_start);
+        args.exit_code.inspect(|&code| workspace.conclude(InputId(0), Conclusion::of_exit(code)));
         is_all_read &= compare_all(&mut workspace, &baselines);
         for entry in workspace.entries() {
             match entry {
@@ -60,7 +63,11 @@ fn in_words(log: &Log, is_markdown: bool) -> String {
     } else {
         (report::text::of(log), log.comparison().map(compare::words::text))
     };
-    inert(&(report + &comparison.unwrap_or_default()))
+    let text = inert(&(report + &comparison.unwrap_or_default()));
+    match log.analysis().filter(|_| !is_markdown && colour::is_wanted(io::stdout().is_terminal())) {
+        Some(analysis) => colour::report(&text, analysis.diagnosis.verdict),
+        None => text,
+    }
 }
 
 /// They hold at least one log.

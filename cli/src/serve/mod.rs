@@ -2,29 +2,37 @@
 //!
 //! A request's path is only ever looked up in a table, so it cannot name another file.
 
-mod pipe;
+mod growing;
+mod http;
+mod preferences;
 mod routes;
+pub mod watcher;
 
-use std::io::{self, Read, Write};
-use std::net::{Ipv4Addr, TcpListener};
+use std::io::{self, Write};
+use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::sync::Arc;
 use std::{env, thread};
 
-use tiny_http::{Header, Method, Request, Response, Server};
 use whyred_engine::export::page::{self, Manifest};
+use whyred_engine::live::Ages;
 
-use crate::{args, complain, viewer};
+use crate::{args, complain, print, viewer};
+use http::{Body, Request, Response};
 use routes::Routes;
 pub use routes::append;
 
-/// Each run has a port, and so an origin, of its own, so the page cannot remember this address.
 const PUBLIC_VIEWER: &str = "WHYRED_PUBLIC_VIEWER";
 const TEXT: &str = "text/plain; charset=utf-8";
 /// The page states the rest of its policy itself.
 const PAGE_POLICY: &str = "frame-ancestors 'self'";
 const DATA_POLICY: &str = "default-src 'none'; sandbox";
 
-pub type Body = Box<dyn Read + Send>;
+struct Server {
+    routes: Routes,
+    /// What every path starts with, so that other users of the computer cannot guess one. `None` under `--port`,
+    /// which asks for addresses that last.
+    secret: Option<String>,
+}
 
 pub fn run(args: &args::Serve) -> io::Result<bool> {
     args.reading.options()?;
@@ -32,10 +40,13 @@ pub fn run(args: &args::Serve) -> io::Result<bool> {
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, args.port)).map_err(|error| {
         io::Error::other(format!("Port {} cannot be used: {error}. Choose another with --port.", args.port))
     })?;
-    let address = format!("http://{}/{query}", listener.local_addr()?);
-    let server = Server::from_listener(listener, None).map_err(io::Error::other)?;
+    let server = Arc::new(Server { routes, secret: (args.port == 0).then(secret).transpose()? });
+    let address = format!("http://{}{}/{query}", listener.local_addr()?, server.secret.as_deref().unwrap_or_default());
     writeln!(io::stdout(), "{address}")?;
-    eprintln!("Serving on this computer only. Press Ctrl+C to stop.");
+    print::say("Serving on this computer only. Press Ctrl+C to stop.");
+    if args.until_input_ends {
+        watcher::stop_after_input(server.clone());
+    }
     if !args.no_open {
         // Some openers return only when the browser ends.
         thread::spawn(move || {
@@ -44,34 +55,69 @@ pub fn run(args: &args::Serve) -> io::Result<bool> {
             }
         });
     }
-    let page = page::of_server(&Manifest { public_viewer: env::var(PUBLIC_VIEWER).ok(), ..Manifest::default() });
-    let served = Arc::new((routes, page));
-    loop {
-        let (request, served) = (server.recv()?, served.clone());
-        thread::spawn(move || answer(request, &served.0, &served.1));
+    for stream in listener.incoming().flatten() {
+        let server = server.clone();
+        // A failure here means that the browser has gone.
+        thread::spawn(move || _ = server.converse(&stream));
+    }
+    Ok(true)
+}
+
+fn secret() -> io::Result<String> {
+    let random = || getrandom::u64().map_err(|error| io::Error::other(error.to_string()));
+    Ok(format!("/{:016x}{:016x}", random()?, random()?))
+}
+
+impl Server {
+    fn converse(&self, stream: &TcpStream) -> io::Result<()> {
+        let request = Request::read(stream)?;
+        self.answer(&request).send(stream, request.method != "HEAD")
+    }
+
+    fn answer(&self, request: &Request) -> Response {
+        let refuse = |status, words: &'static str| response(status, TEXT, Body::of(words));
+        let path = request.path.strip_prefix(self.secret.as_deref().unwrap_or_default());
+        match (request.method.as_str(), path) {
+            _ if !is_loopback(&request.host) => {
+                refuse("403 Forbidden", "whyred answers only at 127.0.0.1 and localhost.\n")
+            }
+            (_, None) => refuse("404 Not Found", "Open the whole address that whyred printed. It is new each time.\n"),
+            ("PUT", Some("/preferences")) if self.secret.is_some() => match preferences::write(&request.body) {
+                Ok(()) => response("200 OK", TEXT, Body::of("")),
+                Err(error) => {
+                    complain(&format!("The viewer's preferences could not be kept: {error}"));
+                    refuse("500 Internal Server Error", "The preferences could not be kept.\n")
+                }
+            },
+            ("GET" | "HEAD", Some("/" | "/index.html")) => {
+                response("200 OK", "text/html; charset=utf-8", Body::of(self.page()))
+            }
+            ("GET" | "HEAD", Some("/whyred.js")) => {
+                response("200 OK", "text/javascript; charset=utf-8", Body::of(viewer::SCRIPT))
+            }
+            ("GET" | "HEAD", Some(path)) => match self.routes.open(path) {
+                Some(Ok((body, ages))) => {
+                    let mut response = response("200 OK", TEXT, body);
+                    response.headers.extend(ages.map(|ages| (Ages::HEADER, ages.written())));
+                    response
+                }
+                Some(Err(error)) => {
+                    complain(&error.to_string());
+                    refuse("404 Not Found", "The file can no longer be read.\n")
+                }
+                None => refuse("404 Not Found", "whyred serves only its viewer and the logs it was given.\n"),
+            },
+            _ => refuse("405 Method Not Allowed", "Only GET and HEAD.\n"),
+        }
+    }
+
+    fn page(&self) -> String {
+        let preferences = self.secret.is_some().then(preferences::read);
+        page::of_server(&Manifest { public_viewer: env::var(PUBLIC_VIEWER).ok(), preferences, ..Manifest::default() })
     }
 }
 
-fn answer(request: Request, routes: &Routes, page: &str) {
-    let fixed =
-        |status, kind, text: &str| (status, kind, Box::new(io::Cursor::new(text.to_owned())) as Body, Some(text.len()));
-    let host = request.headers().iter().find(|header| header.field.equiv("host"));
-    let (status, kind, body, size) = match request.url().split('?').next().unwrap_or_default() {
-        _ if !host.is_some_and(|host| is_loopback(host.value.as_str())) => {
-            fixed(403, TEXT, "whyred answers only at 127.0.0.1 and localhost.\n")
-        }
-        _ if !matches!(request.method(), Method::Get | Method::Head) => fixed(405, TEXT, "Only GET and HEAD.\n"),
-        "/" | "/index.html" => fixed(200, "text/html; charset=utf-8", page),
-        "/whyred.js" => fixed(200, "text/javascript; charset=utf-8", viewer::SCRIPT),
-        path => match routes.open(path) {
-            Some(Ok((body, size))) => (200, TEXT, body, size),
-            Some(Err(error)) => {
-                complain(&error.to_string());
-                fixed(404, TEXT, "The file can no longer be read.\n")
-            }
-            None => fixed(404, TEXT, "whyred serves only its viewer and the logs it was given.\n"),
-        },
-    };
+fn response(status: &'static str, kind: &str, body: Body) -> Response {
     let headers = [
         ("Content-Type", kind),
         ("Content-Security-Policy", if kind == TEXT { DATA_POLICY } else { PAGE_POLICY }),
@@ -79,9 +125,7 @@ fn answer(request: Request, routes: &Routes, page: &str) {
         ("X-Content-Type-Options", "nosniff"),
         ("Cache-Control", "no-store"),
     ];
-    let headers = headers.into_iter().filter_map(|(name, value)| Header::from_bytes(name, value).ok()).collect();
-    // Content-Length drives the progress bar. A failure here means that the browser has gone.
-    _ = request.respond(Response::new(status.into(), headers, body, size, None).with_chunked_threshold(usize::MAX));
+    Response { status, headers: headers.map(|(name, value)| (name, value.into())).into(), body }
 }
 
 /// Any other name is a page that pointed its own domain at this computer. The port may differ, behind a tunnel.

@@ -8,18 +8,25 @@ use std::sync::Arc;
 use std::thread;
 
 use percent_encoding::percent_decode_str;
+use whyred_engine::live::Ages;
 
-use super::Body;
-use super::pipe::Recording;
+use super::growing::Growing;
+use super::http::Body;
 use crate::address::escape;
 use crate::viewer::about;
 use crate::{args, complain, files};
 
 /// More files than this would make the address too long, so they are served as one folder.
 const MOST_NAMED_FILES: usize = 40;
+/// Each takes a connection for as long as it grows, and a browser makes only six to one server.
+const MOST_FOLLOWED_FILES: usize = 4;
 
 #[derive(Default)]
-pub struct Routes(HashMap<String, Served>);
+pub struct Routes {
+    served: HashMap<String, Served>,
+    /// Whether the page is told to follow its logs.
+    is_followed: bool,
+}
 
 enum Served {
     File(PathBuf),
@@ -28,7 +35,7 @@ enum Served {
         root: PathBuf,
         paths: Vec<PathBuf>,
     },
-    Pipe(Arc<Recording>),
+    Growing(Arc<Growing>),
 }
 
 impl Routes {
@@ -36,38 +43,57 @@ impl Routes {
     pub fn new(args: &args::Serve) -> io::Result<(Self, String)> {
         args::refuse_stdin_twice(&args.files, &args.baseline)?;
         let (mut routes, mut pairs) = (Self::default(), Vec::new());
+        if args.follow && (args.files.len() > MOST_FOLLOWED_FILES || args.files.iter().any(|path| path.is_dir())) {
+            return Err(io::Error::other(format!("--follow takes up to {MOST_FOLLOWED_FILES} files, and no folder.")));
+        }
         if args.files.len() > MOST_NAMED_FILES && args.files.iter().all(|path| path.is_file() || path.is_dir()) {
             let folder = Served::Folder { root: PathBuf::new(), paths: args.files.clone() };
             pairs.push(format!("log={}", routes.insert("logs", folder)));
         } else {
             for path in &args.files {
-                pairs.push(format!("log={}", routes.add(path)?));
+                pairs.push(format!("log={}", routes.add(path, args.follow.then_some(args.until_input_ends))?));
             }
         }
+        routes.is_followed = routes.growing().count() > 0;
+        pairs.extend(routes.is_followed.then(|| "follow=1".into()));
+        pairs.extend(args.exit_code.map(|code| format!("exit-code={code}")));
         for (key, path) in [("baseline", &args.baseline), ("rules", &args.reading.rules)] {
             if let Some(path) = path {
-                pairs.push(format!("{key}={}", routes.add(path)?));
+                pairs.push(format!("{key}={}", routes.add(path, None)?));
             }
         }
         pairs.extend(args.reading.format.iter().map(|format| format!("format={}", escape(format))));
         Ok((routes, if pairs.is_empty() { String::new() } else { format!("?{}", pairs.join("&")) }))
     }
 
-    /// Files are read anew for each request, so a reload shows what they hold now.
-    pub fn open(&self, path: &str) -> Option<io::Result<(Body, Option<usize>)>> {
-        Some(match self.0.get(&*percent_decode_str(path.strip_prefix('/')?).decode_utf8_lossy())? {
+    /// Files are read anew for each request, so a reload shows what they hold now. The ages tell a page that follows
+    /// a log that it ends with this answer.
+    pub fn open(&self, path: &str) -> Option<io::Result<(Body, Option<Ages>)>> {
+        let whole = |body| (body, self.is_followed.then(|| Ages { will_end: true, ..Ages::default() }));
+        Some(match self.served.get(&*percent_decode_str(path.strip_prefix('/')?).decode_utf8_lossy())? {
             Served::File(path) => {
-                let sized = open_file(path).map_err(about(path));
-                sized.map(|(file, size)| (Box::new(file) as Body, usize::try_from(size).ok()))
+                open_file(path).map_err(about(path)).map(|(file, size)| whole(Body::Sized(Box::new(file), size)))
             }
-            Served::Folder { root, paths } => archive(root.clone(), paths).map(|body| (body, None)),
-            Served::Pipe(recording) => Ok((Box::new(recording.replay()), None)),
+            Served::Folder { root, paths } => archive(root.clone(), paths).map(whole),
+            Served::Growing(log) => {
+                let tail = log.tail().map_err(about(Path::new(&path[1..])));
+                tail.map(|(tail, ages)| (Body::Streamed(Box::new(tail)), Some(ages)))
+            }
         })
     }
 
-    fn add(&mut self, path: &Path) -> io::Result<String> {
+    pub fn end_logs(&self) {
+        self.growing().for_each(Growing::end);
+    }
+
+    fn growing(&self) -> impl Iterator<Item = &Growing> {
+        self.served.values().filter_map(|served| if let Served::Growing(log) = served { Some(&**log) } else { None })
+    }
+
+    /// `will_end` is given for a file that is followed.
+    fn add(&mut self, path: &Path, will_end: Option<bool>) -> io::Result<String> {
         if path == Path::new("-") {
-            return Ok(self.insert("stdin", Served::Pipe(Recording::start(io::stdin())?)));
+            return Ok(self.insert("stdin", Served::Growing(Growing::of_pipe(io::stdin())?)));
         }
         let served = if path.is_dir() {
             files::expand(&[path.to_owned()])?;
@@ -75,7 +101,11 @@ impl Routes {
         } else {
             let advice = |error| io::Error::other(format!("{error}. For the commands, see `whyred --help`."));
             let file = File::open(path).map_err(advice).map_err(about(path))?;
-            if file.metadata()?.is_file() { Served::File(path.into()) } else { Served::Pipe(Recording::start(file)?) }
+            match (file.metadata()?.is_file(), will_end) {
+                (true, Some(will_end)) => Served::Growing(Growing::of_file(path.into(), will_end)),
+                (true, None) => Served::File(path.into()),
+                (false, _) => Served::Growing(Growing::of_pipe(file)?),
+            }
         };
         let whole = if path.file_name().is_some() { path.to_owned() } else { path.canonicalize()? };
         Ok(self.insert(&whole.file_name().map_or("logs".into(), |name| name.to_string_lossy()), served))
@@ -84,12 +114,12 @@ impl Routes {
     /// Returns its address as a parameter's value.
     fn insert(&mut self, name: &str, served: Served) -> String {
         let (mut route, mut copy) = (name.to_owned(), 1);
-        while self.0.contains_key(&route) || ["index.html", "whyred.js"].contains(&route.as_str()) {
+        while self.served.contains_key(&route) || ["index.html", "whyred.js"].contains(&route.as_str()) {
             copy += 1;
             route = format!("{copy}/{name}");
         }
         let value = escape(escape(&route));
-        self.0.insert(route, served);
+        self.served.insert(route, served);
         value
     }
 }
@@ -113,7 +143,7 @@ fn archive(root: PathBuf, paths: &[PathBuf]) -> io::Result<Body> {
         }
         tar.into_inner()?.flush()
     });
-    Ok(Box::new(reader))
+    Ok(Body::Streamed(Box::new(reader)))
 }
 
 /// Writes exactly `size` bytes, under the plain names in `path`.

@@ -35,6 +35,10 @@ pub struct Manifest {
     pub index: Option<String>,
     /// The address of a viewer that other people can reach, for links.
     pub public_viewer: Option<String>,
+    /// How the command that printed `inputs` ended.
+    pub exit_code: Option<i64>,
+    /// The reader's preferences, where the server keeps them. Changes go back to `preferences` beside the page.
+    pub preferences: Option<String>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
