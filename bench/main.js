@@ -6,11 +6,12 @@ import { parseArgs } from "node:util";
 import { awkward } from "./awkward.js";
 import { serveViewers } from "./browser.js";
 import { comparing } from "./comparing.js";
+import { following } from "./following.js";
 import { FOLDER, joined, quietLog, troubledLog } from "./inputs.js";
 import { link } from "./link.js";
 import { speed } from "./speed.js";
 
-const PARTS = ["link", "speed", "compare", "awkward"];
+const PARTS = ["link", "speed", "compare", "follow", "awkward"];
 const USAGE = `./x bench [--log FILE] [--failed FILE|DIR] [--rounds N] [--only ${PARTS.join("|")}]`;
 
 function readOptions() {
@@ -39,6 +40,7 @@ try {
   if (isWanted("link")) await link(server, options);
   if (isWanted("speed")) await speed(server.origin, options);
   if (isWanted("compare")) await comparing(server.origin, options);
+  if (isWanted("follow")) await following(options);
   if (isWanted("awkward") && !(await awkward(server.origin))) process.exitCode = 1;
 } finally {
   await server.close();

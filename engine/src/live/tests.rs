@@ -190,8 +190,9 @@ fn a_slow_snapshot_is_taken_less_often() {
     let (mut watch, clock) = (Watch::new(), Cell::new(2_000_000));
     watch.write("one\n").spool.as_mut().unwrap().write(b"two\n").unwrap();
     assert_eq!(watch.workspace.snapshot(&|| clock.replace(clock.get() + 100)), None);
-    watch.spool.as_mut().unwrap().write(b"three\n").unwrap();
+    watch.spool.as_mut().unwrap().write(b"unfinished").unwrap();
     assert_eq!(watch.workspace.snapshot(&|| 2_000_100), Some(900));
+    assert_eq!(watch.rows(&mut View::default()), ["one", "two", "unfinished"], "the text does not wait");
 }
 
 #[test]

@@ -71,6 +71,15 @@ impl Workspace {
         !self.followed.is_empty()
     }
 
+    /// Whether all that is left to do is to keep up with logs that are on show.
+    pub fn is_only_following(&self) -> bool {
+        let is_shown = |followed: &Followed| !followed.bytes.is_complete() && followed.snapshot_of.is_some();
+        let is_waiting = |input: InputId| self.intake.is_unfinished(input);
+        self.is_following()
+            && self.followed.iter().all(is_shown)
+            && !(0..self.next_input.0).map(InputId).any(is_waiting)
+    }
+
     /// Analyses the followed logs that have grown, as far as that is due. Returns how long until more is.
     pub fn snapshot(&mut self, clock: &dyn Fn() -> Millis) -> Option<Millis> {
         let mut waits = Vec::new();
@@ -89,6 +98,7 @@ impl Workspace {
                 continue;
             }
             if now < followed.snapshot_due {
+                log.show_unfinished_line();
                 waits.push(followed.snapshot_due - now);
                 continue;
             }
@@ -133,7 +143,7 @@ impl Workspace {
         self.followed[index].draft = Some(match earlier {
             Some((id, earlier)) if earlier.is_like(&draft) && self.has_format_of(id, &log) => (id, earlier),
             Some((id, _)) => {
-                self.followed[index].snapshot_of = None;
+                (self.followed[index].snapshot_of, self.followed[index].snapshot_due) = (None, 0);
                 (self.replace(id, log), draft)
             }
             None => (self.push(input, Entry::Log(log)), draft),

@@ -31,6 +31,13 @@ impl Log {
         }
     }
 
+    /// Counts a last line that has no line end yet. It costs nothing, so it need not wait for the next snapshot.
+    pub fn show_unfinished_line(&mut self) {
+        if let Some(scan) = self.scan.as_deref().filter(|scan| scan.cursor.place().offset < self.text.bytes.size()) {
+            self.text.index.expect(scan.cursor.place().line);
+        }
+    }
+
     /// Ends the log with what has been read.
     pub fn stop(&mut self) {
         self.step(u64::MAX);

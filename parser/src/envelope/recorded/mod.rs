@@ -57,7 +57,9 @@ fn source(line: &[u8]) -> Option<(Source, &[u8])> {
 
 /// Whether a text starts as a recording does, or as `head`, `tail` or `grep` leave one.
 pub fn starts(sample: &[u8]) -> bool {
-    scan::lines(sample).next().and_then(source).is_some() || scan::share(sample, |line| source(line).is_some()) >= 50
+    let is_first = scan::lines(sample).next().and_then(source).is_some();
+    // With no line feed, its line ends were converted, and must be repaired first.
+    sample.contains(&b'\n') && (is_first || scan::share(sample, |line| source(line).is_some()) >= 50)
 }
 
 /// Whether `line`, without its line end, is the one that ends a recording.

@@ -59,6 +59,13 @@ fn version_1_is_written_and_read() {
 }
 
 #[test]
+fn converted_line_ends_change_nothing() {
+    for end in ["\r\n", "\r"] {
+        assert_eq!(report(VERSION_1.replace('\n', end)), report(VERSION_1));
+    }
+}
+
+#[test]
 fn a_later_version_is_read_with_a_notice() {
     let report = report(VERSION_1.replace("whyred/1", "whyred/2"));
     assert!(report.verdict == Verdict::Failed && report.notices[0].contains("later whyred"));

@@ -4,10 +4,13 @@ use std::io::{self, Write};
 
 use super::{SIGNATURE, VERSION};
 use crate::units::{Micros, SECOND};
+use crate::words::clip;
 
 pub(super) const EXITED: &str = "exit code ";
 pub(super) const SIGNALLED: &str = "killed by signal ";
 
+/// The first line must end within the sample that formats are detected from.
+const MOST_COMMAND_BYTES: usize = 16 << 10;
 /// The start of a line waits for its end, so that the other stream does not cut in. No more than this waits.
 const MOST_WAITING_BYTES: usize = 64 << 10;
 /// When the other stream does cut in, a start of up to this length is written again with the rest.
@@ -48,7 +51,7 @@ struct Unfinished {
 impl<W: Write> Writer<W> {
     pub fn start(file: W, command: &str, now: Micros) -> io::Result<Self> {
         let mut writer = Self { file, lines: Default::default(), open: None, latest: now, buffer: Vec::new() };
-        let command = command.replace(char::is_control, " ");
+        let command = clip(&command.replace(char::is_control, " "), MOST_COMMAND_BYTES);
         writer.own_line("run", &format!("{SIGNATURE}{VERSION} {command}"), now)?;
         Ok(writer)
     }
