@@ -27,7 +27,7 @@ pub fn pieces(mut rest: &[u8]) -> impl Iterator<Item = Piece<'_>> {
         let (piece, length) = match *rest {
             [] => return None,
             [ESC, b'[', ..] => control_sequence(rest),
-            [ESC, b']' | b'P' | b'X' | b'^' | b'_', ..] => string(rest),
+            [ESC, b']' | b'P' | b'X' | b'^' | b'_' | b'k', ..] => string(rest),
             [ESC, b'(', set @ b'0'..=b'~', ..] => (Piece::LineDrawing(set == b'0'), 3),
             [ESC, b'#' | b'%' | b'('..=b'/', b'0'..=b'~', ..] => (Piece::Ignored, 3),
             [ESC, b'#' | b'%' | b'('..=b'/', ..] => (Piece::Ignored, 2),
@@ -68,7 +68,7 @@ fn control_sequence(bytes: &[u8]) -> (Piece<'_>, usize) {
     }
 }
 
-/// OSC, DCS, SOS, PM and APC. Buildkite ends an APC with BEL, which is strictly for OSC alone.
+/// OSC, DCS, SOS, PM, APC and screen's title. Buildkite ends an APC with BEL, which is strictly for OSC alone.
 fn string(bytes: &[u8]) -> (Piece<'_>, usize) {
     let end = memchr::memchr2(BEL, ESC, &bytes[2..]).map_or(bytes.len(), |at| 2 + at);
     let length = match bytes[end..] {

@@ -130,6 +130,8 @@ impl Screen {
     }
 
     fn draw_on_grid(&mut self, body: &[u8], style: Style) {
+        let respelled = without_c1(body);
+        let body = respelled.as_deref().unwrap_or(body);
         self.start(style, true);
         self.grid.clear(body.len());
         let mut is_line_drawing = false;
@@ -175,6 +177,14 @@ impl Screen {
             self.pen.link = self.links.len() as u32;
         }
     }
+}
+
+/// `body` with `ESC [` for each U+009B, which means the same. `None` if it has none.
+fn without_c1(body: &[u8]) -> Option<Vec<u8>> {
+    let mut places = memchr::memmem::find_iter(body, "\u{9b}").peekable();
+    let mut respelled = places.peek().map(|_| body.to_vec())?;
+    places.for_each(|at| respelled[at..at + 2].copy_from_slice(b"\x1b["));
+    Some(respelled)
 }
 
 /// Drops the first frames of a progress bar, as far as they are plain and a later one covers them all.
