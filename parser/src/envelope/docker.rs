@@ -2,7 +2,7 @@
 
 use super::{Format, Parts, Recognizer, scan};
 use crate::outline::{Builder, Ending, Outcome};
-use crate::text::Line;
+use crate::text::{Line, Tag};
 
 pub static FORMAT: Format = Format {
     name: "buildkit",
@@ -12,9 +12,14 @@ pub static FORMAT: Format = Format {
         let is_first = |news: &[u8]| news.starts_with(b"[internal] ") || news.starts_with(b"building with ");
         scan::opens_with(sample, |line| news(line).is_some_and(is_first))
     },
-    split: |line, _| Parts::bare(line),
+    split: |line, _| {
+        let is_cache_miss = news(line).is_some_and(|news| news.starts_with(CACHE_MISS));
+        Parts::bare(line).tagged(if is_cache_miss { Tag::Warning } else { Tag::None })
+    },
     recognizer: || Box::<Build>::default(),
 };
+
+const CACHE_MISS: &[u8] = b"ERROR: failed to configure registry cache importer";
 
 /// What follows `#12 `.
 fn news(line: &[u8]) -> Option<&[u8]> {

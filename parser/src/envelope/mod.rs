@@ -22,14 +22,18 @@ mod records;
 mod rpm;
 mod sbuild;
 pub mod scan;
+mod services;
 mod taskcluster;
 mod teamcity;
 mod teatime;
+pub mod template;
 pub mod timestamp;
 mod travis;
 mod workflow;
 
 use dyn_clone::DynClone;
+
+use services::{builders, hosts};
 
 use crate::outline::Builder;
 use crate::text::{Line, Parts, Split, Syntax, Tag};
@@ -40,6 +44,7 @@ pub const SAMPLE_BYTES: usize = 64 << 10;
 /// In order of precedence: the first that claims a log has it.
 pub static FORMATS: &[&Format] = &[
     &recorded::FORMAT,
+    &builders::FORGEJO,
     &azure::FORMAT,
     &gitlab::FORMAT,
     &travis::FORMAT,
@@ -47,6 +52,9 @@ pub static FORMATS: &[&Format] = &[
     &taskcluster::FORMAT,
     &jenkins::FORMAT,
     &teamcity::FORMAT,
+    &builders::ACT,
+    &builders::CODEBUILD,
+    &builders::CLOUD_BUILD,
     &github::FORMAT,
     &obs::FORMAT,
     &teatime::FORMAT,
@@ -54,6 +62,17 @@ pub static FORMATS: &[&Format] = &[
     &mock::MOCK,
     &mock::RPMBUILD,
     &sbuild::FORMAT,
+    &hosts::AMPLIFY,
+    &hosts::NETLIFY,
+    &hosts::CLOUDFLARE,
+    &hosts::RENDER,
+    &hosts::RAILWAY,
+    &hosts::VERCEL,
+    &builders::CIRCLECI,
+    &builders::BITBUCKET,
+    &builders::PROW,
+    &builders::WOODPECKER,
+    &builders::TEKTON,
     &docker::FORMAT,
     &records::JSON_LINES,
     &records::LOGFMT,
@@ -77,7 +96,12 @@ impl Format {
     pub fn syntax(&self) -> Syntax {
         let Self { name, title, is_clocked, split, .. } = *self;
         let has_records = [records::JSON_LINES.name, records::LOGFMT.name].contains(&name);
-        Syntax { name, title, is_clocked, has_records, split }
+        Syntax { name, title, is_clocked, has_records, split, record: records::within }
+    }
+
+    /// Whether nothing was recognised.
+    pub fn is_plain(&self) -> bool {
+        self.name == plain::FORMAT.name
     }
 }
 
@@ -93,9 +117,9 @@ dyn_clone::clone_trait_object!(Recognizer);
 
 pub fn detect(sample: &[u8]) -> &'static Format {
     // A log may quote another system's markers, but a stamp on every line is the outermost format's.
-    let is_github = github::is_stamped(sample) && !(azure::FORMAT.detect)(sample);
-    let mut claims = FORMATS.iter().copied().filter(|format| (format.detect)(sample));
-    if is_github { &github::FORMAT } else { claims.next().unwrap_or(&plain::FORMAT) }
+    let with_runners_stamp = [&builders::FORGEJO, &azure::FORMAT, &github::FORMAT];
+    let candidates = if github::is_stamped(sample) { &with_runners_stamp } else { FORMATS };
+    candidates.iter().copied().find(|format| (format.detect)(sample)).unwrap_or(&plain::FORMAT)
 }
 
 /// The error is a message that lists the names.

@@ -2,10 +2,9 @@
 
 use super::fields::{self, Field, push_text, unquoted};
 use super::{Format, Parts, Recognizer, Tag, level, plain, scan, timestamp};
-use crate::outline::{Builder, Ending};
+use crate::outline::{Builder, Ending, Outcome};
 use crate::text::Line;
 use crate::text::clock::Stamp;
-use crate::verdict::Verdict;
 
 pub static JSON_LINES: Format = Format {
     name: "json-lines",
@@ -19,7 +18,7 @@ pub static JSON_LINES: Format = Format {
         }
         show(label, &mut fields::json(record), &mut fields::json(record), scratch).unwrap_or(Parts::bare(line))
     },
-    recognizer: || Box::new(GoTests),
+    recognizer: || Box::<GoTests>::default(),
 };
 
 pub static LOGFMT: Format = Format {
@@ -34,9 +33,29 @@ pub static LOGFMT: Format = Format {
     recognizer: plain::no_structure,
 };
 
-const TIME_KEYS: [&str; 9] = ["time", "ts", "timestamp", "@timestamp", "t", "@t", "date", "asctime", "started_at"];
+const TIME_KEYS: [&str; 10] =
+    ["time", "ts", "timestamp", "@timestamp", "t", "@t", "date", "asctime", "started_at", "created"];
 const LEVEL_KEYS: [&str; 8] = ["level", "lvl", "severity", "levelname", "log.level", "@level", "@l", "s"];
 const MESSAGE_KEYS: [&str; 8] = ["msg", "message", "@message", "@m", "log", "output", "event", "text"];
+
+/// A record among another format's lines. Any JSON may be printed there, so it takes a message to count as one.
+pub fn within<'a>(body: &'a [u8], scratch: &'a mut Vec<u8>) -> Option<Parts<'a>> {
+    /// A program's clock, which is not believed as a CI system's is.
+    const STYLE: u8 = 1;
+    let head = Head::of(&mut fields::json(Some(body).filter(|body| body.trim_ascii_end().ends_with(b"}"))?));
+    let message = head.message.map(|(_, message)| message).or(head.inner_message);
+    let signs = [
+        message.is_some_and(|it| it.starts_with(b"\"")) || head.is_go_test,
+        head.time.is_some() || head.level.is_some(),
+    ];
+    if signs != [true; 2] && !(head.is_go_test && message.is_some()) {
+        return None;
+    }
+    let parts = show(b"", &mut fields::json(body), &mut fields::json(body), scratch)?;
+    // To a recogniser, this tag is the CI system's own word. The level that starts the text still marks the line.
+    let tag = if parts.tag == Tag::Error { Tag::None } else { parts.tag };
+    Some(Parts { stamp: parts.stamp.map(|stamp| stamp.styled(STYLE)), tag, ..parts })
+}
 
 fn is_one_of(key: &[u8], keys: &[&str]) -> bool {
     keys.iter().any(|known| key.eq_ignore_ascii_case(known.as_bytes()))
@@ -67,6 +86,8 @@ struct Head<'a> {
     inner_message: Option<&'a [u8]>,
     /// `go test -json` wraps each line of ordinary output in fields that only repeat it.
     is_go_test: bool,
+    /// Docker and some services do the same, and name the stream.
+    is_output: bool,
 }
 
 impl<'a> Head<'a> {
@@ -82,11 +103,12 @@ impl<'a> Head<'a> {
                 head.level = read_level(unquoted(value)).map(|(name, tag)| (index, name, tag));
             } else if head.message.is_none() && is_one_of(key, &MESSAGE_KEYS) {
                 head.message = Some((index, value));
-            } else if key == b"fields" {
-                head.inner_message =
-                    fields::json(value).find(|(key, _)| *key == b"message").map(|(_, message)| message);
+            } else if key == b"fields" || key == b"payload" {
+                let message = fields::json(value).find(|(key, _)| is_one_of(key, &MESSAGE_KEYS));
+                head.inner_message = message.map(|(_, message)| message);
             }
             head.is_go_test |= key == b"Action";
+            head.is_output |= matches!(value, b"\"stdout\"" | b"\"stderr\"");
         }
         head
     }
@@ -120,14 +142,16 @@ fn show<'a>(
     }
     out.clear();
     out.extend_from_slice(label);
-    if let Some((_, name, _)) = head.level {
+    let message = head.message.map(|(_, message)| message).or(head.inner_message);
+    let is_whole = (head.is_go_test || head.is_output) && message.is_some();
+    // The level of wrapped output only tells which stream it came on.
+    let level = head.level.filter(|_| !is_whole);
+    if let Some((_, name, _)) = level {
         out.extend(name.iter().map(u8::to_ascii_uppercase));
         out.push(b' ');
     }
-    let message = head.message.map(|(_, message)| message).or(head.inner_message);
     push_text(message.unwrap_or_default(), out);
     let mut separator: &[u8] = if message.is_some() { b"  " } else { b"" };
-    let is_whole = head.is_go_test && message.is_some();
     for (_, (key, value)) in again.enumerate().filter(|(index, _)| !is_whole && !placed.contains(&Some(*index))) {
         for part in [std::mem::replace(&mut separator, b" "), key, if key.is_empty() { b"" } else { b"=" }] {
             out.extend_from_slice(part);
@@ -140,22 +164,36 @@ fn show<'a>(
         body: out,
         stamp: head.time.map(|(_, stamp, _)| stamp),
         written_time: head.time.map_or(b"", |(_, _, written)| written),
-        tag: head.level.map_or(quiet, |(_, _, tag)| tag),
+        tag: level.map_or(quiet, |(_, _, tag)| tag),
     })
 }
 
 /// `go test -json` ends each package with its verdict.
-#[derive(Clone)]
-struct GoTests;
+#[derive(Clone, Default)]
+struct GoTests {
+    /// The packages that have started and not ended. Before Go 1.20, none says that it starts.
+    running: u64,
+    passed: Option<Outcome>,
+}
 
 impl Recognizer for GoTests {
     fn line(&mut self, line: &Line, outline: &mut Builder) {
-        if line.tag == Tag::Debug && !line.text.contains(" Test=") {
-            if line.text.starts_with("Action=fail ") {
-                outline.conclude(Verdict::Failed, Ending::Exited);
-            } else if line.text.starts_with("Action=pass ") {
-                outline.conclude(Verdict::Passed, Ending::Exited);
+        let Some(event) = line.text.strip_prefix("Action=").filter(|_| line.tag == Tag::Debug) else { return };
+        match event.split(' ').next() {
+            _ if event.contains(" Test=") => self.passed = None,
+            Some("start") => self.running += 1,
+            Some("fail" | "build-fail") => outline.overrule(Outcome::failure(Ending::Exited, line.number)),
+            Some("pass" | "skip") => {
+                self.running = self.running.saturating_sub(1);
+                self.passed = Some(Outcome { exit_code: None, ..Outcome::of_exit(0, line.number) });
             }
+            _ => {}
+        }
+    }
+
+    fn finish(&mut self, outline: &mut Builder) {
+        if let Some(passed) = self.passed.filter(|_| self.running == 0) {
+            outline.conclude_with(passed);
         }
     }
 }

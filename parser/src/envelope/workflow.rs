@@ -51,7 +51,7 @@ fn split_any<'a>(line: &'a [u8], scratch: &'a mut Vec<u8>) -> Parts<'a> {
 }
 
 /// What follows `wanted`, any character of which may be masked.
-fn past<'a>(wanted: &[u8], text: &'a [u8]) -> Option<&'a [u8]> {
+pub fn past<'a>(wanted: &[u8], text: &'a [u8]) -> Option<&'a [u8]> {
     wanted.iter().try_fold(text, |rest, byte| rest.strip_prefix(&[*byte]).or_else(|| rest.strip_prefix(MASK)))
 }
 

@@ -11,7 +11,8 @@ use crate::filter::Filter;
 use crate::filter::UNIT_BYTES;
 use crate::filter::unreadable;
 use crate::repair::flattened::{Breaks, Census};
-use crate::repair::{json, line_ends, spaces, spelled};
+use crate::repair::margin::Margin;
+use crate::repair::{continued, json, line_ends, spaces, spelled};
 use crate::text::encoding;
 use crate::triage::drci;
 use crate::unpack;
@@ -39,11 +40,13 @@ enum Stage {
     Containers,
     Encoding,
     LineEnds,
+    Margin,
     Jobs,
     Report,
     Spaces,
     LineBreaks,
     Escapes,
+    ContinuedLines,
     Ready,
 }
 
@@ -109,7 +112,15 @@ impl Examine {
                 if refusal.is_none() && line_ends::CarriageReturns::end_lines(&head) {
                     self.pipe(Box::<line_ends::CarriageReturns>::default(), site);
                 }
-                (refusal, Stage::Jobs)
+                (refusal, Stage::Margin)
+            }
+            Stage::Margin => {
+                let is_whole = self.stream.bytes.size() == head.len() as u64;
+                let hides_a_format = |margin: &Margin| !envelope::detect(&margin.taken_off(&head)).is_plain();
+                if let Some(margin) = Margin::detect(&head, is_whole).filter(|it| it.is_certain || hides_a_format(it)) {
+                    self.repair(Repair::Margin, Box::new(margin), site);
+                }
+                (None, Stage::Jobs)
             }
             Stage::Jobs => {
                 let mut split = || jobs::Split::new(self.source.clone(), self.stream.take());
@@ -126,6 +137,12 @@ impl Examine {
             Stage::Escapes => {
                 if let Some(escapes) = spelled::Escapes::detect(&head) {
                     self.repair(Repair::Escapes, Box::new(escapes), site);
+                }
+                (None, Stage::ContinuedLines)
+            }
+            Stage::ContinuedLines => {
+                if let Some(pieces) = continued::Pieces::detect(&head) {
+                    self.repair(Repair::ContinuedLines, Box::new(pieces), site);
                 }
                 (None, Stage::Ready)
             }
@@ -169,7 +186,8 @@ impl Examine {
             (self.head, self.layers) = (None, self.layers + 1);
             return Some(Next::Again);
         }
-        let archive = unpack::archive(head)?;
+        let archive =
+            unpack::archive(head).or_else(|| unpack::zip_behind_stub(head).filter(|_| refusal::is_binary(head)))?;
         if nest.depth == site.limits.nested_archives {
             return too_deep("archives", site.limits.nested_archives);
         }

@@ -29,7 +29,7 @@ pub fn of(head: &[u8], is_whole: bool) -> Option<String> {
 }
 
 /// A run of NULs counts once, because a log that was truncated or written twice has long ones.
-fn is_binary(head: &[u8]) -> bool {
+pub fn is_binary(head: &[u8]) -> bool {
     let nuls = memchr::memchr_iter(0, head).count();
     let is_odd = |pair: &&[u8]| matches!(pair, [1..=255, 0] | [_, 1..=6 | 16..=26 | 28..=31]);
     let odd = head.windows(2).filter(is_odd).count();

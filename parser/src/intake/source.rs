@@ -99,6 +99,8 @@ pub enum Repair {
     Json,
     Layout,
     Spaces,
+    Margin,
+    ContinuedLines,
 }
 
 impl Repair {
@@ -111,6 +113,8 @@ impl Repair {
             Self::Json => "json",
             Self::Layout => "layout",
             Self::Spaces => "spaces",
+            Self::Margin => "margin",
+            Self::ContinuedLines => "continued-lines",
         }
     }
 
@@ -123,6 +127,8 @@ impl Repair {
             Self::Json => "The JSON was damaged, so it was mended.",
             Self::Layout => "The file is JSON, so it was laid out as lines of text.",
             Self::Spaces => "The text had no-break spaces, as a web page does, so they were made plain ones.",
+            Self::Margin => "Every line had a number or an indent in front, which was taken off.",
+            Self::ContinuedLines => "GitLab's runner had broken some lines in pieces, so they were joined.",
         }
     }
 }

@@ -61,6 +61,7 @@ pub struct Cursor {
     sightings: Vec<Sighting>,
     screen: Screen,
     scratch: Vec<u8>,
+    record_scratch: Vec<u8>,
 }
 
 /// How much of the buffer to decode next: whole lines, or one part of a long line.
@@ -86,6 +87,7 @@ impl Cursor {
             sightings: Vec::new(),
             screen: Screen::default(),
             scratch: Vec::new(),
+            record_scratch: Vec::new(),
         }
     }
 
@@ -168,7 +170,7 @@ impl Cursor {
         budget_end: u64,
         visit: &mut dyn FnMut(&Line) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let Self { place, screen, scratch, .. } = self;
+        let Self { place, screen, scratch, record_scratch, .. } = self;
         let batch = &self.buffer[self.start..self.start + cut.length];
         whyred_scan::lines(batch, self.wants_triggers, &mut self.sightings);
         let valid = simdutf8::basic::from_utf8(batch).unwrap_or_default();
@@ -181,8 +183,14 @@ impl Cursor {
             while let [rest @ .., b'\r'] = raw {
                 raw = rest;
             }
-            let parts =
+            let mut parts =
                 if place.is_mid_line { Parts::bare(raw) } else { (self.format.split)(without_mark(raw), scratch) };
+            let mut is_record = self.format.has_records && parts.body.as_ptr() != raw.as_ptr();
+            if let ([b'{', ..], Tag::None, false) = (parts.body, parts.tag, self.format.has_records)
+                && let Some(record) = (self.format.record)(parts.body, record_scratch)
+            {
+                (parts, is_record) = (parts.holding(record, self.format.is_clocked), true);
+            }
             let style = if parts.tag == Tag::Heading { Style::PLAIN } else { place.style };
 
             // A body that the envelope rewrote may hold controls that the raw bytes only spelled out.
@@ -213,6 +221,7 @@ impl Cursor {
                     style,
                     is_triggered,
                     is_recoded,
+                    is_record,
                     is_last_part: cut.ends_line,
                 })
             };

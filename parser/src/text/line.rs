@@ -27,6 +27,8 @@ pub struct Line<'a> {
     pub is_triggered: bool,
     /// Whether some bytes were not UTF-8, and were read as Windows-1252.
     pub is_recoded: bool,
+    /// Whether it shows a record in other words, so that the viewer offers the raw line beside it.
+    pub is_record: bool,
     /// False while more parts of this line follow.
     pub is_last_part: bool,
 }

@@ -13,9 +13,11 @@ pub struct Syntax {
     pub name: &'static str,
     pub title: &'static str,
     pub is_clocked: bool,
-    /// Whether a row shows a record in other words, so that the viewer offers the raw line beside it.
+    /// Whether its own lines are records.
     pub has_records: bool,
     pub split: Split,
+    /// Reads a body that starts with `{`, since any format may hold JSON records.
+    pub record: for<'a> fn(body: &'a [u8], scratch: &'a mut Vec<u8>) -> Option<Parts<'a>>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -34,6 +36,12 @@ impl<'a> Parts<'a> {
     /// A line whose time is spelt `written_time`.
     pub fn timed(stamp: Stamp, written_time: &'a [u8], body: &'a [u8]) -> Self {
         Self { body, stamp: Some(stamp), written_time, tag: Tag::None }
+    }
+
+    /// With the record that its body proved to be. The envelope's own clock comes first.
+    pub(super) fn holding(self, record: Self, is_clocked: bool) -> Self {
+        let is_timed = self.stamp.is_some() || is_clocked;
+        Self { body: record.body, tag: record.tag, ..if is_timed { self } else { record } }
     }
 
     pub fn tagged(self, tag: Tag) -> Self {

@@ -37,6 +37,12 @@ pub fn archive(head: &[u8]) -> Option<Box<dyn Archive>> {
     })
 }
 
+/// The same for a zip behind a program, such as one that extracts itself. A log may quote a zip, so ask only of a
+/// binary file.
+pub fn zip_behind_stub(head: &[u8]) -> Option<Box<dyn Archive>> {
+    zip::is_in(head).then(|| Box::<zip::Zip>::default() as Box<dyn Archive>)
+}
+
 pub trait Archive {
     /// Lists some more of the complete `bytes`, and returns whether that was all.
     fn list(&mut self, bytes: &Bytes, listing: &mut Listing) -> io::Result<bool>;

@@ -38,6 +38,15 @@ pub enum Zip {
     },
 }
 
+/// Whether a file's header is anywhere in `head`.
+pub fn is_in(head: &[u8]) -> bool {
+    memmem::find_iter(head, LOCAL).any(|at| {
+        let name = head.get(at + LOCAL_BYTES..).and_then(|rest| rest.get(..little(head, at + 26, 2) as usize));
+        let is_named = name.is_some_and(|name| !name.is_empty() && !name.iter().any(u8::is_ascii_control));
+        is_named && matches!(little(head, at + 8, 2), 0 | 8)
+    })
+}
+
 impl Archive for Zip {
     fn list(&mut self, bytes: &Bytes, listing: &mut Listing) -> io::Result<bool> {
         if let Self::Salvage { offset, unsized_file } = self {

@@ -1,6 +1,6 @@
 //! What a step's errors mean. The runner tags its own failures and a step's mere annotations alike.
 
-use crate::envelope::scan;
+use crate::envelope::{scan, workflow};
 use crate::outline::{Ending, Outcome, Point};
 use crate::units::LineNo;
 
@@ -53,7 +53,8 @@ pub fn read(message: &str, line: LineNo) -> Said {
 /// The message of a line that may be an error which lost its tag.
 pub fn unmarked(text: &str, is_log_marked: bool) -> Option<&str> {
     let is_bare = text.starts_with(EXIT) || !is_log_marked && matches!(read(text, LineNo::FIRST), Said::Ending(_));
-    let on_page = text.strip_prefix("Error: ").filter(|_| !is_log_marked);
+    let on_page = workflow::past(b"Error: ", text.as_bytes()).filter(|_| !is_log_marked);
+    let on_page = on_page.map(|message| &text[text.len() - message.len()..]);
     on_page.or(text.strip_prefix("##[***]")).or(is_bare.then_some(text))
 }
 

@@ -118,7 +118,7 @@ section_end:1772366410:cleanup_file_variables\r\x1b[0KERROR: Job failed: exit co
             "5-5 1s: Cleaning",
         ],
     );
-    let stamped = "2026-03-01T10:00:00.000000Z 00O Running with gitlab-runner 18\n2026-03-01T10:00:01.500000Z 00O+Job succeeded\n";
+    let stamped = "2026-03-01T10:00:00.000000Z 00O Running with gitlab-runner 18\n2026-03-01T10:00:01.500000Z 00O Job succeeded\n";
     assert_eq!(ending(stamped), "gitlab passed exited 1.5s");
 }
 

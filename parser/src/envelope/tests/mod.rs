@@ -1,9 +1,11 @@
 //! Each format on a small log: its detection, sections, clock and ending.
 
 mod ci;
+mod damage;
 mod github;
 mod lines;
 mod packages;
+pub mod samples;
 
 use crate::outline::Origin;
 use crate::outline::tests::outline_of;
