@@ -116,7 +116,9 @@ impl Readers {
 
     fn finish(mut self, clock: &Clock) -> (Outline, Evidence) {
         self.envelope.finish(&mut self.outline);
+        let found = self.tools.finish(&mut self.outline);
         let mut outline = self.outline.finish(clock);
+        found.add_to(&mut outline);
         self.step_names.apply(&mut outline);
         (outline, self.evidence)
     }

@@ -5,6 +5,8 @@ mod builder;
 mod conclusion;
 mod names;
 mod pace;
+pub mod tasks;
+pub mod test_cases;
 
 use serde::{Deserialize, Serialize};
 
@@ -37,6 +39,8 @@ pub struct Outline {
     pub untimed: Vec<Untimed>,
     /// Slowest first, as the test runners printed them.
     pub slowest_tests: Vec<TestTime>,
+    pub tasks: tasks::Tasks,
+    pub tests: test_cases::TestCases,
     /// What the CI system itself says. `None` when it says nothing, and `Unknown` with [`Ending::CutOff`] when
     /// the ending that it always writes is missing.
     pub outcome: Option<Outcome>,

@@ -1,193 +1,161 @@
-//! Structure that build tools print, inside any envelope.
+//! What build tools print, inside any envelope: sections, tasks and tests.
 //!
-//! Every line of a log passes through here, so one look at its first letter picks the few readers that may
-//! want it. Sections nest by [`Rank`], and the outline drops those too slight to fold.
+//! Each tool is a file here and a line in the list below. It names the lines that it reads by their [`cue::Cue`]s, from
+//! which the test that picks a line's few readers is worked out. The lines of a task with a prefix are read
+//! apart from the rest, without it, by readers of their own.
 
-mod buildkit;
-mod java;
-mod native;
-mod packages;
+mod context;
+mod cue;
+mod runs;
 mod shell;
-mod suites;
-mod test_times;
+mod streams;
 
-use crate::outline::{Builder, Rank, SectionId, SectionKind};
+use context::Context;
+use cue::{Tool, Wanted};
+use streams::Streams;
+
+use crate::outline::{Builder, Outline, SectionId, SectionKind, TestTime};
+use crate::outline::{tasks, test_cases};
 use crate::text::Line;
 use crate::text::Tag;
+use crate::units::{LineNo, LineRange};
 use crate::verdict::Verdict;
 
-/// A heading does not scroll sideways, so a longer line keeps a row of its own.
-const HEADING_BYTES: usize = 160;
+mod ansible;
+mod bazel;
+mod buildkit;
+mod cargo;
+mod cmake;
+mod compose;
+mod concurrently;
+mod configure;
+mod ctest;
+mod dotnet;
+mod go;
+mod googletest;
+mod gradle;
+mod jenkins;
+mod jest;
+mod lerna;
+mod lit;
+mod make;
+mod maven;
+mod melos;
+mod nextest;
+mod ninja;
+mod nix;
+mod nox;
+mod nx;
+mod pip;
+mod playwright;
+mod pnpm;
+mod pre_commit;
+mod pytest;
+mod rpmbuild;
+mod surefire;
+mod teamcity;
+mod test_report;
+mod tox;
+mod turbo;
+mod unittest;
+mod vitest;
+mod xctest;
+
+cue::tools! {
+    ansible, bazel, buildkit, cargo, cmake, compose, concurrently, configure, ctest, dotnet, go, googletest, gradle,
+    jenkins, jest, lerna, lit, make, maven, melos, nextest, ninja, nix, nox, nx, pip, playwright, pnpm, pre_commit,
+    pytest, rpmbuild, surefire, teamcity, test_report, tox, turbo, unittest, vitest, xctest,
+}
+
+const MOST_SLOWEST: usize = 100;
 
 #[derive(Clone, Default)]
 pub struct Tools {
     shell: shell::Shell,
-    progress: native::Progress,
-    buildkit: buildkit::Steps,
-    /// Whose run was opened last.
-    program: Option<Program>,
+    streams: Streams,
+    shared: context::Shared,
+    /// The innermost and the outermost step that the last line was in.
+    steps: [Option<SectionId>; 2],
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Program {
-    Ninja,
-    Make,
-    CMake,
-    Configure,
-    Pip,
-    Cargo,
-    Maven,
-    Gradle,
-    /// One test binary.
-    Tests,
-    /// A test runner that always prints a last line.
-    Session,
-    BuildKit,
-}
-
-/// The outline, as a tool sees it.
-struct Runs<'a> {
-    outline: &'a mut Builder,
-    program: &'a mut Option<Program>,
+/// Tasks and tests that wait for the outline to be finished.
+pub struct Found {
+    tasks: tasks::Recorder,
+    tests: test_cases::Recorder,
+    last: LineNo,
 }
 
 impl Tools {
     #[inline]
     pub fn line(&mut self, line: &Line, outline: &mut Builder) {
-        let text = line.text.trim_ascii_start();
-        let is_wanted = match *text.as_bytes() {
-            [] => return,
-            // Many logs are mostly `copying`, `creating` and `compiling`, and only configure's lines are wanted.
-            [b'c', second, third, ..] => second == b'h' || third == b'n',
-            [first, ..] => IS_WANTED[usize::from(first)],
-        };
-        if (is_wanted || line.tag == Tag::Command || self.shell.is_in_diff)
-            && !matches!(line.tag, Tag::Heading | Tag::Marker)
-            && !outline.is_in_script()
-        {
-            self.look(text.as_bytes()[0], text.trim_ascii_end(), line, outline);
+        if line.tag != Tag::None {
+            self.note_step(line, outline);
         }
+        let is_read = line.tag != Tag::Marker && !outline.is_in_script() && !self.is_diff(line, outline);
+        let owner = if is_read { self.streams.read(line, &mut self.shared, outline) } else { self.streams.owner() };
+        self.shared.tasks.assign(line.number, line.time, owner);
     }
 
+    #[inline]
+    fn is_diff(&mut self, line: &Line, outline: &mut Builder) -> bool {
+        // Tests print traces and run tools of their own, and none of that ends their session.
+        self.shell.wants(line)
+            && (!runs::is_in_session(self.shared.program, outline) || runs::ends_session(line))
+            && self.shell.line(line, outline)
+    }
+
+    /// No task outlasts its step. Parallel stages start and end inside their parent, so prefixes last as long as that.
     #[inline(never)]
-    fn look(&mut self, first: u8, text: &str, line: &Line, outline: &mut Builder) {
-        if self.program == Some(Program::Session) && outline.tool(Rank::Run).is_some() && !ends_session(text, line) {
-            // Tests print traces and run tools of their own, and none of that ends the session.
-            test_times::line(text, outline);
-            return suites::line(text, &mut Runs { outline, program: &mut self.program });
+    fn note_step(&mut self, line: &Line, outline: &mut Builder) {
+        let inner = outline.innermost(SectionKind::Step);
+        let outer = std::iter::successors(inner, |&id| outline.section(Some(id))?.parent).last();
+        let [was_inner, was_outer] = std::mem::replace(&mut self.steps, [inner, outer]);
+        if outer != was_outer {
+            self.streams.finish(line.number - 1, &mut self.shared, outline);
+            self.shared.start_step();
+        } else if inner != was_inner || line.tag == Tag::Command {
+            self.streams.end_open_tasks();
         }
-        if self.shell.line(line, outline) {
-            return;
-        }
-        test_times::line(text, outline);
-        let runs = &mut Runs { outline, program: &mut self.program };
-        let is_indented = line.text.starts_with(' ');
-        match first {
-            b'[' => match text.as_bytes().get(1) {
-                Some(b'I') => java::maven(text, runs),
-                Some(b'=') => suites::line(text, runs),
-                _ => self.progress.line(text, runs),
-            },
-            b'#' => self.buildkit.line(text, line.number, runs),
-            b'>' => java::gradle(text, runs),
-            b'-' => {
-                native::cmake(text, runs);
-                suites::line(text, runs);
-            }
-            b'=' | b'T' | b't' => suites::line(text, runs),
-            b'c' | b'm' | b'n' => native::message(text, runs),
-            b'B' | b'C' | b'D' | b'F' | b'I' | b'O' | b'R' | b'S' => {
-                packages::pip(text, runs);
-                if is_indented {
-                    packages::cargo(text, runs);
-                } else {
-                    native::message(text, runs);
-                    java::gradle(text, runs);
-                }
-            }
-            _ => {}
-        }
-        if matches!(first, b'E' | b'e') {
-            rpm_phase(text, runs.outline);
-        }
+    }
+
+    /// Call this when the log has ended.
+    pub fn finish(mut self, outline: &mut Builder) -> Found {
+        let last = outline.here().line;
+        self.streams.finish(last, &mut self.shared, outline);
+        Found { tasks: self.shared.tasks, tests: self.shared.tests, last }
     }
 }
 
-/// The first bytes that some reader wants. The last starts a test runner's tick.
-static IS_WANTED: [bool; 256] = {
-    let (letters, mut table, mut index) = (b"+@[#>-=TtmnBCDFIOPRSEe0123456789/\xe2", [false; 256], 0);
-    while index < letters.len() {
-        table[letters[index] as usize] = true;
-        index += 1;
-    }
-    table
-};
-
-/// Whether the script has moved on from a runner that died before its last line.
-fn ends_session(text: &str, line: &Line) -> bool {
-    line.tag == Tag::Command || starts_with_any(text, &["+ exit ", "Executing(%", "error: Bad exit status from "])
-}
-
-/// rpmbuild inside some CI system's step. Where it is the format itself, its phases are steps already.
-fn rpm_phase(text: &str, outline: &mut Builder) {
-    if let Some((phase, _)) = text.strip_prefix("Executing(").and_then(|rest| rest.split_once("): ")) {
-        if !starts_step(outline) {
-            outline.set_status(outline.tool(Rank::Phase), Verdict::Passed);
-            outline.open_tool(Rank::Phase, phase, false);
-        }
-    } else if text.starts_with("error: Bad exit status from ") {
-        outline.close(outline.tool(Rank::Phase), Verdict::Failed);
-    }
-}
-
-/// Whether the envelope has opened a step at this line.
-fn starts_step(outline: &Builder) -> bool {
-    outline.section(outline.innermost(SectionKind::Step)).is_some_and(|step| step.lines.first >= outline.here().line)
-}
-
-impl Runs<'_> {
-    /// The open run, if it is this program's.
-    fn of(&self, program: Program) -> Option<SectionId> {
-        if *self.program == Some(program) { self.outline.tool(Rank::Run) } else { None }
-    }
-
-    fn start(&mut self, program: Program, title: &str, is_headed: bool) -> Option<SectionId> {
-        *self.program = Some(program);
-        self.outline.open_tool(Rank::Run, title, is_headed)
-    }
-
-    /// The program's open run, or a new one.
-    fn join(&mut self, program: Program, title: &str) -> Option<SectionId> {
-        self.of(program).or_else(|| self.start(program, title, false))
-    }
-
-    /// Starts a piece of work that this line names.
-    fn item(&mut self, title: &str) -> Option<SectionId> {
-        self.outline.open_tool(Rank::Item, title, false)
-    }
-
-    /// Starts a piece of work whose name ends this line. One row then serves as both, if it can show the name whole.
-    fn named_item(&mut self, name: &str) -> Option<SectionId> {
-        self.outline.open_tool(Rank::Item, name, name.len() <= HEADING_BYTES)
-    }
-
-    /// Ends the piece of work with the line before this one.
-    fn end_item(&mut self) {
-        self.outline.end_tools(Rank::Item, self.outline.here().before());
-    }
-
-    /// Ends the program's run with this line.
-    fn end(&mut self, program: Program, status: Verdict) {
-        if let run @ Some(_) = self.of(program) {
-            self.end_item();
-            self.outline.close(run, status);
-        }
+impl Found {
+    pub fn add_to(self, outline: &mut Outline) {
+        let mut notices = Vec::new();
+        let (tasks, numbers) = self.tasks.finish(self.last, &mut notices);
+        let verdict = outline.outcome.map(|outcome| outcome.verdict);
+        let step_at = |line| {
+            let step = outline.enclosing(line).map(|id| outline.section(id)).find(|it| it.kind == SectionKind::Step);
+            let has_passed = verdict == Some(Verdict::Passed) || step.is_some_and(|it| it.status == Verdict::Passed);
+            (!has_passed).then(|| step.map_or(LineRange::ALL, |step| step.lines))
+        };
+        let tests = self.tests.finish(&numbers, step_at, &mut notices);
+        let timed = |test: &test_cases::Test| {
+            Some(TestTime { name: test.id.clone(), line: test.line, duration: test.duration? })
+        };
+        outline.slowest_tests = tests.slowest(MOST_SLOWEST).into_iter().filter_map(timed).collect();
+        outline.notices.append(&mut notices);
+        (outline.tasks, outline.tests) = (tasks, tests);
     }
 }
 
 fn starts_with_any(text: &str, starts: &[&str]) -> bool {
     let first = text.as_bytes().first();
     starts.iter().any(|start| start.as_bytes().first() == first && text.starts_with(start))
+}
+
+/// Splits `name (1.5s)`.
+fn timed_in_brackets(text: &str) -> (&str, Option<crate::units::Micros>) {
+    let timed = text.strip_suffix(')').and_then(|text| text.rsplit_once(" ("));
+    let timed = timed.and_then(|(name, time)| Some((name, crate::envelope::scan::duration(time)?)));
+    timed.map_or((text, None), |(name, duration)| (name, Some(duration)))
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! Commands that a shell traces (`+ command`) or that the CI system echoes.
 
-use super::starts_step;
+use super::runs::starts_step;
 use crate::outline::{Builder, Rank};
 use crate::text::Line;
 use crate::text::Tag;
@@ -18,14 +18,20 @@ const FILTERS: [&str; 11] = ["awk", "cut", "grep", "head", "sed", "sort", "tail"
 #[derive(Clone, Default)]
 pub struct Shell {
     /// The added lines of a diff look like traces.
-    pub is_in_diff: bool,
+    is_in_diff: bool,
     /// The last line of the last traced pipeline.
     traced: Option<LineNo>,
 }
 
 impl Shell {
-    /// Says whether the line is dealt with.
     #[inline]
+    pub fn wants(&self, line: &Line) -> bool {
+        (self.is_in_diff || line.tag == Tag::Command || matches!(line.text.as_bytes(), [b'+' | b'@', ..]))
+            && line.tag != Tag::Heading
+            && !line.text.trim_ascii_start().is_empty()
+    }
+
+    /// Says whether the line is part of a diff, and so no tool's.
     pub fn line(&mut self, line: &Line, outline: &mut Builder) -> bool {
         match line.text.as_bytes() {
             _ if line.tag == Tag::Command => {
@@ -38,12 +44,9 @@ impl Shell {
                 self.is_in_diff = !line.text.starts_with("+ exit ");
             }
             [b'+', ..] => self.trace(line, outline),
-            _ => {
-                self.is_in_diff = false;
-                return false;
-            }
+            _ => self.is_in_diff = false,
         }
-        true
+        self.is_in_diff && line.tag != Tag::Command
     }
 
     fn trace(&mut self, line: &Line, outline: &mut Builder) {

@@ -1,3 +1,6 @@
+mod cases;
+mod limits;
+
 use crate::outline::tests::{describe, github, outline_of};
 use crate::testing::{first_log, read};
 
