@@ -75,6 +75,7 @@ struct Build {
     /// The section of the branches that are running, and how many `parallel` steps are open.
     parallel: Option<SectionId>,
     parallel_depth: usize,
+    failed_branches: Vec<SectionId>,
     /// Whether a branch failed where its section is not known.
     has_branch_failed: bool,
     /// Whether an error has been printed since the last block ended.
@@ -134,6 +135,7 @@ impl Build {
     fn pipeline(&mut self, step: &str, outline: &mut Builder) {
         outline.end_tools(Rank::Phase, outline.here().before());
         if matches!(step, "// catchError" | "// warnError") && self.has_new_error {
+            self.caught.append(&mut self.failed_branches);
             let stage = self.parallel.or(self.blocks.top());
             self.caught.extend(stage.filter(|stage| self.caught.last() != Some(stage)));
         } else if step == "parallel" || self.parallel_depth > 0 {
@@ -173,6 +175,22 @@ impl Build {
         }
     }
 
+    /// A branch's error is just above its end, so what the others print later is set apart from it.
+    fn end_branch(&mut self, name: &str, outline: &mut Builder) {
+        let Some(section) = self.parallel else {
+            self.has_branch_failed |= !self.is_suspect_certain;
+            return;
+        };
+        // After a failure, Jenkins says the same of each branch that it skips.
+        if self.is_suspect_certain || self.is_in_post_actions {
+            return;
+        }
+        outline.retitle(self.parallel, &format!("In parallel, until {name} failed"));
+        outline.close(self.parallel, Verdict::Unknown);
+        self.failed_branches.push(section);
+        self.parallel = outline.open_after(Opening::untitled(SectionKind::Step, "In parallel"));
+    }
+
     fn message(&mut self, text: &str, line: &Line, outline: &mut Builder) {
         if let Some(result) = text.strip_prefix("Finished: ") {
             self.conclude(result, line, outline);
@@ -196,9 +214,8 @@ impl Build {
         {
             self.time_out.get_or_insert(Outcome::failure(Ending::TimedOut, line.number));
             self.is_suspect_certain = true;
-        } else if text.starts_with("Failed in branch ") {
-            self.has_branch_failed |= !self.is_suspect_certain && self.parallel.is_none();
-            self.is_suspect_certain |= self.parallel.is_some();
+        } else if let Some(branch) = text.strip_prefix("Failed in branch ") {
+            self.end_branch(branch, outline);
         } else if text.starts_with("Started by ") {
             self.has_seen_start = true;
         } else if let Some(address) =
@@ -232,7 +249,9 @@ impl Build {
         outline.close_before(self.step.take(), if has_passed { Verdict::Passed } else { Verdict::Unknown });
         // An error that stopped the pipeline is printed after its end. Without one, those that were caught failed it.
         let was_stopped = self.has_new_error || self.is_suspect_certain || result == "ABORTED";
-        if outcome.verdict == Verdict::Failed && !self.caught.is_empty() && !was_stopped {
+        if outcome.verdict == Verdict::Failed && !self.failed_branches.is_empty() {
+            self.failed_branches.iter().for_each(|&branch| outline.fail(Some(branch)));
+        } else if outcome.verdict == Verdict::Failed && !self.caught.is_empty() && !was_stopped {
             self.caught.iter().for_each(|&stage| outline.fail(Some(stage)));
         } else if outcome.verdict == Verdict::Failed && (result == "UNSTABLE" || self.has_branch_failed) {
             // Tests that make a build unstable may have run in any stage.
