@@ -14,7 +14,7 @@ const FOREIGN_FOLDERS: [&str; 8] =
     ["..", "site-packages", "node_modules", ".venv", ".tox", ".cargo", "target", "_deps"];
 
 static LOCATION: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"([A-Za-z0-9_./@+-]+\.[A-Za-z][A-Za-z0-9]{0,5})(?::|\(|", line )([0-9]+)"#)
+    Regex::new(r#"((?:(?-u:\b)[A-Za-z]:/)?[A-Za-z0-9_./@+-]+\.[A-Za-z][A-Za-z0-9]{0,5})(?::|\(|", line )([0-9]+)"#)
         .expect("the pattern is valid")
 });
 
@@ -47,20 +47,23 @@ pub fn addresses(text: &str) -> Vec<Link> {
 /// Each `file:line` in `text` that lies in the log's repository, linked to that commit.
 pub fn sources(text: &str, origin: &Origin) -> Vec<Link> {
     let (Some(repository), Some(commit)) = (&origin.repository, &origin.commit) else { return Vec::new() };
+    let (text, checkout) = (text.replace('\\', "/"), origin.checkout.as_ref().map(|folder| folder.replace('\\', "/")));
     let link = |found: regex::Captures| {
         let (written, line) = (found.get(1)?, found.get(2)?);
         let in_checkout =
-            origin.checkout.as_deref().and_then(|folder| written.as_str().strip_prefix(folder.trim_end_matches('/')));
+            checkout.as_deref().and_then(|folder| written.as_str().strip_prefix(folder.trim_end_matches('/')));
         let path =
             in_checkout.and_then(|path| path.strip_prefix('/')).unwrap_or(written.as_str()).trim_start_matches("./");
-        let is_ours = !path.starts_with('/') && !path.split('/').any(|folder| FOREIGN_FOLDERS.contains(&folder));
+        let is_ours = !path.starts_with('/')
+            && !path.contains(':')
+            && !path.split('/').any(|folder| FOREIGN_FOLDERS.contains(&folder));
         // `example.com:443` is a host, and a bare `Main.java:3` does not say where the file is.
         let is_placed = path.contains('/') || written.as_str() != path;
         let end = if text[written.end()..].starts_with(':') { line.end() } else { written.end() };
         let target = format!("{repository}/blob/{commit}/{path}#L{}", line.as_str());
         (is_ours && is_placed && is_web_address(&target)).then_some((written.start()..end, target))
     };
-    LOCATION.captures_iter(text).filter_map(link).collect()
+    LOCATION.captures_iter(&text).filter_map(link).collect()
 }
 
 #[cfg(test)]
@@ -76,6 +79,16 @@ mod tests {
         let found =
             addresses("see (https://a.test/x_(y)), <http://b.test/?q=1>. https://c.test. https:// javascript:http()");
         assert_eq!(targets(found), ["https://a.test/x_(y)", "http://b.test/?q=1", "https://c.test"]);
+    }
+
+    #[test]
+    fn windows_paths_are_linked_too() {
+        let (repository, commit) = (Some("https://forge.test/o/r".into()), Some("abc123".into()));
+        let origin = Origin { repository, commit, checkout: Some(r"D:\a\r".into()), ..Origin::default() };
+        let found = sources(r"D:\a\r\src\a.c(3,1) lib\b.rs:7 C:\sdk\c.h(9)", &origin);
+        let expected =
+            ["https://forge.test/o/r/blob/abc123/src/a.c#L3", "https://forge.test/o/r/blob/abc123/lib/b.rs#L7"];
+        assert_eq!(targets(found), expected);
     }
 
     #[test]
