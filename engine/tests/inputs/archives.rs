@@ -87,3 +87,26 @@ fn a_folder_is_read_like_an_archive() {
     assert_entries(&workspace, &["skipped logs/a.png: This", "logs/x/b.zip/c.log", "unreadable none: There is no log"]);
     assert_eq!(only_log(&workspace).member.as_deref(), Some("x/b.zip/c.log"));
 }
+
+#[test]
+fn unusual_zips_open_without_a_notice() {
+    let plain = zip(&[("cafe.log", b"text\n")]);
+    let behind_stub = [&b"\x7fELF\x02\x01\x01\0\x01\0\x02\0\x03\0\x04\0\x05\0"[..], &plain].concat();
+    let comment = [&b"PK\x05\x06"[..], &[b'x'; 30]].concat();
+    let commented = [&plain[..plain.len() - 2], &[comment.len() as u8, 0], &comment].concat();
+    for archive in [behind_stub, commented] {
+        assert_entries(&open(archive), &["input/cafe.log"]);
+    }
+    let mut cp437 = plain.clone();
+    (0..plain.len()).filter(|&at| plain[at..].starts_with(b"e.log")).for_each(|at| cp437[at] = 0x82);
+    assert_entries(&open(cp437), &["input/café.log"]);
+    assert_entries(&open(zip(&[("a.log", b"one\n"), ("a.log", b"two\n")])), &["input/a.log", "input/a.log"]);
+}
+
+#[test]
+fn a_sparse_member_is_read_without_its_holes() {
+    let workspace = open(include_bytes!("fixtures/sparse.tar.gz"));
+    assert_entries(&workspace, &["input/holes.log", "input/after.log"]);
+    let expected: String = (0..7).map(|block| format!("the writer was at block {block}\n")).collect();
+    assert_eq!(shown(workspace.logs().next().unwrap().1), expected);
+}

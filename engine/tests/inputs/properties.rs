@@ -24,6 +24,10 @@ fn inputs(padding: u64) -> Vec<Vec<u8>> {
         log.replace('\n', "\r"),
         log.replace('\n', "^[[0m\n"),
         [gh_listing("a", "").repeat(copies), gh_listing("b", "")].concat(),
+        log.lines().zip(1..).map(|(line, number)| format!("{number:6}\t{line}\n")).collect(),
+        log.lines()
+            .map(|line| format!("2026-03-01T10:00:00.000000Z 01O+{line}\n2026-03-01T10:00:00.000000Z 01O \r\n"))
+            .collect(),
         drci().to_string().replace('\\', ""),
         serde_json::json!({"log": [&log]}).to_string(),
     ];

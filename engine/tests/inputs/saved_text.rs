@@ -105,3 +105,54 @@ fn json_on_one_line_is_laid_out_and_json_lines_are_not() {
     assert_eq!(report(&record).repairs, ["layout"]);
     assert_eq!(report(format!("{record}\n{{\"a\":1}}\n")).lines, 2);
 }
+
+#[test]
+fn numbers_and_indents_in_front_come_off() {
+    // Longer than any piece of the work.
+    let log = GITHUB.repeat(300);
+    let margins: [fn(usize) -> String; 5] =
+        [|n| format!("{n:6}\t"), |n| format!("{n}:"), |n| format!("{n:4} | "), |_| "    ".into(), |_| "> ".into()];
+    for margin in margins {
+        let saved: String = log.lines().zip(1..).map(|(line, number)| format!("{}{line}\n", margin(number))).collect();
+        check(saved, &log, &["margin"]);
+    }
+}
+
+#[test]
+fn numbers_and_indents_that_were_printed_stay() {
+    for text in [
+        "1\n2\n3\n4\n",
+        "1 apple\n2 pears\n3 plums\n",
+        "10\tslow\n25\tslower\n31\tslowest\n",
+        "Exception\n    at a\n    at b\n    at c\n    at d\n",
+        "   Compiling a\n   Compiling b\n    Finished\n",
+    ] {
+        assert_eq!(shown(only_log(&open(text))), text);
+    }
+    assert_eq!(report("10:00:00 a\n11:00:00 b\n12:00:00 c\n").duration_s, Some(7200.0));
+}
+
+#[test]
+fn every_kind_of_escape_may_be_spelled() {
+    let real = "\x1b[1mbold\x1b(B\x1b[m \x1b]8;;https://a.test/\x1b\\link\x1b]8;;\x1b\\ \x1b]0;title\x07\x1b[?25l\x1b7a\x1b8b\n\
+                \x1b[38:5:9mgrep '^[78]' '^[[:space:]]'\x1b[0m 10%\r\x1b[K✓ café\r\n";
+    let spell = |byte: u8| match (byte & 0x7f, if byte > 0x7f { "M-" } else { "" }) {
+        (b'\n', "") => "\n".to_owned(),
+        (low @ ..b' ', meta) => format!("{meta}^{}", char::from(low + 64)),
+        (low, meta) => format!("{meta}{}", char::from(low)),
+    };
+    let real = real.repeat(1500);
+    check(real.bytes().map(spell).collect::<String>(), &real, &["escapes"]);
+    check(real.replace('\x1b', "^[").replace('\x07', "^G"), &real, &["escapes"]);
+}
+
+#[test]
+fn gitlabs_pieces_are_joined_and_keep_their_line_numbers() {
+    let piece = |flags: &str, text: &str| format!("2026-03-01T10:00:00.000000Z {flags}{text}\n");
+    let long = "x".repeat(9000);
+    let lines = [piece("01E ", &long), piece("01O ", "10%\r"), piece("01E+", "y"), piece("01O+", "100%")].concat();
+    let log = piece("00O ", "Running with gitlab-runner 18.7.0") + &lines.repeat(40);
+    let expected = format!("Running with gitlab-runner 18.7.0\n{}", format!("\n\n{long}y\n100%\n").repeat(40));
+    assert!(shown(only_log(&open(&log))) == expected);
+    assert_eq!(report(&log).repairs, ["continued-lines"]);
+}

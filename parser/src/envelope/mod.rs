@@ -131,4 +131,4 @@ pub fn by_name(name: &str) -> Result<&'static Format, String> {
 }
 
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;

@@ -1,7 +1,7 @@
 //! TeamCity: the downloaded log, which nests by tabs, and the service messages that a build prints.
 
 use super::nest::Nest;
-use super::scan::{self, between, contains, integer_after};
+use super::scan::{self, between, contains};
 use super::{Format, Parts, Recognizer, Tag, timestamp};
 use crate::outline::{Builder, DEEPEST, Ending, Opening, Outcome, Point, SectionId, SectionKind};
 use crate::text::Line;
@@ -168,9 +168,6 @@ impl Build {
                 self.named.push(&key, outline.open(Opening::headed(SectionKind::Group, &name)));
             }
             ("blockClosed" | "testSuiteFinished", _) => outline.close(self.named.take(&key), Verdict::Unknown),
-            ("testFinished", _) => {
-                outline.time_test(&name, integer_after(message, " duration='").unwrap_or(0).saturating_mul(1000));
-            }
             ("compilationStarted", _) => self.is_compiling = true,
             ("compilationFinished", _) => self.is_compiling = false,
             ("testRetrySupport", _) => self.are_tests_retried = attribute(message, " enabled='") == "true",

@@ -89,7 +89,7 @@ fn read<'a>(pattern: &str, text: &'a [u8], mut holes: Holes<'a>, is_whole: bool)
             "<lane>" => holes.lane = held.trim_ascii(),
             "<repository>" => holes.repository = held,
             "<commit>" => holes.commit = held,
-            _ => {}
+            _ => debug_assert!(["*", "<name>", "<number>", "<code>", "<time>", "<epoch>"].contains(&hole), "{hole}"),
         }
         (text, pattern) = (rest.strip_prefix(following)?, later);
     }
@@ -101,13 +101,6 @@ fn read<'a>(pattern: &str, text: &'a [u8], mut holes: Holes<'a>, is_whole: bool)
 fn literal(pattern: &str) -> (&[u8], &str) {
     let length = pattern.bytes().position(|byte| matches!(byte, b'*' | b'<')).unwrap_or(pattern.len());
     (&pattern.as_bytes()[..length], &pattern[length..])
-}
-
-/// Whether every hole in it is one of the table's. For the tests of what holds patterns.
-#[cfg(test)]
-pub fn is_well_formed(pattern: &str) -> bool {
-    let holes = ["title>", "lane>", "repository>", "commit>", "name>", "number>", "code>", "time>", "epoch>"];
-    pattern.split('<').skip(1).all(|part| holes.iter().any(|hole| part.starts_with(hole)))
 }
 
 #[cfg(test)]

@@ -187,3 +187,16 @@ fn taskcluster_steps_are_its_sources() {
         ],
     );
 }
+
+#[test]
+fn jenkins_names_a_repository_without_its_ssh_port_and_a_workspace_on_windows() {
+    let found =
+        origin("Started by timer\nRunning on a in C:\\w\\p\nCloning repository ssh://git@forge.test:7999/p/r.git\n");
+    assert_eq!([found.repository, found.checkout].map(Option::unwrap), ["https://forge.test/p/r", "C:\\w\\p"]);
+}
+
+#[test]
+fn a_host_names_what_it_built() {
+    let found = origin("==> Cloning from https://forge.test/a/b\n==> Checking out commit 0123abcd in branch main\n");
+    assert_eq!([found.repository, found.commit].map(Option::unwrap), ["https://forge.test/a/b", "0123abcd"]);
+}

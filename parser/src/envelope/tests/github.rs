@@ -1,5 +1,5 @@
 use super::{ending, origin};
-use crate::outline::tests::{check, github};
+use crate::outline::tests::{check, describe, github};
 
 #[test]
 fn a_step_runs_from_its_script_to_the_next_step() {
@@ -128,4 +128,31 @@ fn azure_marks_both_ends_of_a_step() {
         &github(log),
         &["azure-pipelines failed exited 5s", "1-7 failed 5s: Job", ".2-3 passed 1s: Fetch", ".4-6 failed 3s: Test"],
     );
+}
+
+#[test]
+fn an_enterprise_server_is_named_by_git() {
+    let log = "0 Syncing repository: corp/app\n0 [command]/usr/bin/git remote add origin https://forge.test/corp/app";
+    assert_eq!(origin(&github(log)).repository.unwrap(), "https://forge.test/corp/app");
+}
+
+#[test]
+fn an_unnamed_step_is_titled_by_its_first_real_command() {
+    for (script, title) in [
+        ("set -ex\n# Build it\nexport A=1\nB=$(date +%s)\nmake all \\\n  -j4", "make all"),
+        ("cd web\nif true; then\n  CI=1 npm test\nfi", "CI=1 npm test"),
+        ("cd web && npm ci\nnpm test", "cd web && npm ci"),
+        ("echo a \\\n  b\necho <<END\ntext\nEND", "echo a \\"),
+    ] {
+        let echo: String = script.lines().map(|line| format!("0 \x1b[36;1m{line}\x1b[0m\n")).collect();
+        let log = format!("0 ##[group]Run {}\n{echo}0 shell: sh\n0 ##[endgroup]", script.lines().next().unwrap());
+        assert!(describe(&github(&log)).contains(&format!("s: Run {title}\n")), "{script}");
+    }
+}
+
+#[test]
+fn any_number_of_groups_may_lack_their_ends() {
+    let groups: String = (0..100).map(|second| format!("{second} ##[group]Part\n{second} text\n")).collect();
+    let described = describe(&github(&groups));
+    assert_eq!(described.lines().filter(|line| line.ends_with(" 1s: Part") && !line.starts_with('.')).count(), 99);
 }

@@ -46,8 +46,10 @@ pub fn answer(log: &str) -> String {
 
 #[test]
 fn every_format_has_a_sample_and_every_sample_is_detected() {
+    let docs = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs/formats.md")).unwrap();
     for format in FORMATS {
         assert!(SAMPLES.iter().any(|sample| sample.format == format.name), "add samples/{}.txt", format.name);
+        assert!(docs.contains(&format!("`{}`", format.name)), "add {} to docs/formats.md", format.name);
     }
     for Sample { format, title, log, .. } in &*SAMPLES {
         assert_eq!(first_log(&read(log)).text.format.name, format, "{title}: is the format in FORMATS?");

@@ -1,13 +1,9 @@
 //! What recognisers learn after a section has opened: its status and duration, and how the log ended.
 
-use super::{Builder, TITLE_BYTES, set_title};
-use crate::largest::keep_largest;
-use crate::outline::{Ending, Origin, Outcome, Section, SectionId, SectionKind, Span, TestTime};
+use super::{Builder, set_title};
+use crate::outline::{Ending, Origin, Outcome, Section, SectionId, SectionKind, Span};
 use crate::units::Micros;
 use crate::verdict::Verdict;
-use crate::words::clip;
-
-const MOST_TESTS: usize = 100;
 
 impl Builder {
     pub fn section(&self, id: Option<SectionId>) -> Option<&Section> {
@@ -104,22 +100,6 @@ impl Builder {
 
     pub fn origin_mut(&mut self) -> &mut Origin {
         &mut self.outline.origin
-    }
-
-    /// Records the duration that a test runner printed on this line.
-    pub fn time_test(&mut self, name: &str, duration: Micros) {
-        let tests = &mut self.outline.slowest_tests;
-        if duration <= tests.get(MOST_TESTS - 1).map_or(0, |test| test.duration) {
-            return;
-        }
-        let test = TestTime { name: clip(name.trim(), TITLE_BYTES), line: self.here.line, duration };
-        if let Some(same) = tests.iter().position(|kept| kept.name == test.name) {
-            if tests[same].duration >= duration {
-                return;
-            }
-            tests.remove(same);
-        }
-        keep_largest(tests, MOST_TESTS, test, |test| test.duration);
     }
 
     /// A tool that failed inside something that passed did not break the build.

@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 use super::{assert_sound, github, outline_of};
 use crate::analyze::read_all;
 use crate::envelope::FORMATS;
+use crate::envelope::tests::samples::SAMPLES;
 use crate::log::Options;
 use crate::outline::{Outline, Span};
 use crate::testing::{first_log, read, seeded};
@@ -61,7 +62,14 @@ fn samples_of_the_clock_stay_few_and_keep_both_sides_of_a_silence() {
     assert_eq!((density.iter().map(|slice| slice.lines).sum::<f32>(), density[4].lines), (60_000.0, 0.0));
 }
 
-/// Prefixes and markers of every format and tool, to be mixed at random.
+/// A whole line of some format's sample, or one of [`PIECES`].
+fn piece() -> impl Strategy<Value = String> {
+    let lines: Vec<String> =
+        SAMPLES.iter().flat_map(|sample| sample.log.lines()).map(|line| format!("\n{line}")).collect();
+    prop_oneof![prop::sample::select(lines), prop::sample::select(PIECES).prop_map(String::from)]
+}
+
+/// Parts of lines, extreme values, and what tools print.
 #[rustfmt::skip]
 const PIECES: &[&str] = &[
     "\n", "\n", "\n", "\n", "\n", "\n", "\n", "\n", "\n", "\n", "\n", "\n", "\r", "é", "x", " ", "\t", "\x1b[0K", "\"", "\\",
@@ -84,10 +92,10 @@ const PIECES: &[&str] = &[
 ];
 
 proptest! {
-    #![proptest_config(seeded(150))]
+    #![proptest_config(seeded(100))]
 
     #[test]
-    fn any_mix_of_markers_gives_a_sound_outline_in_every_format(pieces in prop::collection::vec(prop::sample::select(PIECES), 1..300)) {
+    fn any_mix_of_markers_gives_a_sound_outline_in_every_format(pieces in prop::collection::vec(piece(), 1..200)) {
         let input = format!("start{}", pieces.concat());
         for format in FORMATS {
             let entries = read_all("test.log", input.as_bytes(), &Options { format: Some(format), ..Options::default() });

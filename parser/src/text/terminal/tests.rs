@@ -22,6 +22,13 @@ fn check(cases: &[(&str, &str)]) {
 }
 
 #[test]
+fn rarer_sequences_leave_nothing_behind() {
+    check(&[("^kwindow title^\\text", "text"), ("\u{9b}31mred\u{9b}0m", "red")]);
+    assert!(drawn("^[1;21mtwice").runs()[0].style.has(Style::UNDERLINE));
+    assert!(drawn("^[1;21mtwice").runs()[0].style.has(Style::BOLD));
+}
+
+#[test]
 fn moves_and_erasures() {
     check(&[
         ("10%\r100%", "100%"),
