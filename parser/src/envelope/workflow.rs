@@ -2,7 +2,7 @@
 
 use whyred_scan::RUNNER_STAMP_BYTES;
 
-use super::timestamp;
+use super::{scan, timestamp};
 use crate::text::clock::Stamp;
 use crate::text::{Parts, Tag};
 
@@ -34,6 +34,8 @@ pub fn split<'a>(line: &'a [u8], scratch: &'a mut Vec<u8>) -> Parts<'a> {
 
 #[inline(never)]
 fn split_any<'a>(line: &'a [u8], scratch: &'a mut Vec<u8>) -> Parts<'a> {
+    // A highlighter may have coloured the whole line.
+    let line = Some(scan::after_escapes(line)).filter(|rest| whyred_scan::runner_stamp(rest).is_some()).unwrap_or(line);
     let raw = timestamp::iso(line).filter(|&(_, length)| line[length - 1] == b'Z');
     // The second is how the web page shows a time.
     let parts = match raw.or_else(|| timestamp::rfc_2822(line).filter(|&(_, length)| line[length - 1] == b'T')) {

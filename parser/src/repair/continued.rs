@@ -5,7 +5,6 @@ use crate::filter::{Filter, UNIT_BYTES};
 
 /// `2026-03-01T10:00:00.123456Z 01O+`
 const PREFIX_BYTES: usize = 32;
-const WRITE_BYTES: usize = 8 << 10;
 /// Other streams may write this much between two pieces.
 const MOST_LINES_BETWEEN: usize = 32;
 /// Past this, the next piece starts a line again.
@@ -20,6 +19,8 @@ pub struct Pieces {
     /// The text so far of each line that goes on.
     unfinished: Vec<(Stream, Vec<u8>)>,
     is_mid_line: bool,
+    /// Whether a carriage return was added to every line, as Windows does.
+    has_crlf: bool,
 }
 
 /// The line's stream, and whether it carries on that stream's last line.
@@ -45,7 +46,9 @@ fn goes_on(stream: Stream, later: &[u8]) -> bool {
 impl Pieces {
     pub fn detect(head: &[u8]) -> Option<Self> {
         let is_piece = |line: &[u8]| prefix(line).is_some_and(|(_, is_continued)| is_continued);
-        lines(head).any(|line| is_piece(line) && line.len() > PREFIX_BYTES + 1).then(Self::default)
+        let has_crlf = || lines(head).all(|line| line.ends_with(b"\r\n") || !line.ends_with(b"\n"));
+        let is_needed = lines(head).any(|line| is_piece(line) && line.trim_ascii_end().len() > PREFIX_BYTES);
+        is_needed.then(|| Self { has_crlf: has_crlf(), ..Self::default() })
     }
 }
 
@@ -69,8 +72,7 @@ impl Filter for Pieces {
             let has_room = text.len() < LONGEST_LINE && self.unfinished.len() < MOST_STREAMS;
             if has_room && goes_on(stream, &input[end..]) {
                 text.pop();
-                // An editor on Windows adds a carriage return to every line, even inside a word.
-                text.pop_if(|last| *last == b'\r' && line.len() > WRITE_BYTES);
+                text.pop_if(|last| *last == b'\r' && self.has_crlf);
                 self.unfinished.push((stream, text));
                 out.extend_from_slice(b"+\n");
             } else {

@@ -90,7 +90,7 @@ impl Recognizer for Job {
     #[inline]
     fn line(&mut self, line: &Line, outline: &mut Builder) {
         let may_matter = matches!(line.text.as_bytes().first(), Some(b'P' | b'C' | b'S' | b'W' | b's' | b'A' | b'#'));
-        if may_matter || line.tag != Tag::None || self.is_watchful || !self.is_marked {
+        if may_matter || line.tag != Tag::None || line.is_triggered || self.is_watchful || !self.is_marked {
             self.look(line, outline);
         }
     }
@@ -192,6 +192,9 @@ impl Job {
             }
         } else if text == "Post job cleanup." && self.outer.is_empty() {
             self.start_step(here, Opening::headed(SectionKind::Step, "Post job cleanup"), outline);
+        } else if let Some((_, message)) = text.split_once("##[error]") {
+            // The runner takes the tag from anywhere in a line, so something was put in front of it later.
+            self.error(message, outline);
         } else if !self.is_marked && titles::is_bare_heading(text) {
             self.heading = Some((here, text.to_owned()));
         } else if let Some(message) = errors::unmarked(text, self.is_marked) {

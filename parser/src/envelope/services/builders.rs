@@ -155,7 +155,7 @@ pub static ACT: Format = format_of!(
     "act",
     Service {
         prefixes: &["[<lane>] ", "  | "],
-        signs: &["[*] ⭐ Run *", "[*] 🚀  Start image=*", "[*] 🏁  Job *"],
+        signs: &["⭐ Run Set up job", "⭐ Run Main *", "🚀  Start image=*", "🏁  Job *"],
         markers: ACT_MARKERS,
         always_ends: true,
     }

@@ -7,7 +7,7 @@ mod run;
 use memchr::memmem;
 
 use super::template::{self, Holes};
-use super::{records, workflow};
+use super::{records, scan, workflow};
 use crate::outline::Ending;
 use crate::text::terminal::Screen;
 use crate::text::{Parts, Tag, encoding};
@@ -96,7 +96,9 @@ impl Service {
 
     fn unprefixed<'a>(&self, line: &'a [u8]) -> (Holes<'a>, &'a [u8]) {
         let start = (Holes::default(), line);
-        self.prefixes.iter().fold(start, |(holes, rest), it| template::start(it, rest, holes).unwrap_or((holes, rest)))
+        self.prefixes.iter().fold(start, |(holes, rest), it| {
+            template::start(it, scan::after_escapes(rest), holes).unwrap_or((holes, rest))
+        })
     }
 
     fn split<'a>(&self, line: &'a [u8], scratch: &'a mut Vec<u8>) -> Parts<'a> {

@@ -19,15 +19,18 @@ enum Damage {
     Number(&'static str),
     Indent(&'static str),
     SpellEscapes,
+    WindowsLineEnds,
+    Highlight(usize),
 }
 
-const HARMLESS: [Damage; 6] = [
+const HARMLESS: [Damage; 7] = [
     Damage::Number("\t"),
     Damage::Number(":"),
     Damage::Indent("    "),
     Damage::Indent("\t"),
     Damage::Indent("> "),
     Damage::SpellEscapes,
+    Damage::WindowsLineEnds,
 ];
 
 impl Damage {
@@ -50,6 +53,11 @@ impl Damage {
             Self::Number("\t") => lines().zip(1..).map(|(line, number)| format!("{number:6}\t{line}")).collect(),
             Self::Number(after) => lines().zip(1..).map(|(line, number)| format!("{number}{after}{line}")).collect(),
             Self::Indent(indent) => lines().map(|line| format!("{indent}{line}")).collect(),
+            Self::WindowsLineEnds => log.replace('\n', "\r\n"),
+            Self::Highlight(number) => {
+                let colour = |at| if at == number { "\x1b[31m" } else { "" };
+                lines().zip(1..).flat_map(|(line, at)| [colour(at), line]).collect()
+            }
             Self::SpellEscapes => log.replace('\x1b', "^[").replace('\x07', "^G"),
         }
     }
@@ -59,7 +67,8 @@ impl Damage {
         let mut secrets: Vec<char> = log.chars().filter(char::is_ascii_graphic).collect();
         secrets.sort_unstable();
         secrets.dedup();
-        let cuts = (1..log.lines().count()).flat_map(|count| [Self::KeepStart(count), Self::KeepEnd(count)]);
+        let cuts = (1..log.lines().count())
+            .flat_map(|count| [Self::KeepStart(count), Self::KeepEnd(count), Self::Highlight(count)]);
         let strips = [Self::StripStamps, Self::StripMarkers, Self::StripEscapes];
         cuts.chain(strips).chain(HARMLESS).chain(secrets.into_iter().map(Self::Mask)).collect()
     }
@@ -107,7 +116,7 @@ proptest! {
             // The kinds that there are few of would seldom come up.
             let all = Damage::all(&log);
             let few: Vec<Damage> =
-                all.iter().copied().filter(|it| !matches!(it, Damage::Mask(_) | Damage::KeepStart(_) | Damage::KeepEnd(_))).collect();
+                all.iter().copied().filter(|it| !matches!(it, Damage::Mask(_) | Damage::KeepStart(_) | Damage::KeepEnd(_) | Damage::Highlight(_))).collect();
             log = damage.get(if damage.index(1000) % 2 == 0 { &all } else { &few }).to(&log);
         }
         prop_assert!(!has_passed(&log), "{log}");
@@ -115,7 +124,7 @@ proptest! {
 }
 
 #[test]
-fn numbers_indents_and_spelled_escapes_change_no_answer() {
+fn harmless_damage_changes_no_answer() {
     let is_long_enough = |sample: &&Sample| {
         sample.log.lines().filter(|line| !line.is_empty()).count() >= 3 && !sample.title.contains("from the page")
     };
