@@ -17,6 +17,8 @@
 mod analyze;
 mod unpack;
 
+#[doc(hidden)]
+pub use analyze::read_all;
 pub use analyze::{Error, analyze};
 pub use compare::schema::*;
 pub use report::schema::*;

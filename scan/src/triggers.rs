@@ -4,8 +4,16 @@
 ///
 /// Words in one bucket share table bits, so every added word lets more innocent text through. Choose the
 /// part of a word whose first letters are rare.
-pub const TRIGGERS: [&[&str]; 8] =
-    [&["error", "err!"], &["fail"], &["warn"], &["fatal"], &["xception"], &["panic"], &["aceback"], &["passed"]];
+pub const TRIGGERS: [&[&str]; 8] = [
+    &["error", "err!"],
+    &["fail", "f memory"],
+    &["warn", "efined "],
+    &["fatal", "gmentation fault"],
+    &["xception", "killed"],
+    &["panic"],
+    &["aceback"],
+    &["passed", " left on"],
+];
 
 /// A word's fingerprint is the low nibbles of this many bytes, which are the same in either case.
 pub const PRINT_BYTES: usize = 4;

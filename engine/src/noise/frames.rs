@@ -7,26 +7,7 @@ use foldhash::fast::FixedState;
 use super::facts::Facts;
 use super::{NoiseKind, hide};
 use whyred_parser::shape::Hash;
-
-#[rustfmt::skip]
-const LIBRARY_PATHS: &[&str] = &[
-    "site-packages", "dist-packages", "/lib/python", "/lib64/python", "\\Lib\\", "<frozen ",
-    "node_modules", "node:", "(internal/", "(<anonymous>)",
-    "/rustc/", "/.cargo/", "/.rustup/",
-    "/pkg/mod/", "/src/runtime/", "/src/testing/", "/src/reflect/", "/go/src/net/",
-    "/gems/", "/lib/ruby/", "<internal:",
-    "/vendor/", "/usr/lib/", "/usr/lib64/", "/usr/include/", "libc.so",
-];
-
-#[rustfmt::skip]
-const LIBRARY_NAMES: &[&str] = &[
-    "java.", "javax.", "jakarta.", "jdk.", "sun.", "com.sun.", "kotlin.", "kotlinx.", "scala.", "groovy.", "android.",
-    "junit.", "org.junit.", "org.testng.", "org.mockito.", "org.scalatest.", "org.gradle.", "worker.org.gradle.",
-    "org.apache.maven.", "org.apache.tools.", "org.apache.catalina.", "org.codehaus.", "org.eclipse.jetty.",
-    "org.springframework.", "org.hibernate.", "io.netty.", "reactor.", "hudson.", "jenkins.", "org.jenkinsci.",
-    "System.", "Microsoft.", "Xunit.", "NUnit.",
-    "std::", "core::", "alloc::", "test::", "tokio::", "rust_begin_unwind", "__rust", "__libc", "_start",
-];
+use whyred_parser::shape::paths::{has_library_name, is_library};
 
 /// A line of a stack trace.
 #[derive(Clone, Copy)]
@@ -88,17 +69,6 @@ fn is_frame(content: &str) -> bool {
         || first.strip_suffix(':').is_some_and(is_number) && (rest.contains("::") || has_library_name(rest))
         || first.strip_prefix('#').is_some_and(is_number)
             && (rest.trim_start().starts_with("0x") || rest.contains(".php("))
-}
-
-fn is_library(content: &str) -> bool {
-    LIBRARY_PATHS.iter().any(|path| content.contains(path))
-        || content.split_once(' ').is_some_and(|(_, name)| has_library_name(name))
-}
-
-fn has_library_name(name: &str) -> bool {
-    // Rust may give an address first, and the JVM a class loader.
-    let name = name.split_once(" - ").or(name.split_once("//")).map_or(name, |(_, name)| name).trim_start_matches('<');
-    LIBRARY_NAMES.iter().any(|library| name.starts_with(library))
 }
 
 pub fn mark(facts: &mut [Facts]) {

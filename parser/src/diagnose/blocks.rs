@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::excerpt::Excerpt;
 use crate::evidence::rules::{Block, Hit, Role, Rule};
+use crate::units::LineRange;
 
 /// No block is longer, so finding one is bounded work.
 const LONGEST: usize = 400;
@@ -18,6 +19,13 @@ pub struct Blocks<'a> {
 }
 
 impl Blocks<'_> {
+    /// The rows that hold these lines.
+    pub fn rows_of(&self, lines: LineRange) -> RangeInclusive<usize> {
+        let rows = &self.excerpt.rows;
+        rows.partition_point(|row| row.line < lines.first)
+            ..=rows.partition_point(|row| row.line <= lines.last).saturating_sub(1)
+    }
+
     /// The last row of the block that starts at `first`.
     pub fn end(&self, first: usize, rule: &Rule) -> usize {
         let last = self.extent(first, rule);
@@ -62,11 +70,11 @@ impl Blocks<'_> {
         match rule.block {
             Block::Line if rule.is_guess && bare(first).ends_with(':') => self.loose_end(first),
             Block::Line => first,
-            Block::Paragraph => run(&|row| !bare(row).is_empty() && !self.is_margin(row, "wrapper/target")),
+            Block::Paragraph => run(&|row| !bare(row).is_empty() && !self.is_failed_target(row)),
             // Go names the test, and then lets its panic through.
             Block::Indented if let Some(panic) = self.panic_after(first, rule) => self.extent(first + 1, panic),
             Block::Indented if rule.since.is_some() => {
-                run(&|row| self.carries_on(first, row) && !self.fits(row, "noise/passing-test"))
+                run(&|row| self.carries_on(first, row) && !self.fits(row, Role::Passed))
             }
             Block::Indented => match run(&|row| self.carries_on(first, row)) {
                 last if last == first && rule.role == Role::Cause => self.message_end(first, limit),
@@ -88,11 +96,11 @@ impl Blocks<'_> {
 
     fn panic_after(&self, row: usize, rule: &Rule) -> Option<&Rule> {
         let next = self.hits.get(row + 1)?.as_ref()?.rule;
-        (rule.role == Role::Test && next.name == "go/panic").then_some(next)
+        (rule.role == Role::Test && rule.since.is_some() && next.kind == "crash").then_some(next)
     }
 
-    pub fn fits(&self, row: usize, rule: &str) -> bool {
-        self.hits[row].is_some_and(|hit| hit.rule.name == rule)
+    pub fn fits(&self, row: usize, role: Role) -> bool {
+        self.hits[row].is_some_and(|hit| hit.rule.role == role)
     }
 
     /// The rows of a test's output, for runners that name a failure after it.
@@ -104,9 +112,7 @@ impl Blocks<'_> {
         let is_own = |&row: &usize| bare(row).strip_suffix(name).is_some_and(|start| start.ends_with(' '));
         let end = |start: usize| {
             let is_next = |&row: &usize| {
-                since.is_match(bare(row))
-                    || self.is_boundary(row, hit.rule)
-                    || self.is_margin(row, "noise/passing-test")
+                since.is_match(bare(row)) || self.is_boundary(row, hit.rule) || self.is_margin(row, Role::Passed)
             };
             (start + 1..heading).find(is_next).map_or(heading, |next| next - 1)
         };
@@ -137,13 +143,17 @@ impl Blocks<'_> {
     pub fn closes_failed_subtests(&self, row: usize, hit: Hit) -> bool {
         let rows = &self.excerpt.rows;
         let is_inside = |&above: &usize| rows[above].indent > rows[row].indent || self.excerpt.bare(above).is_empty();
-        hit.rule.name == "tap/failure"
-            && (0..row).rev().take_while(is_inside).any(|above| self.fits(above, "tap/failure"))
+        let is_kin = |above: usize| self.hits[above].is_some_and(|other| std::ptr::eq(other.rule, hit.rule));
+        hit.rule.follows_subtests && (0..row).rev().take_while(is_inside).any(is_kin)
     }
 
-    /// Whether the rule of this name has the row, and nothing else quotes it.
-    fn is_margin(&self, row: usize, rule: &str) -> bool {
-        self.excerpt.rows[row].indent == 0 && self.fits(row, rule)
+    /// Whether a rule of this role has the row, and nothing else quotes it.
+    fn is_margin(&self, row: usize, role: Role) -> bool {
+        self.excerpt.rows[row].indent == 0 && self.fits(row, role)
+    }
+
+    fn is_failed_target(&self, row: usize) -> bool {
+        self.is_margin(row, Role::Wrapper) && self.hits[row].is_some_and(|hit| hit.rule.kind == "build")
     }
 
     /// The next of its kind, or a runner's totals, end any block.

@@ -6,6 +6,8 @@ use crate::evidence::rules::{Role, Rule};
 use crate::shape::Shape;
 use crate::units::{LineNo, LineRange};
 
+/// A wrapper that weighs more names what failed.
+pub const NAMELESS_WEIGHT: u8 = 10;
 const FIRM_WEIGHT: u8 = 55;
 const FATAL_WEIGHT: u8 = 74;
 
@@ -41,17 +43,19 @@ pub struct Finding<'a> {
     /// Whether more than the test's name is known.
     pub is_detailed: bool,
     pub reproduce: Option<String>,
-    /// Whether it is red, or labelled as an error by its tool or the CI system.
-    pub is_stressed: bool,
+    /// Words from elsewhere that say why it failed the run.
+    pub context: Option<String>,
+    /// Whether it starts in the middle of another program's line.
+    pub is_relayed: bool,
     /// How many lines of ordinary output its step printed before it.
     pub position: u64,
     /// Whether it only passes on a wrapper, as an exception about an exit status does.
-    pub is_hollow: bool,
+    pub is_wrapper: bool,
     pub is_retried: bool,
     /// The runner that gives a fuller account of the same failed test.
     pub restates: Option<&'a str>,
     /// Whether a tool reported success after it.
-    pub is_outlived: bool,
+    pub precedes_success: bool,
 }
 
 /// What a finding rests on.
@@ -67,6 +71,8 @@ pub enum Basis<'a> {
     Label,
     Red,
     LastWords,
+    /// A shell traced it, and then stopped.
+    LastCommand,
 }
 
 impl<'a> Finding<'a> {
@@ -81,16 +87,17 @@ impl<'a> Finding<'a> {
             basis,
             weight,
             kind: "error",
-            location: super::location::of(text),
+            location: super::location::own(text),
             test: None,
             is_detailed: false,
             reproduce: None,
-            is_stressed: false,
+            context: None,
+            is_relayed: false,
             position: 0,
-            is_hollow: false,
+            is_wrapper: false,
             is_retried: false,
             restates: None,
-            is_outlived: false,
+            precedes_success: false,
         }
     }
 
@@ -102,16 +109,21 @@ impl<'a> Finding<'a> {
     pub fn role(&self) -> Role {
         match self.rule().map_or(Role::Cause, |rule| rule.role) {
             Role::Totals => Role::Wrapper,
-            _ if self.is_hollow => Role::Wrapper,
+            _ if self.is_wrapper => Role::Wrapper,
             role => role,
         }
     }
 
+    /// Whether it says only that something failed, or how many things did.
+    pub fn names_nothing(&self) -> bool {
+        self.role() == Role::Wrapper && self.weight <= NAMELESS_WEIGHT
+    }
+
     pub fn is_guess(&self) -> bool {
         match self.basis {
-            Basis::Rule(rule) => rule.is_guess,
+            Basis::Rule(rule) => rule.is_guess || self.is_relayed && self.weight < FATAL_WEIGHT,
             Basis::Ending | Basis::Annotation | Basis::FatalWarning => false,
-            Basis::Label | Basis::Red | Basis::LastWords => true,
+            Basis::Label | Basis::Red | Basis::LastWords | Basis::LastCommand => true,
         }
     }
 
@@ -122,7 +134,7 @@ impl<'a> Finding<'a> {
 
     /// Whether a run that prints it is bound to fail: a failed test, or a compiler's error.
     pub fn is_fatal(&self) -> bool {
-        self.is_firm() && self.weight >= FATAL_WEIGHT && !self.is_outlived
+        self.is_firm() && self.weight >= FATAL_WEIGHT && !self.precedes_success
     }
 
     /// Rules named `runner/…` describe one test runner.
@@ -140,6 +152,7 @@ impl<'a> Finding<'a> {
             Basis::Label => "label",
             Basis::Red => "red",
             Basis::LastWords => "last words",
+            Basis::LastCommand => "last command",
         }
     }
 }

@@ -3,28 +3,11 @@
 use std::ops::RangeInclusive;
 
 use super::excerpt::Excerpt;
+use crate::shape::paths;
 
 const MOST_ROWS_UNDER_A_PATH: usize = 200;
-/// Frames in these belong to a library or a runtime, not to the project.
-const FOREIGN: [&str; 17] = [
-    "/usr/lib/",
-    "site-packages",
-    "dist-packages",
-    "/lib/python",
-    "/lib64/python",
-    "node_modules",
-    "node:",
-    "/gems/",
-    "/rustc/",
-    ".cargo/registry",
-    "at java.",
-    "at jdk.",
-    "at sun.",
-    "junit.",
-    "at org.assertj",
-    "(internal/",
-    "/vendor/",
-];
+/// How far above a block its place is looked for.
+const MOST_ROWS_ABOVE: usize = 4;
 
 /// The place that the headline at `row` is about.
 pub fn in_block(excerpt: &Excerpt, row: usize, block: RangeInclusive<usize>) -> Option<String> {
@@ -34,24 +17,36 @@ pub fn in_block(excerpt: &Excerpt, row: usize, block: RangeInclusive<usize>) -> 
     if above.clone().any(|line| line.starts_with("File \"")) {
         return best(above);
     }
-    under_a_path(excerpt, row).or_else(|| best(below.chain(above)))
+    // Some tools give the place first, on a line of its own. So does a template's last use.
+    let is_place = |line: &&str| !line.contains(' ') || line.ends_with("required from here");
+    let before = (0..*block.start()).rev().take(MOST_ROWS_ABOVE).map(bare).filter(is_place);
+    under_a_path(excerpt, row).or_else(|| best(below.chain(above).chain(before)))
 }
 
 /// Linters print a path, and then `line:column` for each problem under it.
 fn under_a_path(excerpt: &Excerpt, row: usize) -> Option<String> {
     let line = |row| {
-        let (line, column) = excerpt.bare(row).split_once(' ')?.0.split_once(':')?;
+        let (line, column) =
+            excerpt.bare(row).trim_start_matches("Line ").split_once(' ')?.0.trim_end_matches(':').split_once(':')?;
         column.parse::<u32>().ok().and(line.parse::<u32>().ok())
     };
     let number = line(row)?;
     let path = excerpt.bare((0..row).rev().take(MOST_ROWS_UNDER_A_PATH).find(|&row| line(row).is_none())?);
-    (path.contains('.') && !path.contains(' ')).then(|| format!("{path}:{number}"))
+    (path.contains('.') && !path.contains(' ')).then(|| format!("{}:{number}", paths::without_workspace(path)))
 }
 
-/// The first place in the project's own code, or else the first of any.
-fn best<'a>(lines: impl Iterator<Item = &'a str> + Clone) -> Option<String> {
-    let mut own = lines.clone().filter(|line| !FOREIGN.iter().any(|foreign| line.contains(foreign)));
-    own.find_map(of).or_else(|| lines.clone().find_map(of))
+/// The first place in the project's own code.
+fn best<'a>(mut lines: impl Iterator<Item = &'a str>) -> Option<String> {
+    lines.find_map(own)
+}
+
+/// As [`of`], unless the place is in a library or the toolchain.
+pub fn own(text: &str) -> Option<String> {
+    let is_library_frame =
+        |place: &str| text.starts_with("at ") && !place.contains(['/', '\\']) && paths::is_library(text);
+    // Neither a space nor a colon is read as part of a path.
+    let is_installed = text.contains("node:") || text.contains("\\Program Files");
+    of(text).filter(|place| !paths::is_library(place) && !is_library_frame(place) && !is_installed)
 }
 
 /// Reads `a.c:3`, `a.cs(3,1)`, `A.java:[3,1]`, `File "a.py", line 3` and `at a.pl line 3`.
@@ -77,7 +72,8 @@ pub fn of(text: &str) -> Option<String> {
         let is_call =
             after.starts_with('(') && !number[digits..].starts_with(',') && !number[digits..].starts_with("):");
         if (1..8).contains(&digits) && !is_call {
-            return Some(format!("{}:{}", path.strip_prefix("//").unwrap_or(path), &number[..digits]));
+            let path = path.strip_prefix("//").unwrap_or(path);
+            return Some(format!("{}:{}", paths::without_workspace(path), &number[..digits]));
         }
     }
     None

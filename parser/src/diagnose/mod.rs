@@ -12,7 +12,7 @@ mod headline;
 pub(crate) mod job_table;
 mod location;
 mod problems;
-mod rank;
+pub mod rank;
 pub(crate) mod reason;
 mod restated;
 mod result;
@@ -28,6 +28,7 @@ use std::io;
 
 use excerpt::Reader;
 use extract::Reading;
+use rank::order::Candidate;
 pub use result::*;
 pub use silent::fail_dead_action;
 
@@ -48,24 +49,18 @@ pub fn diagnose(
     evidence: &Evidence,
     baseline: Option<Baseline>,
 ) -> io::Result<Diagnosis> {
-    let mut reader = Reader { text, outline, evidence, trusts_passes: true };
-    let verdict = verdict::of(&reader)?;
-    reader.trusts_passes = !verdict::is_unstated_failure(&reader, verdict);
-    let is_worth_reading = verdict == Verdict::Failed || verdict == Verdict::Unknown && !evidence.leads.is_empty();
-    let steps = if is_worth_reading { read_what_failed(&reader)? } else { Vec::new() };
-    let mut ranked = rank::rank(&steps, baseline);
-    // With no verdict, only what would surely fail a run is offered.
-    ranked.retain(|ranked| verdict == Verdict::Failed || ranked.finding.is_fatal());
+    let (reader, verdict, steps) = read(text, outline, evidence)?;
+    let ranked = rank::rank(&steps, verdict, baseline);
     let is_implicated = |line| verdict != Verdict::Passed && !reader.is_cleared(line);
     let listing = problems::list(evidence, &steps, &ranked, &is_implicated, baseline);
     let causes = ranked.iter().zip(listing.of_causes).enumerate().map(|(place, (ranked, problem))| Cause {
         line: ranked.finding.at.line,
         block: ranked.finding.block,
-        text: ranked.finding.text.clone(),
+        text: headline::compose(ranked),
         count: listing.problems.get(problem as usize).map_or(ranked.count, |problem| problem.count),
         kind: ranked.finding.kind.into(),
         why: reason::of(ranked, place == 0),
-        is_guess: ranked.finding.is_guess(),
+        is_guess: ranked.is_guess,
         location: ranked.finding.location.clone(),
         problem,
         is_wrapper: ranked.finding.role() == Role::Wrapper,
@@ -83,9 +78,32 @@ pub fn diagnose(
     })
 }
 
+/// Every candidate for a cause, with its headline and location: what the weights are fitted on.
+pub fn candidates(text: &Text, outline: &Outline, evidence: &Evidence) -> io::Result<Vec<(Candidate, String)>> {
+    let (_, verdict, steps) = read(text, outline, evidence)?;
+    let described = rank::candidates::of(&steps, verdict, None).into_iter().map(|ranked| {
+        let said = format!("{} {}", headline::compose(&ranked), ranked.finding.location.as_deref().unwrap_or_default());
+        (ranked.candidate, said)
+    });
+    Ok(described.collect())
+}
+
+fn read<'a>(
+    text: &'a Text,
+    outline: &'a Outline,
+    evidence: &'a Evidence,
+) -> io::Result<(Reader<'a>, Verdict, Vec<Reading<'a>>)> {
+    let mut reader = Reader { text, outline, evidence, trusts_passes: true };
+    let verdict = verdict::of(&reader)?;
+    reader.trusts_passes = !verdict::is_unstated_failure(&reader, verdict);
+    let is_worth_reading = verdict == Verdict::Failed || verdict == Verdict::Unknown && !evidence.leads.is_empty();
+    let steps = if is_worth_reading { read_what_failed(&reader)? } else { Vec::new() };
+    Ok((reader, verdict, steps))
+}
+
 fn read_what_failed<'a>(reader: &Reader<'a>) -> io::Result<Vec<Reading<'a>>> {
     let read = |ranges: &[LineRange]| -> io::Result<Vec<Reading<'a>>> {
-        let read = |&lines| Ok(extract::read(&reader.excerpts(lines, ranges.len())?, &reader.evidence.rules));
+        let read = |&lines| Ok(extract::read(reader.excerpts(lines, ranges.len())?, &reader.evidence.rules));
         ranges.iter().map(read).collect()
     };
     let mut steps = read(&scope::failed_steps(reader.outline))?;

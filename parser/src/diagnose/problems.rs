@@ -54,7 +54,7 @@ pub fn list(
     }
     let cause_shapes: HashSet<Shape> = causes.iter().map(|cause| cause.finding.shape).collect();
     let is_listed = |finding: &&Finding| {
-        let is_firm = !finding.is_guess() && finding.weight > 10 || finding.at.counted.is_some();
+        let is_firm = !finding.is_guess() && !finding.names_nothing() || finding.at.counted.is_some();
         is_firm && !matches!(finding.basis, Basis::LastWords) || cause_shapes.contains(&finding.shape)
     };
     for step in steps {

@@ -32,9 +32,9 @@ pub fn fail_dead_action(text: &Text, outline: &mut Outline, evidence: &Evidence)
         return Ok(());
     }
     let reader = Reader { text, outline, evidence, trusts_passes: false };
-    let reading = extract::read(&reader.excerpts(end, 1)?, &evidence.rules);
+    let reading = extract::read(reader.excerpts(end, 1)?, &evidence.rules);
     let mut last_words = reading.findings.iter().filter(|finding| finding.position == reading.ordinary_lines);
-    if let Some(error) = last_words.find(|finding| finding.is_firm() && !finding.is_outlived) {
+    if let Some(error) = last_words.find(|finding| finding.is_firm() && !finding.precedes_success) {
         outline.outcome = Some(Outcome::failure(Ending::Exited, error.at.line));
         outline.sections[place].status = Verdict::Failed;
     }

@@ -1,6 +1,6 @@
 //! Knows a wrapper that no rule lists, by its having no words of its own: `Task failed, see above for details`.
 
-use super::finding::Finding;
+use super::finding::{Finding, NAMELESS_WEIGHT};
 
 const FAILURE_WORDS: &str = "fail fails failed failing failure failures error errors errored fatal aborted aborting";
 const STOCK_WORDS: &str = "a above all an and are at been build builds check checks command compilation compile \
@@ -8,39 +8,41 @@ const STOCK_WORDS: &str = "a above all an and are at been build builds check che
     have in info information is issues job log logs more ms not occurred of one or output please previous process \
     result results run running script see some status step stopped subcommand subprocess suite summary target task \
     tasks test testing tests the there this to was were while with";
-/// Below a command's last words, which are likelier to say why.
-const NAMELESS_WEIGHT: u8 = 20;
-/// Below any line that speaks of trouble at more length.
-const TERSE_WEIGHT: u8 = 30;
+const TROUBLE_WORDS: &str = "want wanted got expected unexpected actual mismatch not no cannot can't couldn't unable \
+    invalid missing denied refused crashed timeout timed wrong";
 
-/// Lowers general evidence that says nothing but that something failed, or only what did.
-pub fn discounted(finding: Finding<'_>) -> Finding<'_> {
-    if !finding.is_guess() && finding.family() != "general/error" || finding.kind == "compile" || finding.is_hollow {
-        return finding;
-    }
+/// Makes a wrapper of general evidence that says nothing but that something failed.
+pub fn marked(finding: Finding<'_>) -> Finding<'_> {
+    let is_general = finding.is_guess() || finding.kind == "error" && finding.rule().is_some();
+    let is_own = finding.rule().is_some_and(|rule| rule.is_own);
     match own_words(&finding.text) {
-        Some(0) => Finding { weight: NAMELESS_WEIGHT, is_hollow: true, is_stressed: false, ..finding },
-        Some(1) if finding.is_guess() => {
-            Finding { weight: finding.weight.min(TERSE_WEIGHT), is_stressed: false, ..finding }
-        }
+        Some(0) if is_general && !is_own => Finding { weight: NAMELESS_WEIGHT, is_wrapper: true, ..finding },
         _ => finding,
     }
 }
 
+pub fn speaks_of_trouble(text: &str) -> bool {
+    let mut words = text.split_whitespace().map(|word| word.trim_matches(|letter: char| !letter.is_alphanumeric()));
+    words.any(|word| is_in(TROUBLE_WORDS, word) || is_in(FAILURE_WORDS, word))
+}
+
+fn is_in(list: &str, word: &str) -> bool {
+    list.as_bytes().split(|&byte| byte == b' ').any(|known| known.eq_ignore_ascii_case(word.as_bytes()))
+}
+
 /// How many words of a line that speaks of failure are not stock ones. A path or a test's name counts for two, and
 /// a status code for one. A tally of 0 is no failure.
-fn own_words(text: &str) -> Option<usize> {
+pub fn own_words(text: &str) -> Option<usize> {
     let (mut own, mut speaks_of_failure) = (0, false);
     for word in text.split_whitespace() {
         let word = word.trim_matches(|letter: char| !letter.is_alphanumeric());
-        let is_in = |list: &str| list.split(' ').any(|stock| stock.eq_ignore_ascii_case(word));
-        if is_in(FAILURE_WORDS) {
+        if is_in(FAILURE_WORDS, word) {
             speaks_of_failure = true;
         } else if word == "0" {
             return None;
         } else if word.len() == "404".len() && word.parse::<u16>().is_ok() {
             own += 1;
-        } else if word.starts_with(char::is_alphabetic) && !is_in(STOCK_WORDS) {
+        } else if word.starts_with(char::is_alphabetic) && !is_in(STOCK_WORDS, word) {
             own += if word.bytes().all(|byte| byte.is_ascii_alphabetic()) { 1 } else { 2 };
         }
     }

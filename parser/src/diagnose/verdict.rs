@@ -23,13 +23,13 @@ pub fn of(reader: &Reader) -> io::Result<Verdict> {
         return Ok(outcome.verdict);
     }
     let last = reader.text.lines().last;
-    let end = extract::read(&reader.excerpts(LineRange::new(last - LAST_LINES, last), 1)?, &reader.evidence.rules);
+    let end = extract::read(reader.excerpts(LineRange::new(last - LAST_LINES, last), 1)?, &reader.evidence.rules);
     let is_silent_on_failure = is_silent_on_failure(reader);
     let is_final = |finding: &Finding| {
         let after = end.ordinary_lines - finding.position;
         let is_firm = finding.is_firm() || finding.role() == Role::Wrapper && !finding.is_retried;
         let is_sign = is_firm || !matches!(finding.basis, Basis::LastWords) && after <= PARTING_LINES;
-        !finding.is_outlived && if is_silent_on_failure { is_sign } else { is_firm && after <= PARTING_LINES }
+        !finding.precedes_success && if is_silent_on_failure { is_sign } else { is_firm && after <= PARTING_LINES }
     };
     Ok(if end.findings.iter().any(is_final) { Verdict::Failed } else { Verdict::Unknown })
 }
@@ -52,7 +52,7 @@ pub fn add_ending(reader: &Reader, steps: &mut [Reading]) -> io::Result<()> {
     reader.text.read(LineRange::single(outcome.line), |line| {
         let shown = seen(line.text);
         let is_runners =
-            || reader.evidence.rules.find(shown, shown).is_some_and(|hit| hit.rule.name == "system/runner");
+            || reader.evidence.rules.find(shown, shown).is_some_and(|hit| hit.rule.kind == "infrastructure");
         let kind = match outcome.ending {
             Ending::TimedOut => "time-out",
             Ending::Cancelled => "cancelled",
@@ -78,9 +78,5 @@ pub fn ending(reader: &Reader, verdict: Verdict, causes: &[Ranked]) -> Option<En
     if verdict != Verdict::Failed || stated.is_some_and(|ending| ending != Ending::Exited) {
         return stated;
     }
-    match causes.first().map(|cause| cause.finding.family()) {
-        Some("system/killed" | "system/exit-killed") => Some(Ending::Killed),
-        Some("system/time-limit" | "system/exit-timeout") => Some(Ending::TimedOut),
-        _ => stated,
-    }
+    causes.first().and_then(|cause| cause.finding.rule()?.ending).or(stated)
 }

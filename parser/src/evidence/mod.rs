@@ -5,6 +5,7 @@
 
 pub mod counts;
 mod groups;
+mod leads;
 mod mark;
 pub mod prefix;
 pub mod rules;
@@ -18,8 +19,7 @@ pub use mark::{Mark, Severity};
 use rules::{Role, Rules};
 use severity::Label;
 
-use crate::outline::{Builder, SectionId, SectionKind};
-use crate::shape::Shape;
+use crate::outline::{Builder, SectionKind};
 use crate::text::Line;
 use crate::text::Tag;
 use crate::units::LineNo;
@@ -27,7 +27,6 @@ use crate::units::LineNo;
 /// Rules and groups see this much of a line.
 pub const SEEN_BYTES: usize = 1000;
 pub const MOST_MARKS: usize = 500_000;
-const LEADS_PER_STEP: usize = 48;
 /// Past this many leads in all, a step keeps only its first.
 const MANY_LEADS: usize = 100_000;
 const MOST_TALLIES: usize = 2000;
@@ -44,8 +43,7 @@ pub struct Evidence {
     pub leads: Vec<LineNo>,
     /// The latest lines that may be a test runner's totals.
     pub tallies: VecDeque<String>,
-    step: Option<SectionId>,
-    step_shapes: Vec<Shape>,
+    picker: leads::Picker,
 }
 
 impl Evidence {
@@ -57,8 +55,7 @@ impl Evidence {
             unmarked: 0,
             leads: Vec::new(),
             tallies: VecDeque::new(),
-            step: None,
-            step_shapes: Vec::new(),
+            picker: leads::Picker::default(),
         }
     }
 
@@ -98,8 +95,9 @@ impl Evidence {
                 self.unmarked += 1;
             }
         }
-        if label.severity == Severity::Error {
-            self.lead(line.number, shape, outline.innermost(SectionKind::Step));
+        let (step, is_scarce) = (outline.innermost(SectionKind::Step), self.leads.len() >= MANY_LEADS);
+        if label.severity == Severity::Error && self.picker.picks(text, shape, step, is_scarce) {
+            self.leads.push(line.number);
         }
     }
 
@@ -119,17 +117,6 @@ impl Evidence {
             }
             (None, Tag::Warning) => whole(Severity::Warning),
             (None, _) => severity::of(text),
-        }
-    }
-
-    fn lead(&mut self, line: LineNo, shape: Shape, step: Option<SectionId>) {
-        if std::mem::replace(&mut self.step, step) != step {
-            self.step_shapes.clear();
-        }
-        let room = if self.leads.len() < MANY_LEADS { LEADS_PER_STEP } else { 1 };
-        if self.step_shapes.len() < room && !self.step_shapes.contains(&shape) {
-            self.step_shapes.push(shape);
-            self.leads.push(line);
         }
     }
 }

@@ -21,12 +21,14 @@ pub struct Split<'a> {
 }
 
 const MOST_PREFIXES: usize = 4;
+const MOST_LOGGER_FIELDS: usize = 6;
 
 pub fn split(text: &str) -> Split<'_> {
     let (mut rest, mut level) = (text, Level::None);
     for _ in 0..MOST_PREFIXES {
         let trimmed = rest.trim_start();
-        let Some((after, said)) = bracketed(trimmed).or_else(|| Some((unbracketed(trimmed)?, Level::None))) else {
+        let found = logged(trimmed).or_else(|| bracketed(trimmed));
+        let Some((after, said)) = found.or_else(|| Some((unbracketed(trimmed)?, Level::None))) else {
             break;
         };
         rest = after.strip_prefix(' ').unwrap_or(after);
@@ -35,6 +37,33 @@ pub fn split(text: &str) -> Split<'_> {
     let bare = rest.trim_start();
     let indent = rest[..rest.len() - bare.len()].chars().map(|space| if space == '\t' { 4 } else { 1 }).sum();
     Split { bare: bare.trim_end(), start: text.len() - bare.len(), indent, level }
+}
+
+/// A logger's time, then its own fields up to its level: `09:15:00.702 api.py DEBUG` or `… - app - INFO -`.
+fn logged(text: &str) -> Option<(&str, Level)> {
+    if !text.trim_start_matches('[').starts_with(|first: char| first.is_ascii_digit()) {
+        return None;
+    }
+    let mut rest = text;
+    let mut fields_after_time = None;
+    for _ in 0..MOST_LOGGER_FIELDS {
+        let (word, after) = rest.trim_start().split_once(' ')?;
+        rest = after;
+        let word = word.trim_matches(['[', ']']);
+        let level = match word {
+            "DEBUG" | "INFO" | "TRACE" => Level::Info,
+            "WARN" | "WARNING" => Level::Warning,
+            // Straight after a CI system's time, it is a tool's own first word, which rules know.
+            "ERROR" | "CRITICAL" | "FATAL" if fields_after_time > Some(0) => Level::Error,
+            _ => {
+                fields_after_time = fields_after_time.map(|fields| fields + 1).or(is_time(word).then_some(0));
+                continue;
+            }
+        };
+        let message = rest.strip_prefix(['-', '|']).filter(|it| it.starts_with(' ')).unwrap_or(rest);
+        return (fields_after_time.is_some() && message.contains(char::is_alphabetic)).then_some((message, level));
+    }
+    None
 }
 
 /// Maven's and sbt's levels, Ant's tasks, times, and the ranks of a parallel job.
@@ -77,7 +106,13 @@ fn unbracketed(text: &str) -> Option<&str> {
         b"DEBUG" => second().filter(|(place, _)| place.starts_with("util.py:")).map(|(_, rest)| rest),
         // Terraform's frame.
         [0xe2, 0x94, 0x82] => Some(rest),
+        // Netlify: `6:14:03 PM: output`
+        [b'0'..=b'9', ..] if word.contains(':') && (rest.starts_with(" PM:") || rest.starts_with(" AM:")) => {
+            Some(&rest[4..])
+        }
         [b'0'..=b'9', ..] if is_time(word) => Some(rest),
+        // Amplify's names for standard output and standard error.
+        b"[INFO]:" | b"[WARNING]:" => Some(rest),
         // Turborepo and pnpm: `web:build: output`
         [.., b':'] => {
             [":build:", ":test:", ":lint:", ":typecheck:"].iter().any(|it| word.ends_with(it)).then_some(rest)
@@ -110,6 +145,9 @@ mod tests {
             ("DEBUG util.py:12:  No match", "No match", 1, Level::None),
             ("# | a.c:1: error: no", "a.c:1: error: no", 0, Level::None),
             ("[0]     at f", "at f", 4, Level::None),
+            ("09:15:00.702 api.py   DEBUG  error: Bad file", "error: Bad file", 0, Level::Info),
+            ("2026-01-01 10:00:00,123 - app - ERROR - no rate", "no rate", 0, Level::Error),
+            ("10:00:00 ERROR in ./a.js", "ERROR in ./a.js", 0, Level::None),
             ("[404] a.md", "[404] a.md", 0, Level::None),
             ("  12 | let x;", "12 | let x;", 2, Level::None),
             ("[  FAILED  ] A.b", "[  FAILED  ] A.b", 0, Level::None),

@@ -10,6 +10,15 @@ use crate::shape::Shape;
 const LABEL_BYTES: usize = 400;
 /// A logger's level comes after its time and thread, and no later.
 const LEVEL_BYTES: usize = 64;
+/// Each is split where its trigger starts.
+const GRAVE: [(&str, &str); 6] = [
+    ("No space", " left on device"),
+    ("no space", " left on device"),
+    (": und", "efined reference to "),
+    (": und", "efined symbol: "),
+    ("Und", "efined symbols for "),
+    (" out o", "f memory"),
+];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Label {
@@ -46,8 +55,34 @@ pub fn of(text: &str) -> Option<Label> {
         if let Some(label) = word_label(&line[..start], &line[start..end], &line[end..]) {
             return Some(label);
         }
+        if is_grave_at(line, at) {
+            return Some(whole(Severity::Error));
+        }
+        end = end.max(at + 1);
     }
     None
+}
+
+/// Whether the machine or the linker refused, which needs no label to be an error.
+pub fn is_grave(text: &str) -> bool {
+    let (line, mut end) = (text.as_bytes(), 0);
+    while let Some(found) = whyred_scan::first_trigger(&line[end..]) {
+        if is_grave_at(line, end + found) {
+            return true;
+        }
+        end += found + 1;
+    }
+    false
+}
+
+fn is_grave_at(line: &[u8], trigger: usize) -> bool {
+    let (before, rest) = line.split_at(trigger);
+    let fits = |(start, end): &(&str, &str)| rest.starts_with(end.as_bytes()) && before.ends_with(start.as_bytes());
+    // A shell reports a signal at the start of a line, or after a process's number. A test's name may hold one too.
+    let is_reported = |lead: &[u8]| matches!(lead, [] | [.., b'0'..=b'9' | b':' | b']', b' ']);
+    GRAVE.iter().any(fits)
+        || rest.starts_with(b"gmentation fault") && before.strip_suffix(b"Se").is_some_and(is_reported)
+        || (rest == b"Killed" || rest.starts_with(b"Killed  ")) && is_reported(before)
 }
 
 /// `E0518 11:04:39.673769 …` and `2024-05-18 11:04:39.673769: E …`, or `F` for fatal.
@@ -196,6 +231,10 @@ mod tests {
                 "test io::reads ... FAILED",
                 "E0102 03:04:05.678901 12 main.cc:3] no device",
                 "time=1 level=error msg=gone",
+                "cp: cannot create 'a': No space left on device",
+                "ci.sh: line 3:  40 Segmentation fault      (core dumped) ./app",
+                "a.c:(.text+0x9): undefined reference to `f'",
+                "Killed",
             ],
         );
         check(Some(Severity::Warning), &["a.c:1: warning: unused", "npm WARN old", "a.py:1: UserWarning: slow"]);
@@ -218,6 +257,8 @@ mod tests {
                 "[ERROR] ",
                 "last error: None",
                 "Installing libgpg-error 1.4",
+                "Fix Segmentation fault in the parser",
+                "3 mutants were Killed",
             ],
         );
     }

@@ -3,6 +3,7 @@
 
 mod coarse;
 mod mask;
+pub mod paths;
 pub mod quick;
 pub mod tokens;
 

@@ -1,20 +1,16 @@
-//! What a later line says about earlier findings: that they were tried again, survived, or fatal after all.
+//! What a later line says about earlier findings: that they were tried again, or survived.
 
 use std::cmp::Reverse;
 
 use super::{Pass, Reading};
 use crate::diagnose::blocks::Blocks;
-use crate::diagnose::finding::{Basis, Finding, Sighting};
-use crate::diagnose::location;
+use crate::diagnose::finding::{Basis, Finding};
 use crate::evidence::counts;
 use crate::evidence::rules::{Block, Hit, Role};
 use crate::units::LineNo;
 
 /// How many rows may lie between a failure and the line that says it is tried again.
 const RETRY_ROWS: usize = 4;
-/// How far above a tool's refusal of warnings they are looked for.
-const WARNING_ROWS: usize = 100;
-const FATAL_WARNING_WEIGHT: u8 = 66;
 /// How many findings back a test's name, or a failure without a command, is looked for.
 const MOST_RECENT: usize = 1000;
 
@@ -51,7 +47,9 @@ impl<'a> Pass<'_, 'a> {
     }
 
     fn note_success(&mut self) {
-        self.recent().take_while(|finding| !finding.is_outlived).for_each(|finding| finding.is_outlived = true);
+        self.recent()
+            .take_while(|finding| !finding.precedes_success)
+            .for_each(|finding| finding.precedes_success = true);
     }
 
     fn note_retry(&mut self, row: usize, hit: Hit) {
@@ -96,29 +94,6 @@ impl<'a> Pass<'_, 'a> {
         });
         if let Some(owner) = owner {
             owner.reproduce = command.map(str::to_owned);
-        }
-    }
-
-    /// A tool gave up at `row` because of its warnings. Those that gcc and rustc make errors are already found.
-    pub(super) fn blame_warnings(&mut self, blocks: &Blocks, row: usize) {
-        let is_warning = |hit: Hit| hit.rule.role == Role::Warning || hit.rule.name == "lint/warning";
-        let is_end =
-            |hit: Hit| matches!(hit.rule.role, Role::Success | Role::Test) || hit.rule.name == "wrapper/warnings";
-        let earlier =
-            (row.saturating_sub(WARNING_ROWS)..row).rev().take_while(|&row| !self.hits[row].is_some_and(is_end));
-        let rows: Vec<usize> = earlier.filter(|&row| self.hits[row].is_some_and(is_warning)).collect();
-        for row in rows.into_iter().rev() {
-            self.give_up(&(row..=row));
-            let mut finding = Finding::plain(
-                Sighting::of(self.excerpt, row),
-                self.excerpt.bare(row),
-                Basis::FatalWarning,
-                FATAL_WARNING_WEIGHT,
-            );
-            let last = blocks.loose_end(row);
-            finding.block.last = self.excerpt.rows[last].line;
-            finding.location = location::in_block(self.excerpt, row, row..=last);
-            self.push(Finding { kind: "warning", ..finding });
         }
     }
 }

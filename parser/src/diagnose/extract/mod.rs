@@ -1,22 +1,19 @@
 //! The second pass: runs every rule over an excerpt, and gathers its lines into whole diagnostics.
 
+mod describe;
 mod hindsight;
+mod hits;
+mod warnings;
 
 use std::ops::RangeInclusive;
-
-use foldhash::HashMap;
 
 use super::blocks::Blocks;
 use super::excerpt::Excerpt;
 use super::finding::{Finding, Sighting};
-use super::{Severity, guess, headline, restated, vague};
+use super::{guess, headline, restated, vague};
 use crate::evidence::counts::{self, Counts};
-use crate::evidence::prefix::Level;
 use crate::evidence::rules::{Hit, Role, Rules};
 use crate::units::{LineNo, LineRange};
-
-/// From this weight a rule knows better than a `WARNING:` in its line, as with a sanitizer's report.
-const GRAVE_WEIGHT: u8 = 68;
 
 /// What one failed step says.
 #[derive(Default)]
@@ -31,58 +28,46 @@ pub struct Reading<'a> {
     pub ignored: Vec<Sighting>,
     /// Lines of ordinary output: those that no rule fits and no block holds.
     pub ordinary_lines: u64,
+    /// What was read, with each row's rule.
+    parts: Vec<(Excerpt, Vec<Option<Hit<'a>>>)>,
 }
 
-pub fn read<'a>(excerpts: &[Excerpt], rules: &'a Rules) -> Reading<'a> {
+impl Reading<'_> {
+    /// The excerpt that holds a line, and its row there.
+    pub fn locate(&self, line: LineNo) -> Option<(Blocks<'_>, usize)> {
+        self.parts.iter().find_map(|(excerpt, hits)| {
+            Some((Blocks { excerpt, hits }, excerpt.rows.binary_search_by_key(&line, |row| row.line).ok()?))
+        })
+    }
+}
+
+pub fn read(excerpts: Vec<Excerpt>, rules: &Rules) -> Reading<'_> {
     let mut reading = Reading::default();
     let mut last_line = None;
-    for (index, excerpt) in excerpts.iter().enumerate() {
+    let count = excerpts.len();
+    for (index, excerpt) in excerpts.into_iter().enumerate() {
         let (Some(first), Some(last)) = (excerpt.rows.first(), excerpt.rows.last()) else { continue };
         reading.ordinary_lines += last_line.replace(last.line).map_or(0, |last| first.line.0 - last.0);
-        let hits = hits(excerpt, rules);
+        let hits = hits::of(&excerpt, rules);
         let mut pass = Pass {
-            excerpt,
+            excerpt: &excerpt,
             hits: &hits,
             rules,
             own: reading.findings.len(),
             reading: &mut reading,
             ordinary: Vec::new(),
+            traced: None,
         };
         pass.run();
-        if index + 1 == excerpts.len() {
+        if index + 1 == count {
             pass.note_last_words();
         }
+        reading.parts.push((excerpt, hits));
     }
     reading.findings.sort_by_key(|finding| finding.at.line);
     hindsight::restore_futile_retries(&mut reading);
     restated::mark(&mut reading.findings);
     reading
-}
-
-/// For each row, the rule that has it.
-fn hits<'a>(excerpt: &Excerpt, rules: &'a Rules) -> Vec<Option<Hit<'a>>> {
-    // Failures that share a cause share most of their lines.
-    let mut known: HashMap<&str, Option<Hit>> = HashMap::default();
-    let hit = |row| {
-        let (shown, bare) = (excerpt.shown(row), excerpt.bare(row));
-        let hit = (!bare.is_empty()).then(|| *known.entry(shown).or_insert_with(|| rules.find(shown, bare)))?;
-        hit.filter(|&hit| !is_played_down(excerpt, row, hit))
-    };
-    (0..excerpt.rows.len()).map(hit).collect()
-}
-
-/// What its own tool calls a warning, or mere information, is no error for looking like one.
-fn is_played_down(excerpt: &Excerpt, row: usize, hit: Hit) -> bool {
-    match excerpt.rows[row].level {
-        _ if hit.rule.is_own => false,
-        // Formatters warn, and then fail.
-        Level::Warning => hit.rule.role == Role::Cause && hit.rule.kind != "format",
-        Level::Info => hit.rule.is_guess,
-        _ => {
-            let is_warning = matches!(excerpt.rows[row].counted, Some((Severity::Warning, _)));
-            is_warning && hit.rule.role == Role::Cause && !hit.rule.is_guess && hit.rule.weight < GRAVE_WEIGHT
-        }
-    }
 }
 
 struct Pass<'p, 'a> {
@@ -92,7 +77,10 @@ struct Pass<'p, 'a> {
     reading: &'p mut Reading<'a>,
     /// Where this excerpt's findings start.
     own: usize,
-    ordinary: Vec<usize>,
+    /// Rows that nothing has claimed since the last wrapper, each with its position.
+    ordinary: Vec<(usize, u64)>,
+    /// The last row, if it is a command that a shell traced.
+    traced: Option<usize>,
 }
 
 impl<'a> Pass<'_, 'a> {
@@ -101,6 +89,10 @@ impl<'a> Pass<'_, 'a> {
         while row < self.hits.len() {
             let last = self.take(row);
             (row..=last).for_each(|row| self.note(row));
+            if !self.excerpt.bare(row).is_empty() {
+                let is_trace = |hit: Hit| hit.rule.role == Role::Progress && hit.pattern.has_group("command");
+                self.traced = self.hits[row].is_some_and(is_trace).then_some(row);
+            }
             row = last + 1;
         }
     }
@@ -119,25 +111,24 @@ impl<'a> Pass<'_, 'a> {
                 if let Some(rows) = &output {
                     self.give_up(rows);
                 }
-                let finding = headline::finding(&blocks, hit, row, output.unwrap_or(row..=last), self.rules);
-                if hit.rule.name == "wrapper/warnings" {
+                let finding = describe::finding(&blocks, hit, row, output.unwrap_or(row..=last), self.rules);
+                if warnings::is_refusal(hit) {
                     self.blame_warnings(&blocks, row);
                 }
                 self.push_weighed(guess::strengthened(finding, self.excerpt, row));
             }
             Role::Totals if is_failing_total() => {
-                self.push(headline::finding(&blocks, hit, row, row..=row, self.rules))
+                self.push(describe::finding(&blocks, hit, row, row..=row, self.rules))
             }
             Role::Warning => {
                 self.reading.warnings.push(Sighting::of(self.excerpt, row));
                 self.reading.ordinary_lines += 1;
-                self.ordinary.push(row);
+                self.ordinary.push((row, self.reading.ordinary_lines));
             }
-            Role::Ignore | Role::Progress => {
+            Role::Ignore | Role::Progress | Role::Passed => {
                 self.ignore(row..=last);
-                self.reading.ordinary_lines += u64::from(hit.rule.role == Role::Progress);
+                self.reading.ordinary_lines += u64::from(hit.rule.role != Role::Ignore);
             }
-            Role::Retry if last == row => self.ordinary.push(row),
             _ => {}
         }
         last
@@ -156,7 +147,7 @@ impl<'a> Pass<'_, 'a> {
         }
         if headline::is_telling(bare) {
             self.reading.ordinary_lines += 1;
-            self.ordinary.push(row);
+            self.ordinary.push((row, self.reading.ordinary_lines));
         }
         row
     }
@@ -172,20 +163,22 @@ impl<'a> Pass<'_, 'a> {
         let findings = &mut self.reading.findings;
         let earlier = findings.iter().rposition(|finding| finding.heading < lines.first).map_or(0, |place| place + 1);
         findings.extract_if(earlier.., |finding| lines.contains(finding.heading)).for_each(drop);
-        let earlier = self.ordinary.partition_point(|row| row < rows.start());
-        self.ordinary.extract_if(earlier.., |row| rows.contains(row)).for_each(drop);
+        let earlier = self.ordinary.partition_point(|(row, _)| row < rows.start());
+        self.ordinary.extract_if(earlier.., |(row, _)| rows.contains(row)).for_each(drop);
     }
 
     /// A command has ended here. Whatever the step prints later, these were that command's last words.
     fn note_last_words(&mut self) {
-        self.reading.findings.extend(guess::last_words(self.excerpt, &self.ordinary, self.reading.ordinary_lines));
+        let (blocks, position) = (Blocks { excerpt: self.excerpt, hits: self.hits }, self.reading.ordinary_lines);
+        self.reading.findings.extend(guess::last_words(self.excerpt, &self.ordinary));
+        self.reading.findings.extend(self.traced.and_then(|row| guess::last_command(&blocks, row, position)));
         self.ordinary.clear();
     }
 
     fn push_weighed(&mut self, finding: Finding<'a>) {
         // Lines that stand under a vague one may give the reason.
         let is_whole = finding.block.first == finding.block.last;
-        let finding = if is_whole { vague::discounted(finding) } else { finding };
+        let finding = if is_whole { vague::marked(finding) } else { finding };
         if finding.role() == Role::Wrapper {
             self.note_last_words();
         }

@@ -34,7 +34,7 @@ fn a_test_that_is_named_three_times_counts_once() {
     let missing = "ModuleNotFoundError: No module named 'moon'";
     let diagnosis = diagnosis(&failing(&pytest(&["assert 3 == 4", missing, missing, missing])));
     let causes: Vec<_> = diagnosis.causes.iter().map(|cause| (cause.text.as_str(), cause.count)).collect();
-    assert_eq!(causes, [(missing, 3), ("assert 3 == 4", 1)]);
+    assert_eq!(causes, [(&*format!("test_1 and 2 more: {missing}"), 3), ("test_0: assert 3 == 4", 1)]);
     assert_eq!(diagnosis.causes[0].why, "3 failed tests share this error.");
     assert!(problems(&diagnosis).iter().all(|(text, _)| !text.contains("FAILED")), "{:?}", problems(&diagnosis));
 
@@ -49,7 +49,10 @@ fn an_error_behind_hundreds_of_failures_is_a_cause_beside_the_last() {
     let log = pytest(&["OSError: the gauge is closed"; 300]) + "RuntimeError: no report was written\n";
     let diagnosis = diagnosis(&failing(&log));
     let causes: Vec<_> = diagnosis.causes.iter().map(|cause| (cause.text.as_str(), cause.count)).collect();
-    assert_eq!(causes, [("OSError: the gauge is closed", 300), ("RuntimeError: no report was written", 1)]);
+    assert_eq!(
+        causes,
+        [("test_0 and 299 more: OSError: the gauge is closed", 300), ("RuntimeError: no report was written", 1)]
+    );
 }
 
 #[test]

@@ -22,7 +22,7 @@ fn a_colleague_gets_the_step_the_block_the_tests_and_the_commands() {
     )]);
     let wanted = "### `test.log` failed
 
-**`KeyError: no such hour`**
+**`Tide ebbs: KeyError: no such hour`**
 
 The test `Tide ebbs` failed with this error.
 

@@ -5,7 +5,7 @@
 
 use std::fs;
 
-use super::{STEP_LINES, diagnosis, failing};
+use super::{STEP_LINES, diagnosis, failing, texts};
 use crate::diagnose::Diagnosis;
 
 /// The name, the facts and the lines of each case.
@@ -64,7 +64,7 @@ fn each_tool_s_failure_is_one_block_with_one_headline() {
         for (key, wanted) in facts.iter().map(|fact| fact.split_once(": ").unwrap()) {
             let found = fact(key, &diagnosis);
             if found != wanted {
-                faults.push(format!("{name}: {key} is {found:?}, not {wanted:?}"));
+                faults.push(format!("{name}: {key} is {found:?}, not {wanted:?}: {:?}", texts(&diagnosis)));
             }
         }
     }

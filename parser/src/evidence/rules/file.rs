@@ -7,19 +7,23 @@ use toml::de::{DeTable, DeValue};
 
 use super::{Block, Headline, Pattern, Role, Rule};
 use crate::evidence::prefix;
+use crate::outline::Ending;
+use crate::text::encoding;
 use crate::words::clip;
 
 const VERSION: u64 = 1;
 const LARGEST_FILE: usize = 1 << 20;
 const MOST_RULES: usize = 2000;
-const KEYS: &str = "name, pattern, role, kind, weight, why, guess, block, until, since, headline, matches, misses";
-const ROLES: [(&str, Role); 10] = [
+const KEYS: &str = "name, tool, pattern, unless, role, kind, weight, why, guess, block, until, since, headline, \
+    detail, ending, follows_subtests, matches, misses";
+const ROLES: [(&str, Role); 11] = [
     ("cause", Role::Cause),
     ("test", Role::Test),
     ("wrapper", Role::Wrapper),
     ("warning", Role::Warning),
     ("ignore", Role::Ignore),
     ("progress", Role::Progress),
+    ("passed", Role::Passed),
     ("totals", Role::Totals),
     ("retry", Role::Retry),
     ("success", Role::Success),
@@ -32,6 +36,7 @@ const BLOCKS: [(&str, Block); 5] = [
     ("traceback", Block::Traceback),
     ("diff", Block::Diff),
 ];
+const ENDINGS: [(&str, Ending); 2] = [("killed", Ending::Killed), ("timed-out", Ending::TimedOut)];
 const HEADLINES: [(&str, Headline); 3] =
     [("line", Headline::Line), ("inner", Headline::Inner), ("joined", Headline::Joined)];
 
@@ -58,20 +63,8 @@ fn line_breaks(toml: &str, before: usize) -> usize {
     toml.bytes().take(before).filter(|&byte| byte == b'\n').count()
 }
 
-/// Windows editors and PowerShell write UTF-16.
 pub fn decode(bytes: &[u8]) -> Result<String, String> {
-    let unit: fn([u8; 2]) -> u16 = match bytes {
-        [0xff, 0xfe, ..] | [1..=255, 0, ..] => u16::from_le_bytes,
-        [0xfe, 0xff, ..] | [0, 1..=255, ..] => u16::from_be_bytes,
-        _ => {
-            return str::from_utf8(bytes).map(str::to_owned).map_err(|error| {
-                let line = bytes[..error.valid_up_to()].iter().filter(|&&byte| byte == b'\n').count() + 1;
-                format!("line {line}: This is not UTF-8. Save the file as UTF-8.")
-            });
-        }
-    };
-    let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-    String::from_utf16(&units).map_err(|_| "This is neither UTF-8 nor UTF-16. Save the file as UTF-8.".into())
+    encoding::decode_exactly(bytes).map(Into::into)
 }
 
 fn rules(toml: &str, author: Author) -> Result<Vec<Rule>, Fault> {
@@ -124,6 +117,8 @@ fn rule(value: &Value, author: Author) -> Result<Rule, Fault> {
     let samples = |key: &str| -> Result<Vec<String>, Fault> {
         list(table.get(key)).iter().map(|value| string(value).map(str::to_owned)).collect()
     };
+    let patterns =
+        |key: &str| list(table.get(key)).iter().map(|value| pattern(value, author)).collect::<Result<_, _>>();
     let role = choice(table.get("role"), &ROLES)?.unwrap_or(Role::Cause);
     let weight = |value: &Value| {
         let weight = integer(value).filter(|weight| *weight <= 100);
@@ -132,7 +127,9 @@ fn rule(value: &Value, author: Author) -> Result<Rule, Fault> {
     let flag = |value: &Value| value.get_ref().as_bool().ok_or((value.span(), "Write true or false.".into()));
     let rule = Rule {
         name: words("name")?.unwrap_or_default(),
-        patterns: list(table.get("pattern")).iter().map(|value| pattern(value, author)).collect::<Result<_, _>>()?,
+        tool: words("tool")?,
+        patterns: patterns("pattern")?,
+        unless: patterns("unless")?,
         role,
         kind: words("kind")?.unwrap_or_else(|| if role == Role::Test { "test" } else { "error" }.into()),
         weight: table.get("weight").map(weight).transpose()?.unwrap_or(if role == Role::Wrapper { 10 } else { 100 }),
@@ -150,6 +147,9 @@ fn rule(value: &Value, author: Author) -> Result<Rule, Fault> {
         } else {
             Headline::Line
         }),
+        detail: regex("detail")?,
+        ending: choice(table.get("ending"), &ENDINGS)?,
+        follows_subtests: table.get("follows_subtests").map(flag).transpose()?.unwrap_or(false),
         matches: samples("matches")?,
         misses: samples("misses")?,
     };
@@ -166,8 +166,9 @@ fn check_samples(rule: &Rule, table: &DeTable) -> Result<(), Fault> {
     for (key, is_wanted, fault) in [("matches", true, "does not match"), ("misses", false, "matches")] {
         for value in list(table.get(key)) {
             let sample = string(value)?;
-            let fits = |pattern: &Pattern| pattern.is_match(sample) || pattern.is_match(prefix::split(sample).bare);
-            if rule.patterns.iter().any(fits) != is_wanted {
+            let bare = prefix::split(sample).bare;
+            let fits = |pattern: &Pattern| pattern.is_match(sample) || pattern.is_match(bare);
+            if (rule.patterns.iter().any(fits) && !rule.excepts(sample, bare)) != is_wanted {
                 return Err((value.span(), format!("The pattern {fault} {}, a sample in `{key}`.", quoted(sample))));
             }
         }

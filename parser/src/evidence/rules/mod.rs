@@ -13,18 +13,11 @@ pub use file::decode;
 use needles::Gate;
 pub use pattern::Pattern;
 
-#[cfg(test)]
+use crate::outline::Ending;
+
 macro_rules! rule_file {
     ($name:literal) => {
         ($name, include_str!(concat!("../../../rules/", $name, ".toml")))
-    };
-}
-
-/// As `build.rs` wrote it, without samples.
-#[cfg(not(test))]
-macro_rules! rule_file {
-    ($name:literal) => {
-        ($name, include_str!(concat!(env!("OUT_DIR"), "/", $name, ".toml")))
     };
 }
 
@@ -51,7 +44,11 @@ pub struct Rules {
 #[derive(Debug)]
 pub struct Rule {
     pub name: String,
+    /// What prints such lines.
+    pub tool: Option<String>,
     pub patterns: Vec<Pattern>,
+    /// A line that fits one of these is left to later rules.
+    pub unless: Vec<Pattern>,
     pub role: Role,
     pub kind: String,
     /// From 0 to 100: how surely such a line explains a failure.
@@ -66,6 +63,12 @@ pub struct Rule {
     /// When nothing follows the line, the block starts at the nearest earlier line that fits.
     pub since: Option<Pattern>,
     pub headline: Headline,
+    /// Lines in or just after the block that fit this complete the headline.
+    pub detail: Option<Pattern>,
+    /// How the run ended, when this is its first cause.
+    pub ending: Option<Ending>,
+    /// Whether its runner gives a suite's result after those of its tests, which stand deeper.
+    pub follows_subtests: bool,
     pub matches: Vec<String>,
     pub misses: Vec<String>,
 }
@@ -81,6 +84,8 @@ pub enum Role {
     Ignore,
     /// Work going on: never a cause, and a sign that what came before did not stop the step.
     Progress,
+    /// A test that passed, or has only begun: progress, which also ends the output of the test before it.
+    Passed,
     /// A test runner's totals.
     Totals,
     /// What failed just before it is being tried again. With a `test` capture, that test passed in the end.
@@ -118,6 +123,22 @@ pub enum Headline {
 pub struct Hit<'a> {
     pub rule: &'a Rule,
     pub pattern: &'a Pattern,
+    /// Where the part that fits starts, in a line that relays another program's.
+    pub start: usize,
+}
+
+impl Hit<'_> {
+    /// What the pattern's group of this name holds.
+    pub fn capture<'t>(&self, name: &str, bare: &'t str) -> Option<&'t str> {
+        self.pattern.capture(name, bare.get(self.start..)?)
+    }
+}
+
+impl Rule {
+    /// Whether the line, seen either way, is one that `unless` leaves to later rules.
+    fn excepts(&self, one: &str, other: &str) -> bool {
+        self.unless.iter().any(|pattern| pattern.is_match(one) || one.len() != other.len() && pattern.is_match(other))
+    }
 }
 
 struct Set {
@@ -162,15 +183,16 @@ impl Rules {
 
     fn find_own(&self, shown: &str, bare: &str) -> Option<Hit<'_>> {
         let own = self.own.as_ref()?;
-        let places = [own.first(shown), if bare.len() < shown.len() { own.first(bare) } else { None }];
+        let places = [own.first(shown, bare), if bare.len() < shown.len() { own.first(bare, shown) } else { None }];
         places.into_iter().flatten().min().map(|place| own.hit(place))
     }
 }
 
 fn built_in() -> &'static Set {
     static SET: OnceLock<Set> = OnceLock::new();
-    // The tests read every file, so none is ever left out here.
-    let read = |(_, toml): &(&str, &str)| file::read(toml, file::Author::BuiltIn).unwrap_or_default();
+    let read = |(name, toml): &(&str, &str)| {
+        file::read(toml, file::Author::BuiltIn).unwrap_or_else(|fault| panic!("rules/{name}.toml, {fault}"))
+    };
     SET.get_or_init(|| Set::new(BUILT_IN.iter().flat_map(read).collect()))
 }
 
@@ -183,15 +205,16 @@ impl Set {
     }
 
     fn find(&self, text: &str) -> Option<Hit<'_>> {
-        self.first(text).map(|place| self.hit(place))
+        self.first(text, text).map(|place| self.hit(place))
     }
 
-    fn first(&self, text: &str) -> Option<usize> {
-        self.gate.candidates(text).into_iter().find(|&place| self.hit(place).pattern.is_match(text))
+    fn first(&self, text: &str, other_view: &str) -> Option<usize> {
+        let fits = |hit: Hit| hit.pattern.is_match(text) && !hit.rule.excepts(text, other_view);
+        self.gate.candidates(text).into_iter().find(|&place| fits(self.hit(place)))
     }
 
     fn hit(&self, place: usize) -> Hit<'_> {
         let (rule, pattern) = self.patterns[place];
-        Hit { rule: &self.rules[rule], pattern: &self.rules[rule].patterns[pattern] }
+        Hit { rule: &self.rules[rule], pattern: &self.rules[rule].patterns[pattern], start: 0 }
     }
 }

@@ -26,11 +26,20 @@ impl Pattern {
     }
 
     pub(super) fn syntax(&self) -> Option<Hir> {
-        regex_syntax::ParserBuilder::new().unicode(self.is_unicode).utf8(false).build().parse(&self.source).ok()
+        regex_syntax::ParserBuilder::new()
+            .unicode(self.is_unicode)
+            .utf8(false)
+            .build()
+            .parse(&self.source)
+            .map_or_else(|fault| if self.is_unicode { None } else { panic!("a built-in rule: {fault}") }, Some)
     }
 
     pub fn is_match(&self, text: &str) -> bool {
         self.compiled().is_ok_and(|regex| regex.is_match(text.as_bytes()))
+    }
+
+    pub fn has_group(&self, name: &str) -> bool {
+        self.compiled().is_ok_and(|regex| regex.capture_names().any(|known| known == Some(name)))
     }
 
     /// What the group of this name holds, trimmed, unless that is nothing.

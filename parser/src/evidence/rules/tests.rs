@@ -13,7 +13,9 @@ fn built_in_files_are_valid() {
     for (name, toml) in BUILT_IN {
         let rules = file::read(toml, file::Author::BuiltIn).unwrap_or_else(|error| panic!("{name}.toml: {error}"));
         for rule in rules {
-            for pattern in rule.patterns.iter().chain(&rule.until).chain(&rule.since) {
+            for pattern in
+                rule.patterns.iter().chain(&rule.unless).chain(&rule.until).chain(&rule.since).chain(&rule.detail)
+            {
                 pattern.compiled().unwrap_or_else(|error| panic!("{}: {error}", rule.name));
             }
         }
@@ -24,7 +26,10 @@ fn built_in_files_are_valid() {
 fn each_sample_goes_to_its_rule_and_no_near_miss_does() {
     let mut faults = Vec::new();
     for rule in &built_in().rules {
-        let fits = |pattern: &Pattern, sample: &String| pattern.is_match(prefix::split(sample).bare);
+        let fits = |pattern: &Pattern, sample: &String| {
+            let bare = prefix::split(sample).bare;
+            pattern.is_match(bare) && !rule.excepts(bare, bare)
+        };
         for sample in &rule.matches {
             let found = built_in().find(prefix::split(sample).bare).map(|hit| &hit.rule.name);
             if found != Some(&rule.name) {
@@ -69,7 +74,8 @@ proptest! {
             if *is_head { head } else { tail }
         };
         let (set, line) = (built_in(), parts.iter().map(part).collect::<String>());
-        prop_assert_eq!(set.first(&line), (0..set.patterns.len()).find(|&place| set.hit(place).pattern.is_match(&line)));
+        let fits = |hit: Hit| hit.pattern.is_match(&line) && !hit.rule.excepts(&line, &line);
+        prop_assert_eq!(set.first(&line, &line), (0..set.patterns.len()).find(|&place| fits(set.hit(place))));
     }
 }
 

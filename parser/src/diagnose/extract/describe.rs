@@ -1,25 +1,23 @@
-//! Chooses the line that stands for a block, and words it.
+//! Makes a finding of a rule's block: which line of it says what went wrong, and what else it tells.
 
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
-use super::blocks::{self, Blocks};
-use super::excerpt::Row;
-use super::finding::{Basis, Finding, Sighting};
-use super::location;
-use crate::evidence::prefix::Level;
+use crate::diagnose::blocks::Blocks;
+use crate::diagnose::finding::{Basis, Finding, Sighting};
+use crate::diagnose::headline::{self, LONGEST, is_telling, joined};
+use crate::diagnose::{location, vague};
 use crate::evidence::rules::{Block, Headline, Hit, Role, Rule, Rules};
 use crate::evidence::severity;
 use crate::units::LineRange;
 use crate::words::clip;
 
-const LONGEST: usize = 280;
-const LONGEST_PATH: usize = 60;
+const LONGEST_NAME: usize = 280;
 const MOST_JOINED: usize = 4;
 /// What a failure gains by saying more than its name.
 const DETAIL_WEIGHT: u8 = 14;
 /// What is left of a diagnostic that only passes on a wrapper.
-const HOLLOW_WEIGHT: u8 = 26;
+const WRAPPER_WEIGHT: u8 = 26;
 /// These say more about a failure than the kind of the tool that met it.
 const TELLING_KINDS: [&str; 6] = ["dependency", "infrastructure", "network", "time-out", "memory", "crash"];
 /// The JVM's and Node's.
@@ -50,8 +48,7 @@ pub fn finding<'a>(
     let own = if is_joined { joined(blocks, words(row), row, last) } else { words(row).to_owned() };
     let mut finding = Finding::plain(Sighting::of(excerpt, row), &own, Basis::Rule(rule), rule.weight);
     if root != end && !words(end).contains(words(root)) {
-        let half = |row| clip(words(row), LONGEST / 2 - 10);
-        finding.text = format!("{} (caused by {})", half(end), half(root));
+        finding.text = caused_by(words(end), words(root));
         finding.shape = severity::shape(words(root));
     }
 
@@ -60,14 +57,20 @@ pub fn finding<'a>(
         finding.weight = rule.weight.saturating_add(DETAIL_WEIGHT).min(100);
     }
     if rule.is_guess && rule.headline == Headline::Inner && !finding.is_detailed {
-        (finding.weight, finding.is_hollow) = (0, true);
+        (finding.weight, finding.is_wrapper) = (0, true);
     }
     finding.kind = &rule.kind;
     // A bare `error:` is rustc's or clippy's when it points into the source.
-    if rule.name == "general/error" && excerpt.bare(heading + 1).starts_with("--> ") {
+    if rule.kind == "error"
+        && !rule.is_own
+        && !rule.is_guess
+        && rule.role == Role::Cause
+        && excerpt.bare(heading + 1).starts_with("--> ")
+    {
         (finding.kind, finding.weight) = ("compile", COMPILER_WEIGHT);
     }
-    if rule.name == "general/error" && finding.location.is_some() {
+    if rule.kind == "error" && !rule.is_own && !rule.is_guess && rule.role == Role::Cause && finding.location.is_some()
+    {
         finding.weight = finding.weight.max(LOCATED_WEIGHT);
     }
     // A team's rule means what it says.
@@ -79,12 +82,19 @@ pub fn finding<'a>(
     finding.block = LineRange::new(excerpt.rows[*rows.start()].line, excerpt.rows[last].line);
     finding.heading = excerpt.rows[heading].line;
     finding.test = test;
-    finding.reproduce = hit.pattern.capture("command", excerpt.bare(heading)).map(str::to_owned);
-    let is_stressed = |row: &Row| row.is_red || row.is_tagged || row.level == Level::Error;
-    finding.is_stressed = is_stressed(&excerpt.rows[heading]) || is_stressed(&excerpt.rows[row]);
-    let stated = hit.pattern.capture("location", excerpt.bare(heading)).map(str::to_owned);
+    finding.reproduce = hit.capture("command", excerpt.bare(heading)).map(str::to_owned);
+    finding.is_relayed = hit.start > 0;
+    let stated = hit.capture("location", excerpt.bare(heading)).map(str::to_owned);
     finding.location = stated.or_else(|| location::in_block(excerpt, row, rows));
     finding
+}
+
+/// The root gets the more room, since it is the one to mend.
+fn caused_by(end: &str, root: &str) -> String {
+    let room = LONGEST - " (caused by )".len();
+    let (end, root) = (headline::tidy(end), headline::tidy(root));
+    let end = headline::fit(&end, room - headline::length(&root).min(room * 3 / 5));
+    format!("{end} (caused by {})", headline::fit(&root, room - headline::length(&end)))
 }
 
 /// A rule knows its tool's frame. What stands in the frame may be graver than that, or only a wrapper.
@@ -98,7 +108,7 @@ fn reconsider<'a>(finding: &mut Finding<'a>, rule: &Rule, said: impl Iterator<It
             }
         }
         Some(_) if rule.role == Role::Cause && rule.weight < 75 => {
-            (finding.weight, finding.is_hollow) = (HOLLOW_WEIGHT, true);
+            (finding.weight, finding.is_wrapper) = (WRAPPER_WEIGHT, true);
         }
         _ => {}
     }
@@ -106,8 +116,11 @@ fn reconsider<'a>(finding: &mut Finding<'a>, rule: &Rule, said: impl Iterator<It
 
 fn words<'a>(blocks: &Blocks<'a>, row: usize) -> &'a str {
     let bare = blocks.excerpt.bare(row);
-    let message = blocks.hits[row].and_then(|hit| hit.pattern.capture("message", bare));
-    let words = message.unwrap_or(bare);
+    let message = blocks.hits[row].and_then(|hit| hit.capture("message", bare));
+    // Words that lead up to a relayed error may say what it is about. Counters and times do not.
+    let start = blocks.hits[row].map_or(0, |hit| hit.start);
+    let is_sentence = bare[..start].ends_with(' ') && !bare[..start].contains(|it: char| it.is_ascii_digit());
+    let words = message.unwrap_or(if is_sentence { bare } else { &bare[start..] });
     CAUSE_LABELS.iter().find_map(|label| words.strip_prefix(label)).unwrap_or(words)
 }
 
@@ -119,10 +132,10 @@ fn weight(blocks: &Blocks, row: usize) -> u8 {
 /// up to a colon.
 fn test_name(blocks: &Blocks, hit: Hit, heading: usize, last: usize) -> (Option<String>, usize) {
     let bare = |row| blocks.excerpt.bare(row);
-    let stated = hit.pattern.capture("test", bare(heading));
+    let stated = hit.capture("test", bare(heading));
     let is_open = stated.is_none() || bare(heading).starts_with(|first: char| first.is_ascii_digit());
     if hit.rule.role != Role::Test || hit.rule.headline != Headline::Inner || !is_open {
-        return (stated.map(|name| clip(name, LONGEST)), heading);
+        return (stated.map(|name| clip(name, LONGEST_NAME)), heading);
     }
     let indent = |row: usize| blocks.excerpt.rows[row].indent;
     let first = heading + 1 + usize::from(stated.is_none() && bare(heading + 1).is_empty());
@@ -139,13 +152,13 @@ fn test_name(blocks: &Blocks, hit: Hit, heading: usize, last: usize) -> (Option<
     let name = parts.join(" ");
     let name = name.trim_end_matches([':', '─', ' ']);
     let name = name.rsplit_once(" [").filter(|(_, place)| place.contains(".rb:")).map_or(name, |(name, _)| name);
-    ((!name.is_empty()).then(|| clip(name.trim_end(), LONGEST)), named)
+    ((!name.is_empty()).then(|| clip(name.trim_end(), LONGEST_NAME)), named)
 }
 
 /// The most telling row of a block, or failing that the first that says anything.
 fn inner(blocks: &Blocks, name: RangeInclusive<usize>, rows: RangeInclusive<usize>) -> Option<usize> {
     // A test that was meant to fail, and passed, printed nothing that explains it.
-    if rows.contains(&(name.end() + 1)) && blocks.fits(name.end() + 1, "noise/exit-zero") {
+    if rows.contains(&(name.end() + 1)) && blocks.fits(name.end() + 1, Role::Passed) {
         return None;
     }
     let others = rows.filter(|row| !name.contains(row));
@@ -155,8 +168,15 @@ fn inner(blocks: &Blocks, name: RangeInclusive<usize>, rows: RangeInclusive<usiz
     let is_plain = |&row: &usize| (blocks.hits[row].is_none() || is_guess(row)) && is_telling(blocks.excerpt.bare(row));
     let mut plain = others.clone().filter(|row| row > name.end()).filter(is_plain);
     // A path alone on its line is where, not what.
-    let sentence = plain.clone().find(|&row| blocks.excerpt.bare(row).contains(' '));
-    best.or_else(|| known.clone().find(|row| row < name.start())).or(sentence).or_else(|| plain.next())
+    let mut sentences = plain.clone().filter(|&row| blocks.excerpt.bare(row).contains(' '));
+    // A test may log its progress just as it reports a fault, which then comes last.
+    let mut logged = known.filter(|&row| {
+        row < *name.start() || is_guess(row) && blocks.hits[row].is_some_and(|hit| hit.rule.kind == "test")
+    });
+    let is_trouble = |&row: &usize| vague::speaks_of_trouble(blocks.excerpt.bare(row));
+    let logged = logged.clone().find(is_trouble).or(logged.next_back());
+    let trouble = sentences.clone().take(MOST_JOINED).find(|&row| is_guess(row));
+    best.or(logged).or(trouble).or_else(|| sentences.next()).or_else(|| plain.next())
 }
 
 /// The rows of the root and the end of the chain of exceptions at `row`. They are equal where there is no chain.
@@ -172,36 +192,4 @@ fn chain(blocks: &Blocks, row: usize, last: usize) -> (usize, usize) {
     };
     let root = (row + 1..=last).rev().find(is_reason);
     (root.unwrap_or(row), row)
-}
-
-/// `head`, and the details in the rows after `row`.
-pub fn joined(blocks: &Blocks, head: &str, row: usize, last: usize) -> String {
-    let bare = |row| blocks.excerpt.bare(row);
-    let message = (row + 1..=last).take_while(|&row| !bare(row).starts_with("at "));
-    let unquoted = message.filter(|&row| !blocks::is_caret(bare(row + 1)));
-    let is_detail = |bare: &&str| bare.contains(char::is_alphanumeric) && !blocks::is_continuation(bare);
-    let mut details = unquoted.map(|row| bare(row).trim_start_matches("# ").trim_start()).filter(is_detail);
-    let shown: Vec<String> = details.by_ref().take(MOST_JOINED).map(shorten_paths).collect();
-    let joint = if head.ends_with([':', '.']) || head.starts_with("Expected: ") || shown.is_empty() { "" } else { ":" };
-    let more = if details.next().is_some() { " …" } else { "" };
-    format!("{head}{joint} {}{more}", shown.join(" ")).trim_end().to_owned()
-}
-
-/// Whether a line has words of its own, unlike a rule, a frame or a caret.
-pub fn is_telling(bare: &str) -> bool {
-    bare.chars().filter(|letter| letter.is_alphabetic()).nth(1).is_some() && !blocks::is_continuation(bare)
-}
-
-/// Fits a line into a headline. Long paths give way first, since the message follows them.
-pub fn shorten(text: &str) -> String {
-    let text = text.trim();
-    if text.len() <= LONGEST { text.to_owned() } else { clip(&shorten_paths(text), LONGEST) }
-}
-
-fn shorten_paths(text: &str) -> String {
-    let shorten = |word: &str| match word.rmatch_indices(['/', '\\']).nth(2) {
-        Some((at, _)) if word.len() > LONGEST_PATH && !word.contains("://") => format!("…{}", &word[at..]),
-        _ => word.to_owned(),
-    };
-    text.split_whitespace().map(shorten).collect::<Vec<_>>().join(" ")
 }
