@@ -52,6 +52,10 @@ impl Recognizer for Job {
             Tag::Command if text.starts_with("git remote add origin ") => {
                 outline.origin_mut().note_repository(text.rsplit(' ').next().unwrap_or_default());
             }
+            // Its stamp was spoilt, and so hid the tag.
+            Tag::None if line.time.is_none() && line.is_triggered && text.contains("Z ##[error]") => {
+                self.failure.get_or_insert(failure(text, line));
+            }
             Tag::None if text.starts_with("##vso[task.complete") && text.contains("result=Failed") => {
                 self.failure = Some(Outcome::failure(Ending::Exited, line.number));
             }
