@@ -36,7 +36,6 @@ use crate::evidence::Evidence;
 use crate::evidence::rules::Role;
 use crate::outline::Outline;
 use crate::text::Text;
-use crate::units::LineRange;
 use crate::verdict::Verdict;
 
 /// Says whether a passing run printed a line like this one.
@@ -67,15 +66,17 @@ pub fn diagnose(
         test: ranked.finding.test.clone(),
         reproduce: ranked.finding.reproduce.clone(),
     });
-    Ok(Diagnosis {
+    let mut diagnosis = Diagnosis {
         verdict,
         ending: verdict::ending(&reader, verdict, &ranked),
         causes: causes.collect(),
-        tests: test_results::of(&steps, evidence),
+        tests: test_results::of(&steps, &reader, verdict),
         problems: listing.problems,
         marks: listing.marks,
         notices: listing.notices,
-    })
+    };
+    scope::owners::add(&mut diagnosis, &reader);
+    Ok(diagnosis)
 }
 
 /// Every candidate for a cause, with its headline and location: what the weights are fitted on.
@@ -97,25 +98,7 @@ fn read<'a>(
     let verdict = verdict::of(&reader)?;
     reader.trusts_passes = !verdict::is_unstated_failure(&reader, verdict);
     let is_worth_reading = verdict == Verdict::Failed || verdict == Verdict::Unknown && !evidence.leads.is_empty();
-    let steps = if is_worth_reading { read_what_failed(&reader)? } else { Vec::new() };
+    let mut steps = if is_worth_reading { scope::read(&reader)? } else { Vec::new() };
+    verdict::add_ending(&reader, &mut steps)?;
     Ok((reader, verdict, steps))
-}
-
-fn read_what_failed<'a>(reader: &Reader<'a>) -> io::Result<Vec<Reading<'a>>> {
-    let read = |ranges: &[LineRange]| -> io::Result<Vec<Reading<'a>>> {
-        let read = |&lines| Ok(extract::read(reader.excerpts(lines, ranges.len())?, &reader.evidence.rules));
-        ranges.iter().map(read).collect()
-    };
-    let mut steps = read(&scope::failed_steps(reader.outline))?;
-    // A step that only passes on another's failure, or no step at all: look at whatever did not pass.
-    if steps.iter().flat_map(|step| &step.findings).all(|finding| finding.role() == Role::Wrapper) {
-        let run = read(&[scope::whole_run(reader.outline, reader.text.lines())])?;
-        if steps.iter().all(|step| step.findings.is_empty())
-            || run[0].findings.iter().any(|finding| finding.role() != Role::Wrapper && !finding.is_guess())
-        {
-            steps = run;
-        }
-    }
-    verdict::add_ending(reader, &mut steps)?;
-    Ok(steps)
 }

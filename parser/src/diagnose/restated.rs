@@ -6,6 +6,7 @@ use std::collections::VecDeque;
 use foldhash::HashMap;
 
 use super::finding::Finding;
+use super::test_results::names::{are_alike, words};
 
 /// A name is looked up by this many of its rarest words, and compared with this many tests for each.
 const MOST_WORDS: usize = 3;
@@ -82,15 +83,5 @@ fn restates(finding: &Finding, words: &[&str], account: &Account, fuller: &Findi
         let is_in_one_place = finding.location.is_some() && finding.location == fuller.location;
         return (words.len() > 1 || is_in_one_place) && finding.test == fuller.test && finding.shape == fuller.shape;
     }
-    let holds = |whole: &[&str], part: &[&str]| part.iter().all(|word| whole.binary_search(word).is_ok());
-    holds(words, &account.words) || holds(&account.words, words)
-}
-
-/// Sorted, since `adds(app.Sums)` and `Sums.adds` are one test.
-fn words(name: &str) -> Vec<&str> {
-    let words = name.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-    let mut words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
-    words.sort();
-    words.dedup();
-    words
+    are_alike(words, &account.words)
 }

@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 
 pub use crate::evidence::{Mark, Severity};
 use crate::outline::Ending;
+use crate::outline::tasks::TaskId;
+use crate::outline::test_cases::Test;
 use crate::units::{LineNo, LineRange};
 use crate::verdict::Verdict;
 
@@ -39,9 +41,9 @@ pub struct Cause {
     pub problem: u32,
     /// Whether it says only that something failed. The answer is then not in this log.
     pub is_wrapper: bool,
-    /// The test that failed with it; the first, if several did.
+    /// The id of the test that failed with it; the first, if several did.
     pub test: Option<String>,
-    /// The command that repeats the failure, where the log prints one.
+    /// The command that repeats the failure: the log's own, or the one that runs its test alone.
     pub reproduce: Option<String>,
 }
 
@@ -64,12 +66,23 @@ pub struct Tests {
     pub passed: Option<u64>,
     pub failed: Option<u64>,
     pub failures: Vec<FailedTest>,
+    /// Those that passed on a retry, as far as the log names them.
+    pub flaky: Vec<Test>,
+    /// How many did at least, named or not.
+    pub flaky_count: u64,
     /// The error that most of the failures end in, and how many do.
     pub shared_error: Option<(String, u64)>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct FailedTest {
+    /// As the log has it over the details.
     pub name: String,
     pub line: LineNo,
+    /// Its full name, or `name` where the log gives no other.
+    pub id: String,
+    pub task: Option<TaskId>,
+    pub reproduce: Option<String>,
+    /// What it failed with, and a number that it shares with the tests that failed alike.
+    pub error: Option<(String, u64)>,
 }

@@ -106,8 +106,9 @@ impl<'a> Context<'a> {
         (self.state.listening | self.state.only) & self.tool != 0
     }
 
-    /// Keeps the rest of the log from all other tools.
-    pub fn read_alone(&mut self) {
+    /// Says that the log is a list of all the tests that ran, which no other tool is to read.
+    pub fn read_as_test_report(&mut self) {
+        self.shared.tests.is_complete = true;
         self.state.only = self.tool;
     }
 

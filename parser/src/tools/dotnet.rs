@@ -6,7 +6,7 @@ use super::cue::{Read, Tool};
 use crate::envelope::scan::duration;
 use crate::outline::test_cases::{Mention, Runner, TestOutcome, rerun};
 
-static RUNNER: Runner = Runner { has_unique_ids: false, rerun };
+pub static RUNNER: Runner = Runner { has_unique_ids: false, rerun };
 
 #[derive(Clone, Default)]
 pub struct Reader;
@@ -25,7 +25,7 @@ fn result(rest: &str, outcome: TestOutcome, cx: &mut Context) -> Option<()> {
 }
 
 /// Some frameworks print only the method's name. A display name picks nothing.
-pub fn rerun(id: &str) -> Option<String> {
+fn rerun(id: &str) -> Option<String> {
     let name = id.split('(').next()?.trim_end();
     let is_method = name.chars().all(|letter| letter.is_alphanumeric() || "._+".contains(letter));
     let test = if name.contains('.') { '=' } else { '~' };

@@ -14,7 +14,7 @@ use crate::units::{LineNo, LineRange, Micros};
 /// A package is named after its tests. Past this many, they do without its name.
 const MOST_WAITING: usize = 50_000;
 
-static RUNNER: Runner = Runner {
+pub static RUNNER: Runner = Runner {
     has_unique_ids: true,
     rerun: |id| {
         let start = [".Test", ".Example", ".Fuzz", ".Benchmark"].iter().filter_map(|start| id.find(start)).min();

@@ -13,6 +13,8 @@ const MAVEN: &str = "Maven";
 pub struct Reader {
     /// Modules that build at once print with no prefix, so no line is known to be one's own.
     is_parallel: bool,
+    /// Builds that have started and not ended. A pipeline may run several at once.
+    builds: u32,
     is_in_summary: bool,
     /// Maven can be told to call these a success, and leave it to the CI system to judge their tests.
     with_failed_tests: Vec<TaskId>,
@@ -22,6 +24,11 @@ impl Tool for Reader {
     const LINES: &[(Cue, Read<Self>)] = &[
         (Starts("[INFO] --- "), |_, goal, cx| {
             cx.runs()?.outline.open_tool(Rank::Item, goal.strip_suffix(" ---")?, true).map(drop)
+        }),
+        (Starts("[INFO] Scanning for projects"), |maven, _, cx| {
+            maven.builds = maven.builds.saturating_add(1);
+            maven.is_parallel |= maven.builds > 1;
+            cx.end_before().map(drop)
         }),
         (Starts("[INFO] Building "), Self::module),
         (Starts("[INFO] Using the "), |maven, rest, _| {
@@ -37,6 +44,10 @@ impl Tool for Reader {
             () => None,
         }),
     ];
+
+    fn finish(&mut self, _: &mut Context) {
+        *self = Self::default();
+    }
 }
 
 impl Reader {
@@ -63,7 +74,8 @@ impl Reader {
         let (module, has_failed) = (cx.end_before(), message == "BUILD FAILURE");
         if !self.is_in_summary {
             self.conclude(module, TaskOutcome::of_success(!has_failed), cx);
-            *self = Self::default();
+            let builds = self.builds.saturating_sub(1);
+            *self = Self { builds, is_parallel: builds > 0, ..Self::default() };
         }
         let runs = cx.runs()?;
         runs.outline.set_status(runs.of(MAVEN), if has_failed { Verdict::Failed } else { Verdict::Unknown });

@@ -11,7 +11,7 @@ use crate::verdict::Verdict;
 
 const MOST_REMEMBERED: usize = 1000;
 
-static RUNNER: Runner = Runner { has_unique_ids: true, rerun: |id| Some(rerun::command(&["pytest", id])) };
+pub static RUNNER: Runner = Runner { has_unique_ids: true, rerun: |id| Some(rerun::command(&["pytest", id])) };
 /// For a test that is known only from a stack, which does not name its class.
 static FROM_STACK: Runner = Runner {
     has_unique_ids: false,

@@ -7,7 +7,7 @@ use crate::envelope::scan::{duration, integer_after};
 use crate::outline::test_cases::{Mention, Runner, TestOutcome, rerun};
 use crate::units::LineNo;
 
-static RUNNER: Runner =
+pub static RUNNER: Runner =
     Runner { has_unique_ids: false, rerun: |id| Some(rerun::command(&["mvn", "test", &format!("-Dtest={id}")])) };
 
 #[derive(Clone, Default)]

@@ -6,8 +6,6 @@ use super::{Context, timed_in_brackets};
 use crate::outline::test_cases::{Mention, Runner, TestOutcome};
 use crate::units::{LineNo, LineRange, Micros};
 
-static DOTNET: Runner = Runner { has_unique_ids: false, rerun: super::dotnet::rerun };
-
 #[derive(Clone, Default)]
 pub struct Reader {
     is_trx: bool,
@@ -17,7 +15,7 @@ pub struct Reader {
 
 impl Tool for Reader {
     const LINES: &[(Cue, Read<Self>)] = &[(Starts("Test report ("), |report, kind, cx| {
-        (cx.line == LineNo::FIRST && ["JUnit XML)", "TRX)"].contains(&kind)).then(|| cx.read_alone())?;
+        (cx.line == LineNo::FIRST && ["JUnit XML)", "TRX)"].contains(&kind)).then(|| cx.read_as_test_report())?;
         report.is_trx = kind == "TRX)";
         Some(())
     })];
@@ -49,7 +47,7 @@ impl Reader {
         let Some((id, outcome, duration, first)) = self.open.take() else { return };
         let mention =
             Mention { lines: Some(LineRange::new(first, last)), is_headed: true, ..Mention::new(&id, outcome) };
-        cx.test(if self.is_trx { &DOTNET } else { &Runner::OTHER }, mention.took(duration));
+        cx.test(if self.is_trx { &super::dotnet::RUNNER } else { &Runner::OTHER }, mention.took(duration));
         if outcome != TestOutcome::Failed {
             cx.clear(LineRange::new(first, last));
         }

@@ -43,11 +43,9 @@ impl Reading<'_> {
 
 pub fn read(excerpts: Vec<Excerpt>, rules: &Rules) -> Reading<'_> {
     let mut reading = Reading::default();
-    let mut last_line = None;
     let count = excerpts.len();
     for (index, excerpt) in excerpts.into_iter().enumerate() {
-        let (Some(first), Some(last)) = (excerpt.rows.first(), excerpt.rows.last()) else { continue };
-        reading.ordinary_lines += last_line.replace(last.line).map_or(0, |last| first.line.0 - last.0);
+        reading.ordinary_lines += if index > 0 { excerpt.unread_before } else { 0 };
         let hits = hits::of(&excerpt, rules);
         let mut pass = Pass {
             excerpt: &excerpt,

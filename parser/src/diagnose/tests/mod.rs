@@ -3,6 +3,7 @@ mod groups;
 mod markdown;
 mod own_rules;
 mod properties;
+mod scope;
 mod tools;
 mod verdicts;
 

@@ -16,9 +16,13 @@ pub struct TestCases {
     pub all: Vec<Test>,
     /// Those that were running when their step or the log ended. They have failed only if the run has.
     pub unfinished: Vec<Test>,
+    /// Whether the log names every test that ran, as a JUnit file does.
+    pub is_complete: bool,
     /// Of all the tests named, kept or not, and without the suites.
     pub passed: u64,
     pub failed: u64,
+    /// Of the failed, those that there was no room for.
+    pub unlisted_failures: u64,
     /// How many passed on a retry that their runner counted without naming them.
     pub unnamed_flaky: u64,
     /// What tests that passed printed, with the task whose prefix it has. In order.

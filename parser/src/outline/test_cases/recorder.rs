@@ -89,6 +89,7 @@ impl<'a> Mention<'a> {
 
 #[derive(Clone, Default)]
 pub struct Recorder {
+    pub is_complete: bool,
     entries: HashMap<u64, Entry>,
     unfinished: Vec<Entry>,
     failed: usize,
@@ -264,6 +265,8 @@ impl Recorder {
         let mut tests = TestCases {
             all,
             unfinished,
+            is_complete: self.is_complete,
+            unlisted_failures: self.unkept_failed,
             unnamed_flaky: self.unnamed_flaky,
             harmless: self.harmless,
             ..TestCases::default()
