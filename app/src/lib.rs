@@ -1,17 +1,18 @@
 //! The viewer. One module runs twice: in the page, which draws, and in a worker, which reads.
 
-pub mod model;
+#![cfg(target_arch = "wasm32")]
 
-#[cfg(target_arch = "wasm32")]
-mod host;
-#[cfg(target_arch = "wasm32")]
-mod queries;
-#[cfg(target_arch = "wasm32")]
+mod browser;
 mod state;
-#[cfg(target_arch = "wasm32")]
 mod ui;
-#[cfg(target_arch = "wasm32")]
 mod worker;
 
-#[cfg(target_arch = "wasm32")]
-const SAMPLE_LOG: &str = include_str!("../../static/sample.log");
+use js_sys::ArrayBuffer;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+pub fn start_page(worker_url: String, wasm: ArrayBuffer) {
+    browser::report_panics();
+    browser::session::prepare(worker_url, wasm);
+    leptos::mount::mount_to_body(|| ui::page(state::App::start()));
+}

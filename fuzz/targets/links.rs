@@ -1,8 +1,8 @@
 //! What is shared: a link's query, fragment and excerpt, and text with its secrets masked.
 #![no_main]
 
-use whyred_app::model::excerpt::Excerpt;
-use whyred_app::model::link::{Link, Wanted};
+use whyred_engine::excerpt::Excerpt;
+use whyred_engine::link::{Link, Wanted};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     whyred_parser::secrets::mask(text);

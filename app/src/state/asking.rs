@@ -5,44 +5,38 @@ use std::rc::Rc;
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use whyred_engine::view::Extract;
+use whyred_engine::queries::Query;
 
-use super::App;
-use crate::host::session::{Fault, Session};
-use crate::queries::Query;
-use crate::queries::reading::ReadText;
+use super::field::Field;
+use super::logs::Logs;
+use crate::browser::session::Fault;
 
-impl App {
-    pub fn session(self) -> Option<Session> {
-        self.opened.with_untracked(|opened| Some(opened.as_ref()?.session.clone()))
-    }
+/// `None` until the worker has answered, and while nothing is asked.
+pub type Answer<Q> = Field<Option<<Q as Query>::Answer>>;
 
+impl Logs {
     /// `None` when another log is shown by then, or after a fault, which is shown to the reader.
-    pub async fn ask<Q: Query>(self, query: Q) -> Option<Q::Answer> {
+    pub(super) async fn ask<Q: Query>(self, query: Q) -> Option<Q::Answer> {
         let shown = self.shown.get_untracked();
-        match self.session()?.ask(query).await {
+        match self.session.get_value()?.ask(query).await {
             _ if self.shown.get_untracked() != shown => None,
             Ok(answer) => Some(answer),
             Err(Fault::Ended) => None,
             Err(Fault::Refused(message)) => {
-                self.fail(message);
+                self.messages.fail(message);
                 None
             }
         }
     }
 
     /// The answer to `query`, asked again when a signal that it reads changes. One is in flight at a time.
-    pub fn watch<Q: Query>(self, query: impl Fn() -> Option<Q> + 'static) -> RwSignal<Option<Q::Answer>> {
-        let answer = RwSignal::new(None);
+    pub(super) fn watch<Q: Query>(self, query: impl Fn() -> Option<Q> + 'static) -> Answer<Q> {
+        let answer = Field::default();
         self.watch_into(answer, query);
         answer
     }
 
-    pub(super) fn watch_into<Q: Query>(
-        self,
-        answer: RwSignal<Option<Q::Answer>>,
-        query: impl Fn() -> Option<Q> + 'static,
-    ) {
+    pub(super) fn watch_into<Q: Query>(self, answer: Answer<Q>, query: impl Fn() -> Option<Q> + 'static) {
         let (next, is_asking) = (Rc::new(RefCell::new(None)), Rc::new(Cell::new(false)));
         let is_wanted = Rc::new(Cell::new(false));
         Effect::new(move |earlier| {
@@ -57,7 +51,7 @@ impl App {
                 spawn_local(async move {
                     while let Some(query) = next.take() {
                         if let Some(found) = self.ask(query).await.filter(|_| is_wanted.get()) {
-                            answer.try_set(Some(found));
+                            answer.set(Some(found));
                         }
                     }
                     is_asking.set(false);
@@ -65,18 +59,5 @@ impl App {
             }
             shown
         });
-    }
-
-    /// Gives `take` the text in parts, for as long as it returns true. Returns whether it took all.
-    pub async fn read_text(self, extract: Extract, take: &mut dyn FnMut(&str) -> bool) -> bool {
-        let Some(log) = untrack(|| self.log()) else { return false };
-        let mut rest = Some(extract);
-        while let Some(extract) = rest {
-            match self.ask(ReadText { log, extract }).await {
-                Some((text, more)) if take(&text) => rest = more,
-                _ => return false,
-            }
-        }
-        true
     }
 }

@@ -2,120 +2,150 @@
 
 use std::rc::Rc;
 
+use futures_util::future::{AbortHandle, abortable};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use web_sys::Blob;
+use whyred_engine::queries::open::{Open, RuleFile};
+use whyred_engine::queries::status::Status;
+use whyred_engine::reader::Reader;
 use whyred_engine::workspace::{LogId, Progress};
+use whyred_parser::triage::Job;
 
-use super::listing::Referrer;
-use super::{App, Shown};
-use crate::host::fetch;
-use crate::host::session::{Event, Fault, Session};
-use crate::queries::files::Files;
-use crate::queries::open::{Open, Origin, RuleFile};
-use crate::queries::status::Status;
+use super::comparing::Comparing;
+use super::field::Field;
+use super::logs::{Logs, Shown};
+use super::reading::Reading;
+use super::request::{Referrer, Request};
+use super::shell::Shell;
+use crate::browser::input::Input;
+use crate::browser::session::{Event, Fault, Session};
 
-const MOST_FAILURES_SHOWN: usize = 5;
-
-#[derive(Clone, PartialEq)]
-pub enum Input {
-    File {
-        path: String,
-        blob: Blob,
-    },
-    Folder {
-        path: String,
-        files: Vec<(String, Blob)>,
-    },
-    /// `written` is as the reader gave it, and `url` is absolute.
-    Url {
-        written: String,
-        url: String,
-    },
+#[derive(Clone, Copy)]
+pub struct Opening {
+    /// How far an opening is that has yet to show a line.
+    pub progress: Field<Option<Progress>>,
+    /// They apply to all that is opened from now on.
+    pub rules: Field<Option<RuleFile>>,
+    /// Counts the openings that were begun.
+    pub(super) count: StoredValue<u32>,
+    pub(super) logs: Logs,
+    pub(super) comparing: Comparing,
+    pub(super) shell: Shell,
+    reading: Reading,
+    incoming: StoredValue<Option<Incoming>, LocalStorage>,
+    /// A small file that is being fetched ahead of the logs, in words.
+    fetching: Field<Option<(String, AbortHandle)>>,
 }
 
-#[derive(Clone, Default, PartialEq)]
-pub struct Request {
-    pub inputs: Vec<Input>,
-    /// Overrides detection.
-    pub format: Option<String>,
-    /// A passing run to compare with. Its logs are not listed.
-    pub baseline: Option<Input>,
-    /// Or else the passing run is a log among `inputs`: its member, or its path where that alone tells it apart.
-    pub baseline_member: Option<String>,
-    pub referrer: Option<Rc<Referrer>>,
+struct Incoming {
+    session: Session,
+    request: Request,
+    /// The log to show again, when the same inputs are read anew.
+    resumed: Option<LogId>,
 }
 
-#[derive(Clone)]
-pub struct Opened {
-    pub session: Session,
-    pub request: Request,
-}
-
-impl Input {
-    pub fn url(written: &str) -> Result<Self, String> {
-        Ok(Self::Url { written: written.into(), url: fetch::absolute(written)? })
+impl Opening {
+    pub(super) fn new(reading: Reading, comparing: Comparing, shell: Shell) -> Self {
+        let (progress, rules, count, fetching) = Default::default();
+        let incoming = StoredValue::new_local(None);
+        Self { progress, rules, count, logs: reading.logs, comparing, shell, reading, incoming, fetching }
     }
 
-    pub(super) fn into_files(self) -> Vec<(String, Blob)> {
-        match self {
-            Self::File { path, blob } => vec![(path, blob)],
-            Self::Folder { path, files } => {
-                files.into_iter().map(|(inner, blob)| (format!("{path}/{inner}"), blob)).collect()
-            }
-            Self::Url { .. } => Vec::new(),
+    pub fn is_opening(self) -> bool {
+        self.progress.read().is_some()
+    }
+
+    pub fn is_loading(self) -> bool {
+        let is_working = !self.logs.status.read().is_idle || self.comparing.asked.read().is_some();
+        self.is_opening() || (self.logs.is_open.get() && is_working)
+    }
+
+    /// What the page waits for that [`Self::cancel`] would end, in words.
+    pub fn awaited(self) -> Option<String> {
+        let is_downloaded =
+            self.comparing.asked.read().as_ref().is_some_and(|it| matches!(it.input, Some(Input::Url { .. })));
+        match &*self.fetching.read() {
+            Some((words, _)) => Some(words.clone()),
+            None if self.is_opening() => Some("Opening…".into()),
+            None => is_downloaded.then(|| "Fetching the passing run…".into()),
         }
     }
 
-    /// Splits inputs into what a query can hold and the blobs that go beside it.
-    pub fn pack(inputs: &[Self]) -> (Vec<Origin>, Vec<Blob>) {
-        let mut blobs = Vec::new();
-        let origins = inputs.iter().map(|input| match input.clone() {
-            Self::File { path, blob } => {
-                blobs.push(blob);
-                Origin::File { path }
+    pub fn cancel(self) {
+        let fetching = self.fetching.write().take();
+        match (fetching, self.logs.request.get_untracked()) {
+            (Some((_, fetch)), _) => fetch.abort(),
+            // Only the end of its worker ends a download.
+            (None, Some(request)) if self.progress.read_untracked().is_none() => {
+                let asked = self.comparing.asked.read_untracked().as_ref().and_then(|asked| asked.input.clone());
+                let baseline = request.baseline.filter(|baseline| Some(baseline) != asked.as_ref());
+                self.reopen(Request { baseline, ..request });
             }
-            Self::Folder { path, files } => {
-                let (files, contents): (Vec<String>, Vec<Blob>) = files.into_iter().unzip();
-                blobs.extend(contents);
-                Origin::Folder { path, files }
-            }
-            Self::Url { written, url } => {
-                // The query of a signed address is a secret, and no part of the log's name.
-                let path = written.split(['?', '#']).next().unwrap_or_default().trim_end_matches('/');
-                Origin::Url { path: percent_encoding::percent_decode_str(path).decode_utf8_lossy().into_owned(), url }
-            }
-        });
-        (origins.collect(), blobs)
+            _ => self.abandon(),
+        }
     }
-}
 
-impl Request {
-    pub fn of(inputs: Vec<Input>) -> Self {
-        Self { inputs, ..Self::default() }
+    /// `None` if the reader cancels it.
+    pub(super) async fn fetch<T>(self, words: String, fetch: impl Future<Output = T>) -> Option<T> {
+        let (fetch, handle) = abortable(fetch);
+        let earlier = self.fetching.write().replace((words, handle));
+        earlier.inspect(|(_, earlier)| earlier.abort());
+        fetch.await.ok().inspect(|_| self.fetching.set(None))
     }
-}
 
-impl App {
-    pub fn open(self, request: Request) {
+    pub fn open_sample(self) {
+        self.open(Request::of(vec![Input::text("sample.log", whyred_engine::SAMPLE_LOG)]));
+    }
+
+    /// The report stays on screen if the log cannot be fetched.
+    pub fn open_job(self, job: &Job) {
+        let (Some(url), Some(request)) = (&job.log_url, self.logs.request.get_untracked()) else { return };
+        let referrer = Referrer { job: job.name.clone(), request, report: untrack(|| self.logs.log()) };
+        match Input::url(url) {
+            Ok(input) => self.open(Request { referrer: Some(Rc::new(referrer)), ..Request::of(vec![input]) }),
+            Err(message) => self.logs.messages.fail(message),
+        }
+    }
+
+    /// The failure report that the open log was opened from.
+    pub fn referrer(self) -> Option<Rc<Referrer>> {
+        self.logs.request.read().as_ref()?.referrer.clone()
+    }
+
+    pub fn return_to_report(self) {
+        if let Some(referrer) = untrack(|| self.referrer()) {
+            self.open_at(referrer.request.clone(), referrer.report);
+        }
+    }
+
+    /// Reads the open inputs again as this format, or with `None` detects it.
+    pub fn use_format(self, format: Option<&str>) {
+        if let Some(request) = self.logs.request.get_untracked() {
+            self.reopen(Request { format: format.map(str::to_owned), ..request });
+        }
+    }
+
+    pub(super) fn open(self, request: Request) {
         self.open_at(request, None);
     }
 
-    /// `log` is from an earlier opening of the same inputs.
-    pub(super) fn open_at(self, request: Request, log: Option<LogId>) {
-        *self.openings.write_value() += 1;
-        self.cancel_opening();
-        self.resumed.set_value(log);
-        self.error.set(None);
+    /// For the inputs that are open. The same log is shown again.
+    pub(super) fn reopen(self, request: Request) {
+        self.open_at(request, untrack(|| self.logs.listed_log()));
+    }
+
+    fn open_at(self, request: Request, resumed: Option<LogId>) {
+        *self.count.write_value() += 1;
+        self.abandon();
+        self.logs.messages.dismiss();
         let session = match Session::start(move |session, event| self.hear(session, event)) {
             Ok(session) => session,
-            Err(message) => return self.fail(message),
+            Err(message) => return self.logs.messages.fail(message),
         };
         let (inputs, blobs) = Input::pack(&request.inputs);
         let open = Open { inputs, format: request.format.clone(), rules: self.rules.get_untracked() };
-        self.incoming.set_value(Some((session.clone(), request)));
-        self.opening_progress.set(Progress::default());
-        self.is_opening.set(true);
+        self.incoming.set_value(Some(Incoming { session: session.clone(), request, resumed }));
+        self.progress.set(Some(Progress::default()));
         spawn_local(async move {
             if let Err(Fault::Refused(message)) = session.ask_with(open, &blobs).await {
                 self.give_up(message);
@@ -123,120 +153,65 @@ impl App {
         });
     }
 
-    /// Reads the open inputs again from the start.
-    pub fn reload(self) {
-        if let Some(opened) = self.opened.get_untracked() {
-            self.open_at(opened.request, untrack(|| self.listed_log()));
+    /// Ends an opening that has yet to show a line.
+    pub(super) fn abandon(self) {
+        if let Some(incoming) = self.incoming.write_value().take() {
+            incoming.session.end();
         }
-    }
-
-    /// Reads the open inputs again as this format, or with `None` detects it.
-    pub fn use_format(self, format: Option<&str>) {
-        if let Some(opened) = self.opened.get_untracked() {
-            self.open_at(
-                Request { format: format.map(str::to_owned), ..opened.request },
-                untrack(|| self.listed_log()),
-            );
-        }
-    }
-
-    /// Rules apply to `request` or else to what is open, and to all that is opened later. Bad ones are only reported.
-    pub fn open_with_rules(self, request: Option<Request>, rules: Option<Result<RuleFile, String>>) {
-        let has_new_rules = matches!(rules, Some(Ok(_)));
-        if let Some(Ok(file)) = &rules {
-            self.say(format!("Using the rules in {}", file.name));
-            self.error.set(None);
-            self.rules.set(Some(file.clone()));
-        }
-        match request {
-            Some(request) => self.open(request),
-            None if has_new_rules => self.reload(),
-            None => {}
-        }
-        if let Some(Err(message)) = rules {
-            self.fail(message);
-        }
-    }
-
-    pub fn drop_rules(self) {
-        self.rules.set(None);
-        self.reload();
-    }
-
-    pub fn cancel_opening(self) {
-        if let Some((session, _)) = self.incoming.write_value().take() {
-            session.end();
-        }
-        self.resumed.set_value(None);
-        self.is_opening.set(false);
+        self.progress.set(None);
     }
 
     fn give_up(self, message: String) {
-        self.cancel_opening();
-        self.fail(message);
+        self.abandon();
+        self.logs.messages.fail(message);
     }
 
     fn hear(self, session: &Session, event: Event) {
-        let is_incoming = self.incoming.read_value().as_ref().is_some_and(|(incoming, _)| incoming == session);
-        match event {
-            Event::Crashed(message) if is_incoming => self.give_up(message.into()),
-            Event::Crashed(message) => {
-                self.status.write().is_idle = true;
-                self.asked_baseline.set(None);
-                self.fail(message);
+        let incoming = self.incoming.read_value().as_ref().filter(|it| it.session == *session).map(|it| it.resumed);
+        match (event, incoming) {
+            (Event::Crashed(message), Some(_)) => self.give_up(message.into()),
+            (Event::Crashed(message), None) => {
+                self.logs.status.write().is_idle = true;
+                self.comparing.asked.set(None);
+                self.logs.messages.fail(message);
             }
-            Event::Status(status) if !is_incoming => self.follow(status),
-            Event::Status(status) if self.is_resumed_awaited(&status) => self.opening_progress.set(status.progress),
-            Event::Status(status) if status.suggested.is_some() => self.take_in(status),
-            Event::Status(status) if status.is_idle => self.give_up(failures(&status)),
-            Event::Status(status) => self.opening_progress.set(status.progress),
+            (Event::Status(status), None) => self.follow(status),
+            (Event::Status(status), Some(resumed)) => match status.log_to_show(resumed) {
+                Some(log) => self.take_in(status, log),
+                None if status.is_idle => self.give_up(status.why_nothing_opened()),
+                None => self.progress.set(Some(status.progress)),
+            },
         }
     }
 
-    fn is_resumed_awaited(self, status: &Status) -> bool {
-        !status.is_idle && self.resumed.get_value().is_some_and(|log| status.log(log).is_none())
-    }
-
-    fn take_in(self, status: Status) {
-        let resumed = self.resumed.write_value().take().filter(|&log| status.log(log).is_some());
-        let (Some((session, request)), Some(log)) = (self.incoming.write_value().take(), resumed.or(status.suggested))
-        else {
-            return;
-        };
+    fn take_in(self, status: Status, log: LogId) {
+        let (logs, incoming) = (self.logs, self.incoming.write_value().take());
+        let Some(Incoming { session, request, resumed }) = incoming else { return };
         let (baseline, baseline_member) = (request.baseline.clone(), request.baseline_member.clone());
-        if let Some(old) = self.opened.write().replace(Opened { session, request }) {
-            old.session.end();
+        if let Some(old) = logs.session.write_value().replace(session) {
+            old.end();
         }
-        self.has_chosen.set_value(resumed.is_some());
-        self.is_opening.set(false);
-        self.tab.set("");
-        self.status.set(status);
-        self.files.set(Files::default());
-        self.asked_baseline.set(None);
+        logs.request.set(Some(request));
+        logs.has_chosen.set_value(resumed == Some(log));
+        logs.status.set(status);
+        logs.files.set(Default::default());
+        self.progress.set(None);
+        self.shell.choose_tab("");
+        self.comparing.asked.set(None);
         if baseline.is_some() || baseline_member.is_some() {
-            self.ask_for_baseline(baseline, baseline_member);
+            self.comparing.ask_for(baseline, baseline_member);
         }
-        self.reader.forget_search();
-        self.show(Shown { opening: self.shown.get_untracked().map_or(0, |shown| shown.opening + 1), log });
+        self.reading.update(Reader::forget_search);
+        self.reading.show(Shown { opening: logs.shown.get_untracked().map_or(0, |shown| shown.opening + 1), log });
     }
 
     fn follow(self, status: Status) {
-        let is_free = !self.has_chosen.get_value() && !self.reader.has_moved.get_value();
-        let next = self.shown.get_untracked().zip(status.suggested).filter(|_| is_free);
-        self.status.set(status);
-        self.settle_baseline();
+        let is_free = !self.logs.has_chosen.get_value() && !self.reading.peek(|reader| reader.has_moved);
+        let next = self.logs.shown.get_untracked().zip(status.suggested).filter(|_| is_free);
+        self.logs.status.set(status);
+        self.comparing.settle();
         if let Some((shown, log)) = next {
-            self.show(Shown { log, ..shown });
+            self.reading.show(Shown { log, ..shown });
         }
     }
-}
-
-fn failures(status: &Status) -> String {
-    let mut lines: Vec<String> = status.failures.iter().take(MOST_FAILURES_SHOWN).cloned().collect();
-    match status.failures.len() {
-        0 => lines.push("There is no log in that. Drop a text file, or an archive or folder that holds one.".into()),
-        count if count > MOST_FAILURES_SHOWN => lines.push(format!("And {} more.", count - MOST_FAILURES_SHOWN)),
-        _ => {}
-    }
-    lines.join("\n")
 }

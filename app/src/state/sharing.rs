@@ -1,34 +1,48 @@
 //! Where the page's logs came from, and the link to what it shows.
 
 use leptos::prelude::*;
+use whyred_engine::excerpt::Excerpt;
 use whyred_engine::export::index::Index;
 use whyred_engine::export::page::Manifest;
+use whyred_engine::link::{Link, Wanted};
+use whyred_engine::queries::links::{Identify, ReadOffsets};
+use whyred_engine::queries::sharing::MakeExcerpt;
+use whyred_engine::reader::Reader;
 
-use super::{App, Input, Request, Shown};
-use crate::model::excerpt::Excerpt;
-use crate::model::link::{Link, Wanted};
-use crate::queries::links::{Identify, ReadOffsets};
+use super::asking::Answer;
+use super::field::Field;
+use super::logs::{Logs, Shown};
+use super::opening::Opening;
+use super::reading::Reading;
+use super::request::Request;
+use super::shell::Shell;
+use crate::browser;
+use crate::browser::input::Input;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Sharing {
     /// What the page itself says to open.
-    pub manifest: StoredValue<Manifest>,
+    pub manifest: Field<Manifest>,
     /// What the address asked for when the page was loaded.
-    pub wanted: StoredValue<Wanted>,
-    /// The logs inside a one-file page.
-    pub packed: StoredValue<Request, LocalStorage>,
-    /// A log that an embedding page sent, with the address that Share is to hand out for it.
-    pub handed: StoredValue<Option<(Input, String)>, LocalStorage>,
+    pub at_first: Field<Wanted>,
     /// What is shown while no log is open.
-    pub front: RwSignal<Front>,
+    pub front: Field<Front>,
     /// Whether the page is still on its way to what its address names.
-    pub is_restoring: RwSignal<bool>,
+    pub is_restoring: Field<bool>,
     /// Why a link may not show what its sender saw.
-    pub notice: RwSignal<Option<(Shown, String)>>,
+    pub notice: Field<Option<(Shown, String)>>,
     /// To the current view. `None` until the worker has said which log that is.
-    pub link: RwSignal<Option<Link>>,
+    pub link: Field<Option<Link>>,
     /// How far "Save as HTML" is, in percent.
-    pub saving: RwSignal<Option<u64>>,
+    pub saving: Field<Option<u64>>,
+    /// The logs inside a one-file page.
+    pub(super) packed: StoredValue<Request, LocalStorage>,
+    /// A log that an embedding page sent, with the address that Share is to hand out for it.
+    pub(super) handed: StoredValue<Option<(Input, String)>, LocalStorage>,
+    pub(super) logs: Logs,
+    pub(super) reading: Reading,
+    pub(super) opening: Opening,
+    pub(super) shell: Shell,
 }
 
 #[derive(Clone, Default, PartialEq)]
@@ -39,27 +53,81 @@ pub enum Front {
     Site(Index),
 }
 
-impl App {
-    pub fn request(self) -> Option<Request> {
-        self.opened.with(|opened| Some(opened.as_ref()?.request.clone()))
+impl Sharing {
+    pub(super) fn new(reading: Reading, opening: Opening, shell: Shell) -> Self {
+        let sharing = Self {
+            manifest: Field::default(),
+            at_first: Field::new(Wanted::read(&browser::query())),
+            front: Field::default(),
+            is_restoring: Field::default(),
+            notice: Field::default(),
+            link: Field::default(),
+            saving: Field::default(),
+            packed: StoredValue::default(),
+            handed: StoredValue::default(),
+            logs: reading.logs,
+            reading,
+            opening,
+            shell,
+        };
+        sharing.keep_link();
+        sharing
+    }
+
+    /// To the shown log, with nothing of the view.
+    pub fn link_to_log(self) -> Link {
+        self.link.read().as_ref().map(Link::to_log).unwrap_or_default()
+    }
+
+    /// The address of another page of this site. Without `log`, it is the index.
+    pub fn site_address(self, log: Option<(&str, Link)>) -> String {
+        let at_first = self.at_first.get_untracked();
+        browser::page()
+            + &match log {
+                Some((url, link)) => Wanted { logs: vec![url.into()], ..at_first }.query() + &link.fragment(),
+                None => Wanted { is_embedded: at_first.is_embedded, ..Wanted::default() }.query(),
+            }
+    }
+
+    /// Loads another page. A frame shares its host's history, and so adds no step to it.
+    pub fn visit(self, address: &str) {
+        let location = window().location();
+        _ = if self.at_first.read_untracked().is_embedded {
+            location.replace(address)
+        } else {
+            location.assign(address)
+        };
+    }
+
+    /// Of what is selected now. `room` is how many characters it may take.
+    pub fn excerpt(self, is_masked: RwSignal<bool>, room: impl Fn() -> usize + 'static) -> Answer<MakeExcerpt> {
+        let (logs, selected) = (self.logs, self.reading.peek(Reader::touched_lines));
+        logs.watch(move || {
+            Some(MakeExcerpt { log: logs.analysed_log()?, selected, is_masked: is_masked.get(), room: room() })
+        })
     }
 
     /// Whether the open logs are those inside this page.
-    pub fn shows_packed(self) -> bool {
-        self.request().is_some_and(|request| request.inputs == self.sharing.packed.read_value().inputs)
+    pub(super) fn shows_packed(self) -> bool {
+        self.logs.request.read().as_ref().is_some_and(|request| request.inputs == self.packed.read_value().inputs)
+    }
+
+    /// Whether an address can open what is open.
+    pub(super) fn has_address(self) -> bool {
+        self.shows_packed() || !self.wanted(|written, _| written.into()).logs.is_empty()
     }
 
     /// The query that opens what is open, as far as addresses can. `address` picks an input's form.
-    pub fn wanted(self, address: fn(&str, &str) -> String) -> Wanted {
-        let request = self.request().unwrap_or_default();
+    pub(super) fn wanted(self, address: fn(&str, &str) -> String) -> Wanted {
+        let request = self.logs.request.get().unwrap_or_default();
         let url = |input: &Input| match input {
             Input::Url { written, url } => Some(address(written, url)),
             _ => None,
         };
-        let (at_first, manifest) = (self.sharing.wanted.read_value(), self.sharing.manifest.read_value());
+        let (at_first, manifest) = (self.at_first.read_untracked(), self.manifest.read_untracked());
         let logs: Vec<String> = request.inputs.iter().map(url).collect::<Option<_>>().unwrap_or_default();
         let has_address = !logs.is_empty() || self.shows_packed();
-        let is_in_use = |written: &&str| self.rules.read().as_ref().is_some_and(|rules| rules.name == *written);
+        let is_in_use = |written: &&str| self.opening.rules.read().as_ref().is_some_and(|rules| rules.name == *written);
         let rules = at_first.rules.as_deref().filter(is_in_use).and_then(|written| Input::url(written).ok());
         Wanted {
             logs,
@@ -70,38 +138,27 @@ impl App {
         }
     }
 
-    /// To the shown log, with nothing of the view.
-    pub fn link_to_log(self) -> Link {
-        self.sharing.link.read().as_ref().map(Link::to_log).unwrap_or_default()
-    }
-
-    /// Keeps [`Sharing::link`] up to date.
-    pub fn keep_link(self) {
-        let reader = self.reader;
-        let has_address = move || self.shows_packed() || !self.wanted(|written, _| written.into()).logs.is_empty();
-        let identity = self.watch(move || {
-            Some(Identify { log: self.analysed_log().or(self.log())?, wants_fingerprint: untrack(has_address) })
+    fn keep_link(self) {
+        let (logs, reading) = (self.logs, self.reading);
+        let identity = logs.watch(move || {
+            let wants_fingerprint = untrack(|| self.has_address());
+            Some(Identify { log: logs.analysed_log().or(logs.log())?, wants_fingerprint })
         });
-        let offsets = self.watch(move || Some(ReadOffsets(self.analysed_log()?, reader.selected.get()?)));
-        let folds = Memo::new(move |_| reader.window.read().folds.clone());
+        let offsets = logs.watch(move || Some(ReadOffsets(logs.analysed_log()?, reading.selected.get()?)));
+        let view = Memo::new(move |_| reading.reader.read().link());
         let link = move || {
-            let identity = identity.get().filter(|identity| Some(identity.log) == self.log())?;
-            let (request, lines) = (self.request()?, reader.selected.get());
+            let identity = identity.get().filter(|identity| Some(identity.log) == logs.log())?;
+            let (request, view) = (logs.request.get()?, view.get());
             Some(Link {
-                lines,
                 input: (request.inputs.len() > 1).then_some(identity.input),
                 file: identity.file,
                 is_original: identity.is_original,
                 baseline: request.baseline_member,
-                pattern: reader.pattern.get(),
-                filter: reader.filter.get(),
-                folds: folds.get(),
-                time: self.time_range.get(),
-                offsets: offsets.get().filter(|(asked, _)| Some(*asked) == lines).and_then(|(_, offsets)| offsets),
+                offsets: offsets.get().filter(|(asked, _)| Some(*asked) == view.lines).and_then(|(_, offsets)| offsets),
                 fingerprint: identity.fingerprint,
-                excerpt: None,
+                ..view
             })
         };
-        Effect::new(move || self.sharing.link.set(link()));
+        Effect::new(move || self.link.set(link()));
     }
 }

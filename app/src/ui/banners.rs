@@ -3,31 +3,31 @@
 use leptos::prelude::*;
 use whyred_parser::words;
 
-use super::compare;
 use super::widgets::{button, link_button};
-use crate::state::App;
+use crate::state::{Logs, Messages, Opening, Reading, Sharing};
 
-pub fn error(app: App) -> impl IntoView {
+pub fn error(messages: Messages) -> impl IntoView {
     move || {
-        let message = app.error.get()?;
+        let message = messages.error.get()?;
         Some(view! {
             <div class="banner error">
                 <p role="alert">{message}</p>
-                {button("Dismiss", "", move || app.error.set(None))}
+                {button("Dismiss", "", move || messages.dismiss())}
             </div>
         })
     }
 }
 
-/// What was mended or left out in the shown log, the inputs beside it that could not be read, and the comparison.
-pub fn notices(app: App) -> AnyView {
-    let dismissed = Dismissed(RwSignal::default());
-    let opening = Memo::new(move |_| app.shown.get().map(|shown| shown.opening));
-    Effect::new(move || {
-        opening.with(|_| ());
-        dismissed.0.set(Vec::new());
-    });
-    let failures = Memo::new(move |_| match app.status.read().failures.as_slice() {
+/// What the page waits for while a log is open. It lies over the page, and shows only once the wait is felt.
+pub fn waiting(opening: Opening) -> impl IntoView {
+    let awaited = Memo::new(move |_| opening.awaited());
+    move || Some(banner("waiting", "status", awaited.get()?, vec![button("Cancel", "", move || opening.cancel())]))
+}
+
+/// What was mended or left out in the shown log, and the inputs beside it that could not be read.
+pub fn notices(reading: Reading, opening: Opening, sharing: Sharing, dismissed: Dismissed) -> Vec<AnyView> {
+    let logs = reading.logs;
+    let failures = Memo::new(move |_| match logs.status.read().failures.as_slice() {
         [] => None,
         [only] => Some(only.clone()),
         [first, rest @ ..] => {
@@ -36,22 +36,14 @@ pub fn notices(app: App) -> AnyView {
     });
     let failures = move || dismissed.banner("", "alert", failures.get()?, Vec::new());
     let referrer = move || {
-        let back = link_button("Back to the report", "", move || app.return_to_report());
-        Some(banner("plain", "status", format!("The log of {}", app.referrer()?.job), vec![back]))
+        let back = link_button("Back to the report", "", move || opening.return_to_report());
+        Some(banner("plain", "status", format!("The log of {}", opening.referrer()?.job), vec![back]))
     };
     let link = move || {
-        let (_, sentence) = app.sharing.notice.get().filter(|(shown, _)| app.shown.get() == Some(*shown))?;
+        let (_, sentence) = sharing.notice.get().filter(|(shown, _)| logs.shown.get() == Some(*shown))?;
         dismissed.banner("", "status", sentence, Vec::new())
     };
-    let parts = vec![
-        link.into_any(),
-        referrer.into_any(),
-        failures.into_any(),
-        (move || about_log(app, dismissed)).into_any(),
-        compare::offer(app, dismissed),
-        compare::strip(app),
-    ];
-    view! { <div class="banners">{parts}</div> }.into_any()
+    vec![link.into_any(), referrer.into_any(), failures.into_any(), (move || about_log(reading, dismissed)).into_any()]
 }
 
 pub fn banner(class: &'static str, role: &'static str, sentence: String, actions: Vec<AnyView>) -> AnyView {
@@ -63,6 +55,12 @@ pub fn banner(class: &'static str, role: &'static str, sentence: String, actions
 pub struct Dismissed(RwSignal<Vec<String>>);
 
 impl Dismissed {
+    pub fn new(logs: Logs) -> Self {
+        let (sentences, opening) = (RwSignal::default(), Memo::new(move |_| logs.shown.get().map(|it| it.opening)));
+        Effect::new(move || opening.with(|_| sentences.set(Vec::new())));
+        Self(sentences)
+    }
+
     pub fn banner(
         self,
         class: &'static str,
@@ -83,10 +81,10 @@ impl Dismissed {
     }
 }
 
-fn about_log(app: App, dismissed: Dismissed) -> Vec<AnyView> {
-    let overview = app.overview.read();
+fn about_log(reading: Reading, dismissed: Dismissed) -> Vec<AnyView> {
+    let overview = reading.logs.overview.read();
     let Some(overview) = overview.as_ref() else { return Vec::new() };
-    let toggle = |label| vec![link_button(label, "", move || app.toggle_original())];
+    let toggle = |label| vec![link_button(label, "", move || reading.toggle_original())];
     let mut banners = Vec::new();
     if overview.repaired.is_some() {
         let sentence = "This is the original text, without repairs.".into();

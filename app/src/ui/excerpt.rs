@@ -4,10 +4,9 @@ use leptos::prelude::*;
 use whyred_parser::outline::Ending;
 use whyred_parser::words::{self, number};
 
-use super::header::choose_files;
 use super::verdict::badge;
-use super::widgets::{button, find, span};
-use crate::model::excerpt::Excerpt;
+use super::widgets::{button, choose_files, find, span};
+use whyred_engine::excerpt::Excerpt;
 
 pub fn page(excerpt: &Excerpt) -> AnyView {
     document().set_title(&format!("{} (excerpt) · whyred", excerpt.name));

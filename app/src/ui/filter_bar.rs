@@ -1,49 +1,28 @@
 //! The controls that narrow the log.
 
 use leptos::prelude::*;
+use whyred_engine::reader::Action;
 use whyred_engine::view::Filter;
 use whyred_parser::diagnose::Severity;
 use whyred_parser::words;
 
 use super::widgets::{button, checkbox, choice, styled_button};
-use crate::state::App;
+use crate::state::Reading;
 
 const SEVERITIES: [(Option<Severity>, &str); 3] =
     [(None, "All lines"), (Some(Severity::Warning), "Warnings and errors"), (Some(Severity::Error), "Errors")];
 const CONTEXTS: [u8; 7] = [0, 1, 2, 3, 5, 10, 25];
 
-/// A filter that is on always has its controls in sight.
-pub fn is_shown(app: App) -> Signal<bool> {
-    Memo::new(move |_| is_on(app)).into()
+pub fn filter_bar(reading: Reading) -> AnyView {
+    (move || reading.shows_filter.get().then(|| untrack(|| controls(reading)))).into_any()
 }
 
-fn is_on(app: App) -> bool {
-    let filter = app.reader.filter.get();
-    // The comparison's strip has a switch of its own.
-    let is_switched = filter.only_new && app.compared().is_some_and(|compared| compared.has_new_lines);
-    let rest = if is_switched { Filter { only_new: false, context: 0, ..filter } } else { filter };
-    app.reader.is_filter_open.get() || rest != Filter::default()
-}
-
-/// Opening it narrows the log to the search's matches, and closing it shows everything again.
-pub fn toggle(app: App) {
-    let is_opening = !untrack(|| is_on(app));
-    app.reader.is_filter_open.set(is_opening);
-    app.reader
-        .filter
-        .update(|filter| if is_opening { filter.only_matches = true } else { *filter = Filter::default() });
-}
-
-pub fn filter_bar(app: App) -> AnyView {
-    let is_shown = is_shown(app);
-    (move || is_shown.get().then(|| untrack(|| controls(app)))).into_any()
-}
-
-fn controls(app: App) -> AnyView {
-    let filter = app.reader.filter;
+fn controls(reading: Reading) -> AnyView {
+    let filter = reading.filter;
     let edit = move |change: &dyn Fn(&mut Filter)| {
-        app.reader.is_filter_open.set(true);
-        change(&mut filter.write());
+        let mut edited = filter.get_untracked();
+        change(&mut edited);
+        reading.act(Action::Filter(edited));
     };
     let terms = move |label: &'static str, field: fn(&mut Filter) -> &mut Vec<String>| {
         // The text is replaced only when the terms were changed from elsewhere, so that typing keeps its commas.
@@ -70,10 +49,10 @@ fn controls(app: App) -> AnyView {
     let range = move || {
         let lines = filter.read().lines?;
         let label = format!("Lines {} to {} ✕", words::number(lines.first.0), words::number(lines.last.0));
-        Some(styled_button("chip", label, "Show all lines again", Box::new(move || filter.write().lines = None)))
+        Some(styled_button("chip", label, "Show all lines again", Box::new(move || reading.act(Action::Within(None)))))
     };
     let only_new = move || {
-        let clear = Box::new(move || app.show_only_new(false));
+        let clear = Box::new(move || reading.act(Action::OnlyNew(false)));
         filter.read().only_new.then(|| styled_button("chip", "New lines ✕".into(), "Show old lines too", clear))
     };
     view! {
@@ -99,7 +78,7 @@ fn controls(app: App) -> AnyView {
                 Signal::derive(context),
                 Box::new(move |index| edit(&|filter| filter.context = CONTEXTS[index])),
             )}
-            {button("Clear", "Show every line again (f)", move || toggle(app))}
+            {button("Clear", "Show every line again (f)", move || reading.act(Action::ToggleFilter))}
         </div>
     }
     .into_any()

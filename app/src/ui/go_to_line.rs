@@ -2,33 +2,31 @@
 
 use leptos::prelude::*;
 use web_sys::SubmitEvent;
+use whyred_engine::reader::Action;
 use whyred_parser::units::{LineNo, LineRange};
 use whyred_parser::words;
 
-use super::{log, widgets};
-use crate::host;
-use crate::state::App;
+use super::{focus, widgets};
+use crate::browser;
+use crate::state::{Reading, Shell};
 
 pub const ID: &str = "go-to-line";
 
-pub fn dialog(app: App) -> AnyView {
-    widgets::dialog(app, ID, "Go to line", body)
+pub fn dialog(shell: Shell, reading: Reading) -> AnyView {
+    widgets::dialog(shell, ID, "Go to line", move || body(shell, reading))
 }
 
-fn body(app: App) -> AnyView {
+fn body(shell: Shell, reading: Reading) -> AnyView {
     let (typed, is_refused) = (RwSignal::new(String::new()), RwSignal::new(false));
-    let last = move || words::number(app.log_state.get().lines);
+    let last = move || words::number(reading.logs.state.get().lines);
     let submit = move |event: SubmitEvent| {
         event.prevent_default();
         let number = typed.get_untracked().replace([',', ' ', '_', 'L', '#'], "").parse().ok();
         let Some(line) = number.filter(|&line| line > 0).map(LineNo) else { return is_refused.set(true) };
-        app.dialog.set(None);
-        app.reader.select(LineRange::single(line));
+        shell.close_dialog();
+        reading.act(Action::Select(LineRange::single(line)));
         // Closing the dialog first gives the focus back to whatever opened it.
-        leptos::task::spawn_local(async {
-            host::sleep(0).await;
-            log::focus();
-        });
+        browser::later(0, focus::on_log);
     };
     view! {
         <form class="inline-form" on:submit=submit>

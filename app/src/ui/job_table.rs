@@ -7,7 +7,7 @@ use whyred_parser::triage::{Group, Job, Table};
 use whyred_parser::words;
 
 use super::widgets::{button, icon, link_button, span, status_icon};
-use crate::model::jobs::{self, Listed};
+use whyred_engine::jobs::{self, Listed};
 
 /// How many groups there are at first, and how many jobs in each.
 const PAGE: usize = 25;

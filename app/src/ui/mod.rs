@@ -4,6 +4,7 @@ mod banners;
 mod compare;
 mod excerpt;
 mod filter_bar;
+mod focus;
 mod go_to_line;
 mod header;
 mod job_table;
@@ -21,61 +22,66 @@ mod view_menu;
 mod welcome;
 mod widgets;
 
-use std::time::Duration;
-
 use leptos::prelude::*;
 
-use crate::host::session;
+use crate::browser::{self, session};
 use crate::state::App;
 
 /// After this, the reading view is built out of sight and the worker warms up, so that a first log waits for neither.
-const FIRST_SCREEN: Duration = Duration::from_millis(100);
+const FIRST_SCREEN_MS: u32 = 100;
 
 pub fn page(app: App) -> impl IntoView {
-    keyboard::listen(app);
-    let is_open = Memo::new(move |_| app.shown.read().is_some());
+    let App { messages, shell, logs, reading, comparing, opening, sharing, .. } = app;
+    keyboard::listen(shell, reading);
+    focus::keep_after_presses();
     let has_waited = RwSignal::new(false);
-    let use_wait = move || {
+    browser::later(FIRST_SCREEN_MS, move || {
         // A log from the address is on its way already, and needs the cores.
-        if !app.sharing.is_restoring.get_untracked() {
+        if !sharing.is_restoring.get_untracked() {
             session::warm_up();
             has_waited.set(true);
         }
-    };
-    set_timeout(use_wait, FIRST_SCREEN);
-    let is_built = Memo::new(move |_| has_waited.get() || is_open.get());
+    });
+    let is_built = Memo::new(move |_| has_waited.get() || logs.is_open.get());
     view! {
-        <div class="page" class:dragged-over=app.is_dragged_over>
-            {header::header(app, is_open)}
+        <div class="page" class:dragged-over=move || shell.is_dragged_over.get()>
+            {header::header(shell, reading, opening, sharing)}
             <main>
-                {banners::error(app)}
-                {move || (!is_open.get()).then(|| untrack(|| welcome::welcome(app)))}
-                <div class="reading" hidden=move || !is_open.get()>
-                    {move || is_built.get().then(|| untrack(|| reading(app)))}
+                {banners::error(messages)}
+                {move || (!logs.is_open.get()).then(|| untrack(|| welcome::welcome(opening, sharing)))}
+                <div class="reading" hidden=move || !logs.is_open.get()>
+                    {move || is_built.get().then(|| untrack(|| workbench(app)))}
                 </div>
             </main>
-            {status_bar::status_bar(app)}
-            {keyboard::help(app)}
-            {go_to_line::dialog(app)}
-            {compare::dialog(app)}
-            {share::dialog(app)}
-            <div class="toast" role="status">{app.toast}</div>
+            {status_bar::status_bar(shell, reading)}
+            {keyboard::help(shell)}
+            {go_to_line::dialog(shell, reading)}
+            {compare::dialog(shell, logs, comparing, opening)}
+            {share::dialog(shell, logs, sharing, messages)}
+            <div class="toast" role="status">{move || messages.toast.get()}</div>
         </div>
     }
 }
 
-fn reading(app: App) -> AnyView {
-    let (report, back_to_report) = triage::triage(app);
+fn workbench(app: App) -> AnyView {
+    let App { shell, reading, comparing, opening, sharing, .. } = app;
+    let (report, back_to_report) = triage::triage(reading, opening);
+    let dismissed = banners::Dismissed::new(reading.logs);
     view! {
-        {verdict::verdict(app)}
-        {banners::notices(app)}
-        {back_to_report}
+        {banners::waiting(opening)}
+        {verdict::verdict(reading, sharing)}
+        <div class="banners">
+            {banners::notices(reading, opening, sharing, dismissed)}
+            {compare::offer(reading, comparing, dismissed)}
+            {compare::strip(shell, reading, comparing)}
+            {back_to_report}
+        </div>
         {compare::drop_zone()}
-        {timeline::timeline(app)}
+        {timeline::timeline(sharing)}
         <div class="workbench">
             {panels::side_panel(app)}
             {report}
-            {log::log(app)}
+            {log::log(shell, reading, sharing)}
         </div>
     }
     .into_any()

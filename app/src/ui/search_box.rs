@@ -2,43 +2,54 @@
 
 use leptos::prelude::*;
 use web_sys::KeyboardEvent;
-use whyred_engine::view::{Pattern, Sought};
+use whyred_engine::reader::Action;
+use whyred_engine::view::{Matches, Pattern, Sought};
 use whyred_parser::words;
 
+use super::focus;
 use super::widgets::switch;
-use super::{filter_bar, log};
-use crate::state::App;
+use crate::state::Reading;
 
-pub fn search_box(app: App) -> AnyView {
-    let reader = app.reader;
+pub fn search_box(reading: Reading) -> AnyView {
+    let seek = move |is_backward| reading.act(Action::Seek { sought: Sought::Match, is_backward });
+    let edit = move |change: &dyn Fn(&mut Pattern)| {
+        let mut pattern = reading.pattern.get_untracked();
+        change(&mut pattern);
+        reading.act(Action::Search(pattern));
+    };
     let key = move |event: KeyboardEvent| match event.key().as_str() {
-        "Enter" if !event.is_composing() => app.seek(Sought::Match, event.shift_key()),
+        "Enter" if !event.is_composing() => seek(event.shift_key()),
         "Escape" => {
             // The browser would empty the field, and the matches are still wanted for `n`.
             event.prevent_default();
-            log::focus();
+            focus::on_log();
         }
         _ => {}
     };
     let flag = move |label, name, field: fn(&mut Pattern) -> &mut bool| {
-        let is_on = Signal::derive(move || *field(&mut reader.pattern.get()));
-        switch(label, name, is_on, Box::new(move || *field(&mut reader.pattern.write()) ^= true))
+        let is_on = Signal::derive(move || *field(&mut reading.pattern.get()));
+        switch(label, name, is_on, Box::new(move || edit(&|pattern| *field(pattern) ^= true)))
     };
-    let has_text = move || !reader.pattern.read().text.is_empty();
-    let refusal = move || reader.matches.get().and_then(Result::err);
-    let matches = move || reader.matches.get().and_then(Result::ok);
+    let has_text = move || !reading.pattern.read().text.is_empty();
+    let refusal = move || reading.matches.get().and_then(Result::err);
+    let matches = move || reading.matches.get().and_then(Result::ok);
     let count = move || {
         let matches = matches()?;
         let more = if matches.is_complete { "" } else { "…" };
-        Some(match reader.match_position.get() {
+        Some(match reading.match_position.get() {
             Some(position) => format!("{} of {}{more}", words::number(position), words::number(matches.lines)),
             None => format!("{}{more}", words::count(matches.lines, "line")),
         })
     };
+    let hint = move || match matches().filter(|matches| matches.is_complete)? {
+        Matches { is_in_markers: true, .. } => Some("Found in the CI system's markers, which are not shown."),
+        Matches { lines: 0, .. } => Some("No line matches. Timestamps and colour codes are not searched."),
+        _ => None,
+    };
     let step = move |glyph: &'static str, name: &'static str, is_backward: bool| {
         view! {
             <button type="button" class="switch" title=name aria-label=name hidden=move || !has_text()
-                on:click=move |_| app.seek(Sought::Match, is_backward)>{glyph}</button>
+                on:click=move |_| seek(is_backward)>{glyph}</button>
         }
     };
     view! {
@@ -52,8 +63,8 @@ pub fn search_box(app: App) -> AnyView {
                 aria-invalid=move || refusal().map(|_| "true")
                 autocomplete="off"
                 spellcheck="false"
-                prop:value=move || reader.pattern.read().text.clone()
-                on:input=move |event| reader.pattern.write().text = event_target_value(&event)
+                prop:value=move || reading.pattern.read().text.clone()
+                on:input=move |event| edit(&|pattern| pattern.text = event_target_value(&event))
                 on:keydown=key
             />
             <span
@@ -68,7 +79,8 @@ pub fn search_box(app: App) -> AnyView {
             {step("↓", "Next match (Enter)", false)}
             {flag("Aa", "Match case", |pattern| &mut pattern.is_case_sensitive)}
             {flag(".*", "Regular expression", |pattern| &mut pattern.is_regex)}
-            {switch("Filter", "Filter", filter_bar::is_shown(app), Box::new(move || filter_bar::toggle(app)))}
+            {switch("Filter", "Filter", reading.shows_filter.into(), Box::new(move || reading.act(Action::ToggleFilter)))}
+            {move || hint().map(|hint| view! { <div class="hint" role="note">{hint}</div> })}
             {move || refusal().map(|message| view! { <div class="refusal" role="alert">{message}</div> })}
         </div>
     }

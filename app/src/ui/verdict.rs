@@ -1,7 +1,9 @@
 //! The verdict bar: the answer, before any scrolling.
 
 use leptos::prelude::*;
-use leptos::task::spawn_local;
+use whyred_engine::queries::findings::PlacedCause;
+use whyred_engine::queries::overview::Summary;
+use whyred_engine::reader::{Action, Spot};
 use whyred_engine::view::Sought;
 use whyred_parser::Verdict;
 use whyred_parser::outline::Ending;
@@ -9,16 +11,13 @@ use whyred_parser::words;
 
 use super::timeline;
 use super::widgets::{button, link_button, span, styled_button};
-use crate::host::clipboard;
-use crate::queries::findings::{PlacedCause, ReadMarkdown};
-use crate::queries::overview::Summary;
-use crate::state::{App, Spot};
+use crate::state::{Logs, Reading, Sharing};
 
-pub fn verdict(app: App) -> AnyView {
-    let summary = Memo::new(move |_| app.with_summary(Summary::clone));
+pub fn verdict(reading: Reading, sharing: Sharing) -> AnyView {
+    let summary = Memo::new(move |_| reading.logs.with_summary(Summary::clone));
     let contents = move || match summary.get() {
-        Some(summary) => concluded(app, &summary),
-        None => reading(app),
+        Some(summary) => concluded(reading, sharing, &summary),
+        None => unfinished(reading.logs),
     };
     view! {
         <section class="verdict" aria-label="Verdict" data-verdict=move || summary.read().as_ref().map(|summary| summary.verdict.name())>
@@ -29,9 +28,9 @@ pub fn verdict(app: App) -> AnyView {
     .into_any()
 }
 
-fn reading(app: App) -> AnyView {
+fn unfinished(logs: Logs) -> AnyView {
     let progress = move || {
-        let progress = app.status.read().progress;
+        let progress = logs.status.read().progress;
         format!("{} of {}", words::size(progress.done), words::size(progress.total))
     };
     view! {
@@ -44,23 +43,30 @@ fn reading(app: App) -> AnyView {
     .into_any()
 }
 
-fn concluded(app: App, summary: &Summary) -> AnyView {
+fn concluded(reading: Reading, sharing: Sharing, summary: &Summary) -> AnyView {
     let (headline, reason) = match summary.causes.first() {
         Some(first) => {
             let text = first.cause.text.clone();
             (
-                styled_button("cause", text, "Go to the cause (c)", Box::new(move || app.go_to_cause(0))),
-                reason(app, first),
+                styled_button(
+                    "cause",
+                    text,
+                    "Go to the cause (c)",
+                    Box::new(move || reading.act(Action::GoToCause(0))),
+                ),
+                reason(reading, first),
             )
         }
-        None if summary.leads_with_time() => (time_taken(app, summary), vec![span("", unexplained(summary))]),
+        None if summary.leads_with_time() => {
+            (time_taken(reading, sharing, summary), vec![span("", unexplained(summary))])
+        }
         None => (span("", headline(summary)), vec![span("", unexplained(summary))]),
     };
     let actions = (!summary.causes.is_empty()).then(|| {
         view! {
             <div class="actions">
-                {button("Copy cause", "Copy the cause as Markdown", move || copy_cause(app, 0))}
-                {button("Next error", "Go to the next error (e)", move || app.seek(Sought::Problem, false))}
+                {button("Copy cause", "Copy the cause as Markdown", move || reading.copy_cause())}
+                {button("Next error", "Go to the next error (e)", move || reading.act(Action::next(Sought::Problem)))}
             </div>
         }
     });
@@ -95,10 +101,10 @@ fn timed_badge(summary: &Summary) -> String {
     }
 }
 
-fn time_taken(app: App, summary: &Summary) -> AnyView {
+fn time_taken(reading: Reading, sharing: Sharing, summary: &Summary) -> AnyView {
     let total = summary.duration.filter(|_| summary.verdict != Verdict::Passed);
     let mut parts = Vec::from_iter(total.map(|total| span("", format!("The log covers {}. ", words::duration(total)))));
-    parts.extend(summary.timing.highlights.iter().map(|highlight| timeline::sentence(app, highlight)));
+    parts.extend(summary.timing.highlights.iter().map(|highlight| timeline::sentence(reading, sharing, highlight)));
     if parts.is_empty() {
         parts.push(span("", "No step or silence stands out in that time."));
     }
@@ -122,17 +128,18 @@ fn unexplained(summary: &Summary) -> &'static str {
     }
 }
 
-fn reason(app: App, placed: &PlacedCause) -> Vec<AnyView> {
+fn reason(reading: Reading, placed: &PlacedCause) -> Vec<AnyView> {
     let cause = &placed.cause;
     let mut parts = Vec::new();
     parts.extend(cause.is_guess.then(|| span("tag", "Best guess")));
-    parts.extend(placed.is_in_baseline.then(|| span("tag", "The passing run has it too")));
+    parts
+        .extend(placed.is_in_baseline.then(|| span("tag", format!("The {} has it too", reading.logs.baseline_name()))));
     parts.extend((cause.kind != "unknown").then(|| span("tag", cause.kind.clone())));
     parts.push(span("", format!("Line {}", words::number(cause.line.0))));
     if let Some(step) = placed.step.clone() {
         parts.push(span("", " in "));
         parts.push(link_button(words::clip(&step.title, 60), "Go to the step", move || {
-            app.reader.go_to(step.key, Spot::Top)
+            reading.go_to(step.key, Spot::Top)
         }));
     }
     parts.extend((cause.count > 1).then(|| span("", format!(" · {} times", words::number(cause.count)))));
@@ -146,13 +153,4 @@ fn announcement(summary: &Summary) -> String {
     }
     let answer = summary.causes.first().map_or_else(|| headline(summary), |first| first.cause.text.clone());
     format!("{}. {answer}", badge(summary.verdict, summary.ending).split_once(' ').unwrap_or_default().1)
-}
-
-pub fn copy_cause(app: App, cause: usize) {
-    let Some(log) = untrack(|| app.log()) else { return };
-    spawn_local(async move {
-        if let Some(markdown) = app.ask(ReadMarkdown { log, cause, link: None }).await {
-            clipboard::copy(app, markdown, "Copied the cause as Markdown").await;
-        }
-    });
 }

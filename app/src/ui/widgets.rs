@@ -3,10 +3,11 @@
 use leptos::html::Dialog;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
-use web_sys::{Element, HtmlElement, KeyboardEvent, MouseEvent, SubmitEvent};
+use web_sys::{Element, FocusEvent, HtmlElement, HtmlInputElement, KeyboardEvent, MouseEvent, SubmitEvent};
 use whyred_parser::Verdict;
 
-use crate::state::{App, Input};
+use crate::browser::{closest, files};
+use crate::state::{Opening, Shell};
 
 pub fn button(label: impl Into<String>, title: &'static str, press: impl Fn() + 'static) -> AnyView {
     styled_button("", label.into(), title, Box::new(press))
@@ -60,12 +61,11 @@ pub fn choice(label: &'static str, options: Vec<String>, chosen: Signal<usize>, 
 }
 
 /// A field for a log's address, with a button that says `verb`.
-pub fn address_form(label: &'static str, verb: &'static str, app: App, take: Box<dyn Fn(Input)>) -> AnyView {
+pub fn address_form(label: &'static str, verb: &'static str, opening: Opening) -> AnyView {
     let address = RwSignal::new(String::new());
     let submit = move |event: SubmitEvent| {
         event.prevent_default();
-        app.dialog.set(None);
-        Input::url(address.get_untracked().trim()).map_or_else(|message| app.fail(message), &take);
+        opening.take_address(address.get_untracked().trim());
     };
     view! {
         <form class="inline-form" on:submit=submit>
@@ -82,6 +82,16 @@ pub fn address_form(label: &'static str, verb: &'static str, app: App, take: Box
         </form>
     }
     .into_any()
+}
+
+/// A hidden field for choosing files.
+pub fn file_field(id: &'static str, label: &'static str, opening: Opening) -> AnyView {
+    let chosen = move |event: web_sys::Event| opening.take(files::chosen(&event_target::<HtmlInputElement>(&event)));
+    view! { <input type="file" id=id multiple hidden aria-label=label on:change=chosen /> }.into_any()
+}
+
+pub fn choose_files() {
+    find("#choose-files").into_iter().for_each(|field| field.click());
 }
 
 /// A shape as well as a colour, and a word for screen readers.
@@ -105,9 +115,13 @@ fn text_span(class: &'static str, text: String) -> AnyView {
     view! { <span class=class>{text}</span> }.into_any()
 }
 
-/// A modal dialog that is open while [`App::dialog`] is `id`. Its body is made anew each time.
-pub fn dialog(app: App, id: &'static str, title: &'static str, body: fn(App) -> AnyView) -> AnyView {
-    let is_open = Memo::new(move |_| app.dialog.get() == Some(id));
+pub trait Body: Fn() -> AnyView + Copy + Send + Sync + 'static {}
+
+impl<F: Fn() -> AnyView + Copy + Send + Sync + 'static> Body for F {}
+
+/// A modal dialog that is open while [`Shell::dialog`] is `id`. Its body is made anew each time.
+pub fn dialog(shell: Shell, id: &'static str, title: &'static str, body: impl Body) -> AnyView {
+    let is_open = Memo::new(move |_| shell.dialog.get() == Some(id));
     let element = NodeRef::<Dialog>::new();
     Effect::new(move || {
         let (Some(element), is_open) = (element.get(), is_open.get()) else { return };
@@ -117,7 +131,7 @@ pub fn dialog(app: App, id: &'static str, title: &'static str, body: fn(App) -> 
             if is_open { _ = element.show_modal() } else { element.close() }
         });
     });
-    let close = move || _ = app.dialog.write().take_if(|open| *open == id);
+    let close = move || _ = is_open.get_untracked().then(|| shell.close_dialog());
     let close_on_backdrop = move |event: MouseEvent| {
         if event.target() == event.current_target() {
             close();
@@ -130,7 +144,7 @@ pub fn dialog(app: App, id: &'static str, title: &'static str, body: fn(App) -> 
                     <h2>{title}</h2>
                     <button type="button" class="quiet" aria-label="Close" on:click=move |_| close()>"✕"</button>
                 </div>
-                {untrack(|| body(app))}
+                {untrack(body)}
             </div>
         }
     };
@@ -142,46 +156,45 @@ pub fn dialog(app: App, id: &'static str, title: &'static str, body: fn(App) -> 
     .into_any()
 }
 
-/// A button with a panel below it, open while [`App::dialog`] is `id`.
-pub fn menu(app: App, id: &'static str, label: &'static str, body: fn(App) -> AnyView) -> AnyView {
-    let is_open = Memo::new(move |_| app.dialog.get() == Some(id));
+/// A button with a panel below it, open while [`Shell::dialog`] is `id`.
+pub fn menu(shell: Shell, id: &'static str, label: &'static str, body: impl Body) -> AnyView {
+    let is_open = Memo::new(move |_| shell.dialog.get() == Some(id));
     let outside = window_event_listener(leptos::ev::pointerdown, move |event| {
         if is_open.get_untracked() && closest(&event, &format!("#{id}")).is_none() {
-            app.dialog.set(None);
+            shell.close_dialog();
         }
     });
     on_cleanup(move || outside.remove());
     let escape = move |event: KeyboardEvent| {
         if event.key() == "Escape" && is_open.get_untracked() {
             event.prevent_default();
-            app.dialog.set(None);
-            focus(&format!("#{id} > button"));
+            shell.close_dialog();
+            find(&format!("#{id} > button")).map(|button| button.focus());
+        }
+    };
+    let leave = move |event: FocusEvent| {
+        let next = event.related_target().and_then(|next| next.dyn_into::<Element>().ok());
+        if next.is_some_and(|next| next.matches(&format!("#{id} *")) == Ok(false))
+            && is_open.try_get_untracked() == Some(true)
+        {
+            shell.close_dialog();
         }
     };
     view! {
-        <div class="menu" id=id on:keydown=escape>
+        <div class="menu" id=id on:keydown=escape on:focusout=leave>
             <button
                 type="button"
                 aria-expanded=move || is_open.get().to_string()
-                on:click=move |_| app.dialog.set((!is_open.get_untracked()).then_some(id))
+                on:click=move |_| if is_open.get_untracked() { shell.close_dialog() } else { shell.open_dialog(id) }
             >
                 {label}
             </button>
-            {move || is_open.get().then(|| view! { <div class="menu-body">{untrack(|| body(app))}</div> })}
+            {move || is_open.get().then(|| view! { <div class="menu-body">{untrack(body)}</div> })}
         </div>
     }
     .into_any()
 }
 
-/// The event's target, or its nearest ancestor, that matches `selector`.
-pub fn closest(event: &web_sys::Event, selector: &str) -> Option<Element> {
-    event.target()?.dyn_into::<Element>().ok()?.closest(selector).ok()?
-}
-
 pub fn find(selector: &str) -> Option<HtmlElement> {
     Some(document().query_selector(selector).ok()??.unchecked_into())
-}
-
-pub fn focus(selector: &str) {
-    find(selector).map(|element| element.focus());
 }

@@ -2,29 +2,31 @@
 
 mod blob;
 mod download;
-mod engine;
 mod read_ahead;
 mod store;
 
 use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 
 use js_sys::{Array, Date, Promise, Uint8Array};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{DedicatedWorkerGlobalScope, MessageChannel, MessageEvent};
+use whyred_engine::engine::Engine;
+use whyred_engine::queries::status::Status;
+use whyred_engine::queries::{self, STATUS_ID};
+use whyred_parser::store::Bytes;
 
-pub use blob::BlobSource;
-pub use download::Downloads;
-pub use engine::Engine;
-
-use crate::queries::{self, STATUS_ID, status::Status};
+use crate::browser;
+use blob::BlobSource;
+use store::BlobStore;
 
 /// How long a query may have to wait.
 const SLICE_MS: f64 = 12.0;
-const STATUS_INTERVAL_MS: i32 = 200;
+const STATUS_INTERVAL_MS: u32 = 200;
 
 thread_local! {
-    static ENGINE: RefCell<Engine> = RefCell::default();
+    static ENGINE: RefCell<Engine> = RefCell::new(Engine::new(Rc::new(BlobStore::default())));
     static IS_WORKING: Cell<bool> = const { Cell::new(false) };
     static IS_STATUS_DUE: Cell<bool> = const { Cell::new(false) };
     static LAST_STATUS: RefCell<Status> = RefCell::default();
@@ -33,19 +35,27 @@ thread_local! {
 
 #[wasm_bindgen]
 pub fn start_worker() {
-    crate::host::report_panics();
-    let listener = Closure::<dyn Fn(MessageEvent)>::new(|event: MessageEvent| receive(&event.data().unchecked_into()));
-    scope().set_onmessage(Some(listener.into_js_value().unchecked_ref()));
+    browser::report_panics();
+    // The start-up script's own listener has had its one message.
+    scope().set_onmessage(None);
+    browser::listen(&scope(), "message", |event: &MessageEvent| receive(&event.data().unchecked_into()));
 }
 
 /// A message is an id, the query's name, the query, and the blobs that go with it.
 fn receive(message: &Array) {
     let name = message.get(1).as_string().unwrap_or_default();
     let query = message.get(2).unchecked_into::<Uint8Array>().to_vec();
-    let answer = ENGINE.with_borrow_mut(|engine| {
-        engine.blobs = message.get(3).unchecked_into::<Array>().iter().map(JsCast::unchecked_into).collect();
-        queries::answer(engine, &name, &query)
+    let source = |blob: JsValue| Bytes::whole(Rc::new(BlobSource::new(blob.unchecked_into())));
+    let (answer, downloads) = ENGINE.with_borrow_mut(|engine| {
+        engine.sources = message.get(3).unchecked_into::<Array>().iter().map(source).collect();
+        (queries::answer(engine, &name, &query), std::mem::take(&mut engine.downloads))
     });
+    if !downloads.is_empty() {
+        spawn_local(download::all(downloads, |awaited_bytes| {
+            ENGINE.with_borrow_mut(|engine| engine.awaited_bytes = awaited_bytes);
+            wake();
+        }));
+    }
     post(&message.get(0), &answer);
     wake();
 }
@@ -90,11 +100,10 @@ fn report_status(is_urgent: bool) {
     if is_urgent {
         send_status();
     } else if !IS_STATUS_DUE.replace(true) {
-        let later = Closure::once_into_js(|| {
+        browser::later(STATUS_INTERVAL_MS, || {
             IS_STATUS_DUE.set(false);
             send_status();
         });
-        _ = scope().set_timeout_with_callback_and_timeout_and_arguments_0(later.unchecked_ref(), STATUS_INTERVAL_MS);
     }
 }
 

@@ -12,7 +12,7 @@ use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{Blob, Response};
 use whyred_parser::store::{Source, Store};
 
-use super::BlobSource;
+use super::blob::BlobSource;
 
 const PART_BYTES: u32 = 16 << 20;
 

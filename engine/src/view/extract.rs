@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 
 use serde::{Deserialize, Serialize};
 
-use super::layout::{RowKey, SpanKind};
-use super::{FoldKind, View};
+use super::View;
+use super::layout::{RowKey, Span};
 use whyred_parser::log::Log;
 use whyred_parser::text::Cursor;
 use whyred_parser::units::{LineNo, LineRange};
@@ -41,13 +41,33 @@ impl Extract {
 }
 
 impl View {
+    /// Whether the log has been read, and the filter has decided, as far as the extract goes.
+    pub fn can_extract(&self, log: &Log, extract: Extract) -> bool {
+        let (last, filter) = (extract.to.line - u64::from(extract.to.byte == 0), &self.filter);
+        let is_filtered = extract.obeys_filter && self.is_filtered();
+        let needed = (last + filter.context.into()).min(log.text.lines().last);
+        let mut searches = self.search.iter().filter(|_| filter.only_matches).chain(&self.terms);
+        let is_read = log.analysis().is_some() || (last <= log.text.lines().last && !is_filtered);
+        is_read && (!is_filtered || searches.all(|search| search.has_passed(needed)))
+    }
+
+    /// How many of `lines` the filter does not hide.
+    pub fn count_kept(&mut self, log: &Log, lines: LineRange) -> u64 {
+        let lines = lines.intersection(log.text.lines());
+        lines.len() - self.lay_out(log).filtered_out().map(|hidden| hidden.intersection(lines).len()).sum::<u64>()
+    }
+
     /// The start of the extract's text, and what remains of the extract.
     pub fn extract(&mut self, log: &Log, extract: Extract) -> io::Result<(String, Option<Extract>)> {
         let Extract { from, to, obeys_filter } = extract;
-        let layout = self.lay_out(log);
-        let hidden = SpanKind::Fold { kind: FoldKind::Filtered, is_open: false };
+        if let Some(fault) = self.search_fault().filter(|_| obeys_filter && self.is_filtered()) {
+            return Err(io::Error::other(fault));
+        }
+        self.lay_out(log);
+        let hider = |line| self.layout.as_ref()?.span_at(RowKey::line(line)).filter(Span::is_filtered_out);
+        let is_past_layout = |span: Span| span.lines.last == log.text.lines().last;
         let is_hidden =
-            |line| obeys_filter && layout.span_at(RowKey::line(line)).is_some_and(|span| span.kind == hidden);
+            |line| obeys_filter && hider(line).is_some_and(|span| !(is_past_layout(span) && self.keeps(line)));
 
         // `position` is where the cursor's next part starts in its line.
         let (mut cursor, mut position) = (log.text.cursor_at(from.line), 0);

@@ -94,7 +94,7 @@ impl View {
         }
         self.layout = None;
         match self.lay_out(log).span_at(key).map(|span| span.kind) {
-            Some(SpanKind::Fold { kind: FoldKind::Filtered, is_open: false }) => self.unfiltered.insert(key.line),
+            Some(SpanKind::Fold { kind: FoldKind::Filtered, is_open: false }) => self.visited.insert(key.line),
             Some(SpanKind::Fold { is_open: false, .. }) => self.folds.noise.insert(key.line),
             _ => false,
         };

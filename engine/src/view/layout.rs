@@ -41,6 +41,10 @@ impl RowKey {
         Self { line, rank: piece.saturating_add(Self::FOLD_RANK + 1) }
     }
 
+    pub fn is_fold(self) -> bool {
+        self.rank == Self::FOLD_RANK
+    }
+
     pub fn nth_header(self) -> Option<u32> {
         (self.rank < Self::FOLD_RANK).then_some(self.rank)
     }
@@ -94,6 +98,10 @@ impl Span {
         }
     }
 
+    pub fn is_filtered_out(&self) -> bool {
+        self.kind == SpanKind::Fold { kind: FoldKind::Filtered, is_open: false }
+    }
+
     /// The last key that this span answers for, hidden rows included.
     fn last_key(&self) -> RowKey {
         match self.kind {
@@ -123,6 +131,11 @@ impl Layout {
             _ => 0,
         };
         (span.first_row + offset).min(end - 1)
+    }
+
+    /// The stretches that the filter hides.
+    pub fn filtered_out(&self) -> impl Iterator<Item = LineRange> {
+        self.spans.iter().filter(|span| span.is_filtered_out()).map(|span| span.lines)
     }
 
     /// The span that holds `row`, and the row's offset in it.

@@ -31,7 +31,7 @@ pub use links::is_web_address;
 pub use marks::Level;
 pub use rows::{Counts, Fold, FoldKind, Header, Row, RowKind};
 pub use search::{Matches, Pattern};
-pub use seek::Sought;
+pub use seek::{Found, Sought};
 pub use window::{Ruler, Target, Window};
 
 use layout::Layout;
@@ -51,6 +51,8 @@ pub struct View {
     terms: Option<Search>,
     /// A stretch that the filter hides is shown when it holds one of these.
     unfiltered: BTreeSet<LineNo>,
+    /// Lines that the filter would hide, shown because the reader went to them.
+    visited: BTreeSet<LineNo>,
     noise: NoiseMap,
     /// `None` until the log has been read through.
     marks: Option<Marks>,
@@ -80,6 +82,9 @@ impl View {
             Change::Search(pattern) if pattern == self.pattern => return Ok(()),
             Change::Search(pattern) => {
                 (self.pattern, self.search, self.layout) = (Pattern::default(), None, None);
+                if self.filter.only_matches {
+                    (self.unfiltered, self.visited) = Default::default();
+                }
                 self.search = Search::for_pattern(&pattern, &log.text)?;
                 self.pattern = pattern;
             }
@@ -88,7 +93,7 @@ impl View {
                     self.terms = Search::for_terms(&filter.include, &filter.exclude, &log.text)?;
                 }
                 self.filter = filter;
-                self.unfiltered.clear();
+                (self.unfiltered, self.visited) = Default::default();
             }
         }
         self.layout = None;
@@ -115,12 +120,7 @@ impl View {
     }
 
     fn is_filtered(&self) -> bool {
-        let filter = &self.filter;
-        (filter.only_matches && self.search.is_some())
-            || self.terms.is_some()
-            || filter.severity.is_some()
-            || filter.only_new
-            || filter.lines.is_some()
+        self.filter.narrows(&self.pattern)
     }
 
     /// Brings the marks and the layout up to date.

@@ -95,6 +95,28 @@ impl Row {
             _ => LineRange::single(self.key.line),
         }
     }
+
+    /// `None` for a row that is no section or fold, or whose section is only the line that it shows.
+    pub fn is_fold_open(&self) -> Option<bool> {
+        match &self.kind {
+            RowKind::Header(header) if header.lines.len() == 1 && self.is_whole_line() => None,
+            RowKind::Header(Header { is_open, .. }) | RowKind::Fold(Fold { is_open, .. }) => Some(*is_open),
+            _ => None,
+        }
+    }
+
+    /// As [`Self::is_fold_open`], and a long line opens too.
+    pub fn is_open(&self) -> Option<bool> {
+        match self.kind {
+            RowKind::Piece => Some(true),
+            RowKind::Line => (!self.is_whole_line()).then_some(false),
+            _ => self.is_fold_open(),
+        }
+    }
+
+    fn is_whole_line(&self) -> bool {
+        self.body.as_ref().is_some_and(|body| body.after == 0)
+    }
 }
 
 impl View {

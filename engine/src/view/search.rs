@@ -6,7 +6,7 @@ use regex::{Regex, RegexBuilder};
 use serde::{Deserialize, Serialize};
 
 use super::line_set::LineSet;
-use whyred_parser::text::{Cursor, Line, Pause, Text};
+use whyred_parser::text::{Cursor, Line, Pause, Tag, Text};
 use whyred_parser::units::LineNo;
 
 /// A match that spans two parts of a very long line is found when it is no longer than this.
@@ -24,6 +24,8 @@ pub struct Pattern {
 pub struct Matches {
     pub lines: u64,
     pub is_complete: bool,
+    /// No line matched as it is shown, so these are the lines that match with their marker, such as `##[error]`.
+    pub is_in_markers: bool,
 }
 
 pub struct Search {
@@ -33,6 +35,9 @@ pub struct Search {
     cursor: Option<Cursor>,
     current: LineState,
     pub found: LineSet,
+    /// They take the place of `found` if that stays empty. `None` for a filter's terms.
+    with_markers: Option<LineSet>,
+    is_in_markers: bool,
     /// Why the search ended early.
     pub fault: Option<String>,
     /// Whether the log is followed, so that to have caught up with it is to be complete.
@@ -60,7 +65,7 @@ impl Search {
             true => Matcher::of_regex(&pattern.text, pattern.is_case_sensitive)?,
             false => Matcher::of_terms(std::slice::from_ref(&pattern.text), pattern.is_case_sensitive)?,
         };
-        Ok(Self::new(include, None, text))
+        Ok(Self::new(include, None, text).map(|search| Self { with_markers: Some(LineSet::default()), ..search }))
     }
 
     /// Lines with any term of `include` and none of `exclude`, in any case. `None` when there are no terms.
@@ -75,6 +80,8 @@ impl Search {
             cursor: Some(text.cursor_at(LineNo::FIRST).without_triggers().patient()),
             current: LineState::default(),
             found: LineSet::default(),
+            with_markers: None,
+            is_in_markers: false,
             fault: None,
             is_live: false,
             has_caught_up: false,
@@ -86,7 +93,12 @@ impl Search {
         let Some(mut cursor) = self.cursor.take() else { return false };
         let start = cursor.place().offset;
         match cursor.read(budget, |line| self.visit(line)) {
-            Ok(Pause::Finished) => true,
+            Ok(Pause::Finished) => {
+                if let Some(lines) = self.with_markers.take().filter(|lines| lines.count() > 0) {
+                    (self.found, self.is_in_markers) = (lines, true);
+                }
+                true
+            }
             Ok(pause) => {
                 let is_news = pause == Pause::Starved && self.is_live && !self.has_caught_up;
                 self.has_caught_up |= is_news;
@@ -120,12 +132,33 @@ impl Search {
             state.seam = text[text.floor_char_boundary(text.len().saturating_sub(SEAM_BYTES))..].to_owned();
         } else if state.is_included && !state.is_excluded {
             self.found.push(line.number);
+            self.with_markers = None;
+        } else if line.tag != Tag::None {
+            self.visit_marker(line);
         }
         ControlFlow::Continue(())
     }
 
+    #[cold]
+    fn visit_marker(&mut self, line: &Line) -> Option<()> {
+        let (lines, prefix) = (self.with_markers.as_mut()?, line.raw.strip_suffix(line.body)?);
+        let after_time = memchr::memmem::find(prefix, line.written_time).map_or(0, |at| at + line.written_time.len());
+        let text = String::from_utf8_lossy(prefix[after_time..].trim_ascii_start()) + line.text;
+        self.include.as_ref()?.is_in(&text, 0, true).then(|| lines.push(line.number))
+    }
+
+    /// Whether `found` will stay as it is, up to and with this line.
+    pub fn has_passed(&self, line: LineNo) -> bool {
+        let may_be_replaced = self.with_markers.is_some() && !self.is_live;
+        self.cursor.as_ref().is_none_or(|cursor| cursor.place().line > line && !may_be_replaced)
+    }
+
     pub fn matches(&self) -> Matches {
-        Matches { lines: self.found.count(), is_complete: self.cursor.is_none() || self.has_caught_up }
+        Matches {
+            lines: self.found.count(),
+            is_complete: self.cursor.is_none() || self.has_caught_up,
+            is_in_markers: self.is_in_markers,
+        }
     }
 
     /// The stretches of `text` to highlight, in order.

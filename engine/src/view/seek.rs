@@ -5,6 +5,7 @@ use std::io;
 use serde::{Deserialize, Serialize};
 
 use super::folds::header_key;
+use super::layout::{Span, SpanKind};
 use super::{RowKey, View, long_line};
 use whyred_parser::log::Log;
 use whyred_parser::outline::SectionId;
@@ -20,20 +21,43 @@ pub enum Sought {
     NewLine,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Found {
+    /// A row, and its position among its kind, counted from 1.
+    Row(RowKey, u64),
+    Nothing,
+    /// The search has not read far enough to say.
+    NotYet,
+}
+
 impl View {
-    /// The row found, and its position among its kind, counted from 1.
-    pub fn seek(
-        &mut self,
-        log: &Log,
-        sought: Sought,
-        from: RowKey,
-        is_backward: bool,
-    ) -> io::Result<Option<(RowKey, u64)>> {
-        self.lay_out(log);
-        if sought == Sought::Match {
-            return self.seek_match(log, from, is_backward);
-        }
-        let (Some(analysis), Some(marks)) = (log.analysis(), &self.marks) else { return Ok(None) };
+    pub fn seek(&mut self, log: &Log, sought: Sought, from: RowKey, is_backward: bool) -> io::Result<Found> {
+        let span = self.lay_out(log).span_at(from);
+        // A heading that shows its line is that line's row, so what is on the line does not come after it.
+        let is_heading =
+            |span: Span| span.key(0) == from && matches!(span.kind, SpanKind::Header { shows_line: true, .. });
+        let line = if span.is_some_and(is_heading) { RowKey::line(from.line) } else { from };
+        let is_searching = sought == Sought::Match && self.matches().is_some_and(|matches| !matches.is_complete);
+        let is_sure =
+            |key: RowKey| !is_searching || if is_backward { key < line && self.has_searched(line) } else { key > line };
+        let found = match sought {
+            Sought::Match => self.seek_match(log, line, is_backward)?,
+            Sought::Section => self.seek_finding(log, sought, from, is_backward),
+            _ => self.seek_finding(log, sought, line, is_backward),
+        };
+        Ok(match found {
+            Some((key, position)) if is_sure(key) => Found::Row(key, position),
+            _ if is_searching => Found::NotYet,
+            _ => Found::Nothing,
+        })
+    }
+
+    fn has_searched(&self, key: RowKey) -> bool {
+        self.search.as_ref().is_none_or(|search| search.has_passed(key.line - 1))
+    }
+
+    fn seek_finding(&self, log: &Log, sought: Sought, from: RowKey, is_backward: bool) -> Option<(RowKey, u64)> {
+        let (analysis, marks) = (log.analysis()?, self.marks.as_ref()?);
         let set = match sought {
             Sought::Section => {
                 let ids = (0..analysis.outline.sections.len() as u32).map(SectionId);
@@ -45,20 +69,17 @@ impl View {
                             .and_then(|layout| layout.span_at(*key))
                             .is_some_and(|span| span.key(0) == *key)
                 };
-                return Ok(next_of(
-                    ids.map(|id| header_key(&analysis.outline, id)).filter(is_shown).collect(),
-                    from,
-                    is_backward,
-                ));
+                let headers = ids.map(|id| header_key(&analysis.outline, id));
+                return next_of(headers.filter(is_shown).collect(), from, is_backward);
             }
             Sought::Occurrence(problem) => {
                 let occurrences = analysis.diagnosis.marks.iter().filter(|mark| mark.problem == problem);
-                return Ok(next_of(occurrences.map(|mark| RowKey::line(mark.line)).collect(), from, is_backward));
+                return next_of(occurrences.map(|mark| RowKey::line(mark.line)).collect(), from, is_backward);
             }
             Sought::NewLine => &marks.new,
             _ => [&marks.breaking, &marks.errors].into_iter().find(|set| set.count() > 0).unwrap_or(&marks.all),
         };
-        Ok(set.next(from.line, is_backward).map(|line| (RowKey::line(line), set.rank(line) + 1)))
+        set.next(from.line, is_backward).map(|line| (RowKey::line(line), set.rank(line) + 1))
     }
 
     /// A long line is stepped through piece by piece.
@@ -68,6 +89,8 @@ impl View {
         let rows_of = |line| -> io::Result<Vec<RowKey>> {
             let pieces = long_line::matching_pieces(&log.text, line, search)?;
             let mut rows: Vec<RowKey> = pieces.into_iter().map(|piece| RowKey::of_piece(line, piece)).collect();
+            // A match may be empty, or in a marker that is not shown.
+            rows.extend(rows.is_empty().then_some(RowKey::line(line)));
             if is_backward {
                 rows.reverse();
             }
@@ -80,7 +103,7 @@ impl View {
             return Ok(found(row));
         }
         let Some(line) = search.found.next(from.line, is_backward) else { return Ok(None) };
-        Ok(found(rows_of(line)?.first().copied().unwrap_or(RowKey::line(line))))
+        Ok(found(rows_of(line)?[0]))
     }
 }
 

@@ -137,7 +137,7 @@ fn a_line_of_megabytes_can_be_read_searched_and_copied() {
     let mut view = viewed(log, [Change::Search(literal("w654321é"))]);
     assert_eq!(rows(&mut view, log).len(), 3);
 
-    let (key, _) = view.seek(log, Sought::Match, RowKey::default(), false).unwrap().unwrap();
+    let Found::Row(key, _) = view.seek(log, Sought::Match, RowKey::default(), false).unwrap() else { panic!() };
     view.apply(log, Change::Reveal(key)).unwrap();
     let window = view.window(log, Target::Key(key), 0).unwrap();
     assert!(window.rows[0].body.as_ref().unwrap().segments.iter().any(|segment| segment.is_match));

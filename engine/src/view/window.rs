@@ -63,8 +63,7 @@ impl View {
         self.lay_out(log);
         let Some(layout) = &self.layout else { return Ok(Window::default()) };
 
-        let searches = || self.search.iter().chain(&self.terms);
-        if let Some(fault) = searches().find_map(|search| search.fault.clone()) {
+        if let Some(fault) = self.search_fault() {
             return Err(io::Error::other(fault));
         }
         let (centre, rows) = around(layout, key, reach);
@@ -78,9 +77,13 @@ impl View {
             folds: self.folds.clone(),
             matches: self.matches(),
             is_filtered: self.is_filtered(),
-            is_busy: searches().any(|search| !search.matches().is_complete),
+            is_busy: self.search.iter().chain(&self.terms).any(|search| !search.matches().is_complete),
             ruler: self.ruler(layout),
         })
+    }
+
+    pub(super) fn search_fault(&self) -> Option<String> {
+        self.search.iter().chain(&self.terms).find_map(|search| search.fault.clone())
     }
 
     /// Folding brings new lines into the window, so this goes on until they are all examined or it has done enough.

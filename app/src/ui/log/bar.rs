@@ -3,35 +3,34 @@
 use leptos::prelude::*;
 use whyred_engine::view::FoldBase;
 
-use crate::queries::reading::{Crumb, Enclosing};
-use crate::state::{App, Spot};
-use crate::ui::panels;
+use crate::state::{Reading, Shell};
 use crate::ui::widgets::{span, status_icon, styled_button, switch};
+use whyred_engine::queries::reading::Crumb;
+use whyred_engine::reader::{Action, Spot};
 
-pub fn bar(app: App) -> AnyView {
-    let reader = app.reader;
-    let top = Memo::new(move |_| reader.visible.get().map(|lines| lines.first));
-    let found = app.watch(move || Some(Enclosing { log: app.analysed_log()?, line: top.get()? }));
+pub fn bar(shell: Shell, reading: Reading) -> AnyView {
+    let top = Memo::new(move |_| reading.visible.get().map(|lines| lines.first));
+    let found = reading.logs.enclosing(move || top.get());
     let crumbs = Memo::new(move |_| found.get().unwrap_or_default());
     let crumb = move |Crumb { key, title, status, .. }| {
         view! {
-            <button type="button" class="quiet crumb" title=title.clone() on:click=move |_| reader.go_to(key, Spot::Top)>
+            <button type="button" class="quiet crumb" title=title.clone() on:click=move |_| reading.go_to(key, Spot::Top)>
                 {status_icon(status)}
                 {span("title", title.clone())}
             </button>
         }
     };
     let fold = move |label: &str, title, base| {
-        styled_button("quiet", label.into(), title, Box::new(move || reader.fold_all(base)))
+        styled_button("quiet", label.into(), title, Box::new(move || reading.act(Action::FoldAll(base))))
     };
     view! {
         <div class="log-bar">
             <button type="button" class="quiet panel-switch" title="Show or hide the side panel (p)" aria-label="Side panel"
-                on:click=move |_| panels::toggle(app)>"☰"</button>
+                on:click=move |_| shell.toggle_panel()>"☰"</button>
             <nav class="crumbs" aria-label="Current section">{move || crumbs.get().into_iter().map(crumb).collect_view()}</nav>
             {fold("Fold all", "Fold all (-)", FoldBase::Closed)}
             {fold("Unfold all", "Unfold all (+)", FoldBase::Open)}
-            {switch("Wrap", "Wrap long lines", Signal::derive(move || app.preferences.read().wrap), Box::new(move || app.preferences.write().wrap ^= true))}
+            {switch("Wrap", "Wrap long lines", Signal::derive(move || shell.preferences.read().wrap), Box::new(move || shell.prefer(|it| it.wrap ^= true)))}
         </div>
     }
     .into_any()

@@ -7,10 +7,10 @@ use whyred_parser::text::terminal::Style;
 use whyred_parser::units::{LineRange, Micros, SECOND};
 use whyred_parser::{Verdict, words};
 
-use crate::model::link::Link;
-use crate::model::{gutter, palette};
-use crate::state::{App, Reader};
+use crate::state::{Logs, Reading, Shell};
 use crate::ui::widgets::{icon, span, status_icon};
+use whyred_engine::link::Link;
+use whyred_engine::{gutter, palette};
 
 const STYLE_CLASSES: [(u8, &str); 4] =
     [(Style::BOLD, " bold"), (Style::ITALIC, " italic"), (Style::UNDERLINE, " underline"), (Style::STRIKE, " strike")];
@@ -25,24 +25,21 @@ pub fn id(key: RowKey) -> String {
 
 /// It has no effects of its own: Leptos keeps a dropped effect subscribed, so each row ever drawn would cost
 /// memory, and time at every move of the cursor.
-pub fn row(reader: Reader, row: &Row, time: String, log: Link) -> AnyView {
+pub fn row(reading: Reading, row: &Row, time: String, log: Link) -> AnyView {
     let key = row.key;
     let is_continued = key.piece().is_some_and(|piece| piece > 0);
-    let expanded = match &row.kind {
-        RowKind::Header(Header { is_open, .. }) | RowKind::Fold(Fold { is_open, .. }) => Some(*is_open),
-        _ => None,
-    };
+    let expanded = row.is_fold_open();
     let (class, line, cell) = (class(row), row.body.is_some().then_some(key.line.0), cell(row));
     let silence =
         row.silence_after.map(|gap| view! { <div class="silence" role="gridcell">{gutter::pause(gap)}</div> });
     view! {
         <div
             class=class
-            class:cursor=reader.cursor.get() == Some(key)
+            class:cursor=reading.cursor.get() == Some(key)
             id=id(key)
             role="row"
             aria-rowindex=key.line.0
-            aria-selected=is_selected(reader.selected.get(), row).then_some("true")
+            aria-selected=is_selected(reading.selected.get(), row).then_some("true")
             aria-expanded=expanded.map(|is_open| is_open.to_string())
             data-line=line
         >
@@ -60,10 +57,10 @@ pub fn row(reader: Reader, row: &Row, time: String, log: Link) -> AnyView {
 }
 
 /// Keeps the cursor and the selection up to date in the rows that are drawn.
-pub fn keep_marked(reader: Reader) {
+pub fn keep_marked(reading: Reading) {
     Effect::new(move || {
-        let (cursor, selected) = (reader.cursor.get(), reader.selected.get());
-        for row in &reader.window.read_untracked().rows {
+        let (cursor, selected) = (reading.cursor.get(), reading.selected.get());
+        for row in &reading.window.read_untracked().rows {
             let Some(element) = document().get_element_by_id(&id(row.key)) else { continue };
             _ = element.class_list().toggle_with_force("cursor", cursor == Some(row.key));
             _ = match is_selected(selected, row) {
@@ -79,9 +76,9 @@ fn is_selected(selected: Option<LineRange>, row: &Row) -> bool {
 }
 
 /// What the gutter shows.
-pub fn time(app: App, row: &Row) -> String {
-    let epoch = app.with_summary(|summary| summary.epoch).flatten();
-    gutter::time_of(row, app.preferences.read().time, epoch, zone_offset)
+pub fn time(shell: Shell, logs: Logs, row: &Row) -> String {
+    let epoch = logs.with_summary(|summary| summary.epoch).flatten();
+    gutter::time_of(row, shell.preferences.read().time, epoch, zone_offset)
 }
 
 /// The text that a row draws from its line. A header draws its title instead, where that says something else.
@@ -127,7 +124,7 @@ fn cell(row: &Row) -> Vec<AnyView> {
     let text = drawn_body(row)
         .map(|body| view! { <span class="text">{body.segments.iter().map(segment).collect_view()}</span> }.into_any());
     match &row.kind {
-        RowKind::Header(header) => heading(header, text),
+        RowKind::Header(header) => heading(header, text, row.is_fold_open()),
         RowKind::Fold(fold) => vec![span("twisty", ""), span("label", fold_label(fold)), aside(fold.counts, None)],
         _ => [sign(row), text, expander(row), row.record.clone().map(record), occurrences(row)]
             .into_iter()
@@ -136,12 +133,12 @@ fn cell(row: &Row) -> Vec<AnyView> {
     }
 }
 
-fn heading(header: &Header, text: Option<AnyView>) -> Vec<AnyView> {
+fn heading(header: &Header, text: Option<AnyView>, is_open: Option<bool>) -> Vec<AnyView> {
     let depth = view! { <span class="indent" style:width=format!("{}ch", header.depth.min(8))></span> };
-    let size = (!header.is_open).then(|| span("size", words::count(header.lines.len(), "line")));
+    let size = (is_open == Some(false)).then(|| span("size", words::count(header.lines.len(), "line")));
     vec![
         depth.into_any(),
-        span("twisty", ""),
+        span(if is_open.is_some() { "twisty" } else { "no-twisty" }, ""),
         status_icon(header.status),
         text.unwrap_or_else(|| span("label", header.title.clone())),
         size.into_any(),

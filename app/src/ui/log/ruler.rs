@@ -3,9 +3,10 @@
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, MouseEvent};
+use whyred_engine::reader::{Action, Spot};
 use whyred_engine::view::Ruler;
 
-use crate::state::{App, Destination, Spot};
+use crate::state::Reading;
 
 /// Drawn in this order, each from its left edge to its right.
 const MARKS: [(u8, &str, u8, u8); 4] = [
@@ -15,8 +16,8 @@ const MARKS: [(u8, &str, u8, u8); 4] = [
     (Ruler::MATCH, "match", 0, 6),
 ];
 
-pub fn ruler(app: App) -> AnyView {
-    let bands = Memo::new(move |_| app.reader.window.read().ruler.0.clone());
+pub fn ruler(reading: Reading) -> AnyView {
+    let bands = Memo::new(move |_| reading.window.read().ruler.0.clone());
     let marks = move |(flag, class, left, right): (u8, &'static str, u8, u8)| {
         let path = move || {
             let bands = bands.read();
@@ -31,8 +32,8 @@ pub fn ruler(app: App) -> AnyView {
         let Some(ruler) = event.current_target() else { return };
         let area = ruler.unchecked_into::<Element>().get_bounding_client_rect();
         let share = (f64::from(event.client_y()) - area.top()) / area.height();
-        app.reader
-            .go(Destination::Row((share * app.reader.window.read_untracked().total_rows as f64) as u64, Spot::InSight));
+        let row = (share * reading.window.read_untracked().total_rows as f64) as u64;
+        reading.act(Action::ScrollTo(row, Spot::InSight));
     };
     view! {
         <svg class="ruler" aria-hidden="true" viewBox="0 0 10 1000" preserveAspectRatio="none" on:click=jump>

@@ -1,30 +1,29 @@
-//! Measures the drawn rows and keeps them where they belong. The sums are in `model::viewport`.
+//! Measures the drawn rows and keeps them where they belong. The sums are in the engine's `viewport`.
 
 use std::ops::Range;
-use std::time::Duration;
 
+use gloo_events::EventListener;
+use gloo_timers::callback::Timeout;
 use leptos::html::Div;
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
-use web_sys::{AddEventListenerOptions, Element, HtmlElement, ResizeObserver};
-use whyred_parser::units::LineRange;
+use web_sys::{Element, HtmlElement, ResizeObserver};
+use whyred_engine::reader::Action;
+use whyred_engine::viewport::{Geometry, Need, Screen};
 
-use crate::model::viewport::{Geometry, Need, Screen};
-use crate::state::App;
+use crate::state::Reading;
 
 /// After this long with no scroll event, the gaps may be set right without breaking off an animation.
-const SCROLL_REST: Duration = Duration::from_millis(200);
+const SCROLL_REST_MS: u32 = 200;
 
 #[derive(Clone, Copy)]
 pub struct Scroller {
-    app: App,
+    pub reading: Reading,
     pub element: NodeRef<Div>,
     /// As tall as the whole view, within the browser's limit.
     pub extent: NodeRef<Div>,
     pub rows: NodeRef<Div>,
-    /// Notified when the screen may need other rows.
-    pub moved: Trigger,
-    state: StoredValue<State>,
+    state: StoredValue<State, LocalStorage>,
 }
 
 #[derive(Default)]
@@ -34,7 +33,7 @@ struct State {
     anchor: Option<Anchor>,
     /// As last set or seen, to tell the reader's scrolling from ours.
     scroll_top: f64,
-    resting: Option<TimeoutHandle>,
+    resting: Option<Timeout>,
 }
 
 /// A drawn row, and how far below the top of the screen it starts.
@@ -45,9 +44,9 @@ pub struct Anchor {
 }
 
 impl Scroller {
-    pub fn new(app: App) -> Self {
+    pub fn new(reading: Reading) -> Self {
         let (element, extent, rows) = (NodeRef::new(), NodeRef::new(), NodeRef::new());
-        let scroller = Self { app, element, extent, rows, moved: Trigger::new(), state: StoredValue::default() };
+        let scroller = Self { reading, element, extent, rows, state: StoredValue::default() };
         // The log view is never taken down once it is there, so the observer lives as long as the page.
         Effect::new(move |_| {
             let (element, rows) = (element.get()?, rows.get()?);
@@ -55,38 +54,34 @@ impl Scroller {
             let observer = ResizeObserver::new(resized.unchecked_ref()).ok()?;
             observer.observe(&element);
             observer.observe(&rows);
-            scroller.follow_wheel(&element).ok()
+            // On a busy machine Chromium may hold back the scroll event until something else needs a frame, and so
+            // leave the screen blank. A wheel listener asks for that frame. It is passive, so scrolling does not wait.
+            EventListener::new(&element, "wheel", move |_| scroller.on_scroll()).forget();
+            Some(())
+        });
+        Effect::new(move || {
+            reading.logs.shown.track();
+            scroller.state.set_value(State::default());
+            scroller.element.get_untracked().inspect(|element| element.set_scroll_top(0));
         });
         scroller
     }
 
-    /// On a busy machine Chromium may hold back the scroll event until something else needs a frame, and so leave the
-    /// screen blank. A wheel listener asks for that frame. It is passive, so scrolling does not wait for it.
-    fn follow_wheel(self, element: &Element) -> Result<(), JsValue> {
-        let (turned, options) = (Closure::<dyn Fn()>::new(move || self.on_scroll()), AddEventListenerOptions::new());
-        options.set_passive(true);
-        element.add_event_listener_with_callback_and_add_event_listener_options(
-            "wheel",
-            turned.into_js_value().unchecked_ref(),
-            &options,
-        )
-    }
-
     pub fn on_scroll(self) {
-        let top = self.screen().top;
-        if (top - self.state.read_value().scroll_top).abs() >= 1.0 {
-            self.app.reader.has_moved.set_value(true);
-            let rest = move || {
-                self.state.write_value().resting = None;
-                self.hold_anchor();
-            };
-            let earlier = std::mem::replace(
-                &mut self.state.write_value().resting,
-                set_timeout_with_handle(rest, SCROLL_REST).ok(),
-            );
-            earlier.inspect(|timer| timer.clear());
-            self.observe();
+        let (top, earlier) = (self.screen().top, self.state.read_value().scroll_top);
+        if (top - earlier).abs() < 1.0 {
+            return;
         }
+        // The browser scrolls by itself when the screen grows past the last row.
+        if top > earlier || !self.is_at_end() {
+            self.reading.act(Action::Scrolled);
+        }
+        let rest = move || {
+            self.state.write_value().resting = None;
+            self.hold_anchor();
+        };
+        self.state.write_value().resting = Some(Timeout::new(SCROLL_REST_MS, rest));
+        self.observe();
     }
 
     pub fn screen(self) -> Screen {
@@ -125,14 +120,14 @@ impl Scroller {
     }
 
     /// Lays the gaps around the drawn rows, with `anchor` in its place.
-    pub fn place(self, anchor: Anchor, is_jump: bool) {
+    pub fn put(self, anchor: Anchor, is_jump: bool) {
         let (Some(element), Some(extent), Some(rows)) =
             (self.element.get_untracked(), self.extent.get_untracked(), self.rows.get_untracked())
         else {
             return;
         };
         let (row_top, top) = (self.extent_of(anchor.index).start, scroll_top(&element));
-        let mut geometry = self.app.reader.window.with_untracked(|window| Geometry {
+        let mut geometry = self.reading.window.with_untracked(|window| Geometry {
             rows_above: window.first_row,
             rows_drawn: window.rows.len() as u64,
             rows_below: window.total_rows - window.first_row - window.rows.len() as u64,
@@ -165,34 +160,26 @@ impl Scroller {
 
     fn hold_anchor(self) {
         // A scroll whose event is still to come has made the anchor stale.
-        let is_clamped = self
-            .element
-            .get_untracked()
-            .is_some_and(|element| element.scroll_height() - element.client_height() <= element.scroll_top() + 1);
-        if !is_clamped {
+        if !self.is_at_end() {
             self.on_scroll();
         }
         let anchor = self.state.read_value().anchor;
         match anchor {
-            Some(anchor) => self.place(anchor, false),
-            None => self.moved.notify(),
+            Some(anchor) => self.put(anchor, false),
+            None => self.reading.see(self.on_screen()),
         }
+    }
+
+    fn is_at_end(self) -> bool {
+        self.element.get_untracked().is_some_and(|it| it.scroll_height() - it.client_height() <= it.scroll_top() + 1)
     }
 
     /// Notes what is on screen now.
     fn observe(self) {
-        let (reader, shown) = (self.app.reader, self.on_screen());
+        let (shown, scroll_top) = (self.on_screen(), self.screen().top);
         let anchor = (!shown.is_empty()).then(|| self.anchor_at(shown.start));
-        let scroll_top = self.screen().top;
         self.state.update_value(|state| (state.anchor, state.scroll_top) = (anchor, scroll_top));
-        let lines = reader.window.with_untracked(|window| {
-            let rows = window.rows.get(shown)?;
-            Some(LineRange::new(rows.first()?.key.line, rows.last()?.lines().last))
-        });
-        if lines.is_some() && lines != reader.visible.get_untracked() {
-            reader.visible.set(lines);
-        }
-        self.moved.notify();
+        self.reading.see(shown);
     }
 
     fn drawn(self) -> usize {

@@ -1,16 +1,16 @@
-//! Keeps a mouse selection as places in the log, so that it outlives the rows that it started in.
+//! Keeps a mouse selection as places in the log, so that it stays when the rows that it started in are gone.
 
 use std::cell::Cell;
 
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Node, Selection};
+use whyred_engine::reader::Action;
 use whyred_engine::view::{Row, TextPoint};
 
 use super::row::drawn_body;
 use super::scroller::Scroller;
-use crate::host;
-use crate::state::App;
+use crate::browser::{self, selection};
 
 type Ends = (Option<TextPoint>, Option<TextPoint>);
 
@@ -19,11 +19,19 @@ thread_local! {
     static DRAWN: Cell<Ends> = const { Cell::new((None, None)) };
 }
 
-pub fn follow(app: App, scroller: Scroller) {
-    host::listen(&document(), "selectionchange", move |_: web_sys::Event| {
+pub fn follow(scroller: Scroller) {
+    Effect::new(move || {
+        if scroller.reading.line_selections.get() > 0 {
+            // A field keeps its caret: the search box may have the focus while a link is followed.
+            let is_in_field =
+                document().active_element().is_some_and(|active| active.matches("input, textarea") == Ok(true));
+            selection().filter(|_| !is_in_field).map(|selection| selection.remove_all_ranges());
+        }
+    });
+    browser::listen(&document(), "selectionchange", move |_: &web_sys::Event| {
         let Some(selection) = selection() else { return };
         let (now, drawn, kept) =
-            (ends(app, scroller, &selection), DRAWN.get(), app.reader.selected_text.get_untracked());
+            (ends(scroller, &selection), DRAWN.get(), scroller.reading.selected_text.get_untracked());
         if kept.is_some() && now == drawn {
             return;
         }
@@ -33,34 +41,30 @@ pub fn follow(app: App, scroller: Scroller) {
         let selected = anchor.zip(focus).filter(|(anchor, focus)| anchor != focus);
         DRAWN.set(now);
         if selected != kept {
-            app.reader.selected_text.set(selected);
+            scroller.reading.act(Action::SelectText(selected));
         }
     });
 }
 
 /// Draws the selection on the rows that are there now. An end that is not among them goes to their edge.
-pub fn restore(app: App, scroller: Scroller) -> Option<()> {
-    let ((anchor, focus), selection) = (app.reader.selected_text.get()?, selection()?);
-    if ends(app, scroller, &selection) != (Some(anchor), Some(focus)) {
+pub fn restore(scroller: Scroller) -> Option<()> {
+    let ((anchor, focus), selection) = (scroller.reading.selected_text.get()?, selection()?);
+    if ends(scroller, &selection) != (Some(anchor), Some(focus)) {
         let ((anchor, anchor_offset), (focus, focus_offset)) =
-            (place_of(app, scroller, anchor)?, place_of(app, scroller, focus)?);
+            (place_of(scroller, anchor)?, place_of(scroller, focus)?);
         selection.set_base_and_extent(&anchor, anchor_offset, &focus, focus_offset).ok()?;
     }
-    DRAWN.set(ends(app, scroller, &selection));
+    DRAWN.set(ends(scroller, &selection));
     Some(())
 }
 
-fn selection() -> Option<Selection> {
-    window().get_selection().ok()?
-}
-
-fn ends(app: App, scroller: Scroller, selection: &Selection) -> Ends {
-    let point = |node: Option<Node>, offset| point_at(app, scroller, &node?, offset);
+fn ends(scroller: Scroller, selection: &Selection) -> Ends {
+    let point = |node: Option<Node>, offset| point_at(scroller, &node?, offset);
     (point(selection.anchor_node(), selection.anchor_offset()), point(selection.focus_node(), selection.focus_offset()))
 }
 
-fn point_at(app: App, scroller: Scroller, node: &Node, offset: u32) -> Option<TextPoint> {
-    let window = app.reader.window.read_untracked();
+fn point_at(scroller: Scroller, node: &Node, offset: u32) -> Option<TextPoint> {
+    let window = scroller.reading.window.read_untracked();
     if scroller.rows.get_untracked()?.is_same_node(Some(node)) {
         return window.rows.get(offset as usize).map(start_of).or_else(|| window.rows.last().map(end_of));
     }
@@ -84,8 +88,8 @@ fn is_one_row() -> bool {
     selection().is_some_and(|selection| selection.anchor_node() == selection.focus_node())
 }
 
-fn place_of(app: App, scroller: Scroller, point: TextPoint) -> Option<(Node, u32)> {
-    let window = app.reader.window.read_untracked();
+fn place_of(scroller: Scroller, point: TextPoint) -> Option<(Node, u32)> {
+    let window = scroller.reading.window.read_untracked();
     let index = window.rows.partition_point(|row| end_of(row) < point);
     let in_text = || {
         let (row, text) = (window.rows.get(index)?, scroller.row(index)?.query_selector(".text").ok()??);

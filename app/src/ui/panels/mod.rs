@@ -11,66 +11,52 @@ use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, KeyboardEvent, PointerEvent};
 
-use super::widgets;
-use crate::state::App;
+use super::focus;
+use crate::state::{App, Logs, Shell};
 
 const NARROWEST_PX: u32 = 200;
 const WIDEST_PX: u32 = 900;
 const KEY_STEP_PX: i32 = 24;
-/// As in the style sheet: below this the panel covers the log instead of standing beside it.
-const PHONE: &str = "(max-width: 760px)";
 
 struct Tab {
     id: &'static str,
     label: &'static str,
-    is_offered: fn(App) -> bool,
+    is_offered: fn(Logs) -> bool,
     body: fn(App) -> AnyView,
 }
 
 const TABS: &[Tab] = &[
-    Tab { id: "files", label: "Files", is_offered: files::is_offered, body: files::files },
-    Tab { id: "problems", label: "Problems", is_offered: |_| true, body: problems::problems },
-    Tab { id: "outline", label: "Outline", is_offered: |_| true, body: outline::outline },
-    Tab { id: "slowest", label: "Slowest", is_offered: |_| true, body: slowest::slowest },
-    Tab { id: "changes", label: "Changes", is_offered: |app| app.compared().is_some(), body: changes::changes },
+    Tab { id: "files", label: "Files", is_offered: files::is_offered, body: |app| files::files(app.reading) },
+    Tab { id: "problems", label: "Problems", is_offered: |_| true, body: |app| problems::problems(app.reading) },
+    Tab { id: "outline", label: "Outline", is_offered: |_| true, body: |app| outline::outline(app.reading) },
+    Tab { id: "slowest", label: "Slowest", is_offered: |_| true, body: |app| slowest::slowest(app.reading) },
+    Tab {
+        id: "changes",
+        label: "Changes",
+        is_offered: |logs| logs.compared().is_some(),
+        body: |app| changes::changes(app.reading),
+    },
 ];
 
 /// The tab that shows until the reader chooses one.
-fn first_tab(app: App) -> &'static str {
-    let is_about_time = app.with_summary(|summary| summary.leads_with_time() && slowest::has_entries(&summary.timing));
+fn first_tab(logs: Logs) -> &'static str {
+    let is_about_time = logs.with_summary(|summary| summary.leads_with_time() && slowest::has_entries(&summary.timing));
     if is_about_time == Some(true) { "slowest" } else { "problems" }
 }
 
-fn is_phone() -> bool {
-    window().match_media(PHONE).ok().flatten().is_some_and(|query| query.matches())
-}
-
-/// Opens the panel at a tab.
-pub fn show(app: App, tab: &'static str) {
-    app.tab.set(tab);
-    if is_phone() { app.is_drawer_open.set(true) } else { app.preferences.write().panel = true }
-}
-
-pub fn toggle(app: App) {
-    if is_phone() {
-        *app.is_drawer_open.write() ^= true;
-    } else {
-        app.preferences.write().panel ^= true;
-    }
-}
-
 pub fn side_panel(app: App) -> AnyView {
+    let App { shell, logs, reading, .. } = app;
     let offered =
-        Memo::new(move |_| (0..TABS.len()).filter(|&index| (TABS[index].is_offered)(app)).collect::<Vec<_>>());
+        Memo::new(move |_| (0..TABS.len()).filter(|&index| (TABS[index].is_offered)(logs)).collect::<Vec<_>>());
     let current = Memo::new(move |_| {
         let named = |id: &str| offered.get().into_iter().find(|&index| TABS[index].id == id);
-        let first = if app.files.read().log_count() > 1 { "files" } else { first_tab(app) };
-        named(app.tab.get()).or_else(|| named(first)).unwrap_or(offered.read()[0])
+        let first = if logs.files.read().log_count() > 1 { "files" } else { first_tab(logs) };
+        named(shell.tab.get()).or_else(|| named(first)).unwrap_or(offered.read()[0])
     });
     // On a phone, going to a line is the end of using the panel.
     Effect::new(move || {
-        app.reader.cursor.track();
-        app.is_drawer_open.set(false);
+        _ = (reading.cursor_moves.get(), logs.shown.get());
+        shell.close_drawer();
     });
     let tab = move |index: usize| {
         let Tab { id, label, .. } = TABS[index];
@@ -82,7 +68,7 @@ pub fn side_panel(app: App) -> AnyView {
                 aria-controls="panel-body"
                 aria-selected=move || (current.get() == index).to_string()
                 tabindex=move || if current.get() == index { 0 } else { -1 }
-                on:click=move |_| app.tab.set(id)
+                on:click=move |_| shell.choose_tab(id)
             >
                 {label}
             </button>
@@ -98,16 +84,16 @@ pub fn side_panel(app: App) -> AnyView {
         let at = offered.iter().position(|&index| index == current.get_untracked()).unwrap_or(0);
         let id = TABS[offered[(at + step) % offered.len()]].id;
         event.prevent_default();
-        app.tab.set(id);
-        widgets::focus(&format!("#tab-{id}"));
+        shell.choose_tab(id);
+        focus::on(&format!("#tab-{id}"));
     };
     view! {
         <section
             class="panel"
             aria-label="Side panel"
-            class:collapsed=move || !app.preferences.read().panel
-            class:drawer-open=app.is_drawer_open
-            style=("--panel-width", move || format!("{}px", width(app)))
+            class:collapsed=move || !shell.preferences.read().panel
+            class:drawer-open=move || shell.is_drawer_open.get()
+            style=("--panel-width", move || format!("{}px", width(shell)))
         >
             <div class="tabs" role="tablist" on:keydown=arrows>{move || offered.get().into_iter().map(tab).collect_view()}</div>
             <div id="panel-body" class="panel-body" role="tabpanel" aria-labelledby=move || format!("tab-{}", TABS[current.get()].id)>
@@ -116,18 +102,18 @@ pub fn side_panel(app: App) -> AnyView {
                     untrack(|| body(app))
                 }}
             </div>
-            {splitter(app)}
+            {splitter(shell)}
         </section>
     }
     .into_any()
 }
 
-fn width(app: App) -> u32 {
-    app.preferences.read().panel_px.clamp(NARROWEST_PX, WIDEST_PX)
+fn width(shell: Shell) -> u32 {
+    shell.preferences.read().panel_px.clamp(NARROWEST_PX, WIDEST_PX)
 }
 
-fn splitter(app: App) -> AnyView {
-    let resize = move |px: i32| app.preferences.write().panel_px = (px.max(0) as u32).clamp(NARROWEST_PX, WIDEST_PX);
+fn splitter(shell: Shell) -> AnyView {
+    let resize = move |px: i32| shell.prefer(|it| it.panel_px = (px.max(0) as u32).clamp(NARROWEST_PX, WIDEST_PX));
     let handle = |event: &PointerEvent| event.target().map(JsCast::unchecked_into::<Element>);
     let grab = move |event: PointerEvent| {
         event.prevent_default();
@@ -145,7 +131,7 @@ fn splitter(app: App) -> AnyView {
             _ => return,
         };
         event.prevent_default();
-        resize(untrack(|| width(app)) as i32 + step);
+        resize(untrack(|| width(shell)) as i32 + step);
     };
     view! {
         <div
@@ -156,7 +142,7 @@ fn splitter(app: App) -> AnyView {
             aria-orientation="vertical"
             aria-valuemin=NARROWEST_PX
             aria-valuemax=WIDEST_PX
-            aria-valuenow=move || width(app)
+            aria-valuenow=move || width(shell)
             on:pointerdown=grab
             on:pointermove=drag
             on:keydown=arrows

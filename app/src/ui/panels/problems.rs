@@ -7,25 +7,25 @@ use whyred_parser::units::LineNo;
 use whyred_parser::words;
 
 use super::entry::{Entry, PAGE, list, more, note};
-use crate::queries::findings::{PlacedCause, PlacedProblem, ProblemList, ReadProblems};
-use crate::state::App;
+use crate::state::Reading;
 use crate::ui::widgets::icon;
-
-const IN_BASELINE: &str = "the passing run has it too";
+use whyred_engine::queries::findings::{PlacedCause, PlacedProblem, ProblemList};
+use whyred_engine::reader::Action;
 
 #[derive(Clone, Copy)]
 struct Panel {
-    app: App,
+    reading: Reading,
     limit: RwSignal<usize>,
     /// The problem that was clicked last. Clicking it again goes to its next occurrence.
     visited: RwSignal<Option<u32>>,
 }
 
-pub fn problems(app: App) -> AnyView {
-    let panel = Panel { app, limit: RwSignal::new(PAGE), visited: RwSignal::new(None) };
-    let found = app.watch(move || Some(ReadProblems { log: app.analysed_log()?, limit: panel.limit.get() }));
+pub fn problems(reading: Reading) -> AnyView {
+    let panel = Panel { reading, limit: RwSignal::new(PAGE), visited: RwSignal::new(None) };
+    let found = reading.logs.problems(panel.limit);
     let contents = move || {
-        let (Some(found), Some(causes)) = (found.get(), app.with_summary(|summary| summary.causes.clone())) else {
+        let (Some(found), Some(causes)) = (found.get(), reading.logs.with_summary(|summary| summary.causes.clone()))
+        else {
             return note("Problems are listed when the log has been read through.");
         };
         if causes.is_empty() && [&found.errors, &found.harmless, &found.warnings].iter().all(|list| list.groups == 0) {
@@ -48,8 +48,8 @@ pub fn problems(app: App) -> AnyView {
 impl Panel {
     fn cause(self, rank: usize, placed: PlacedCause) -> AnyView {
         let PlacedCause { cause, step, is_in_baseline } = placed;
-        let notes = [(cause.is_guess, "a guess"), (is_in_baseline, IN_BASELINE)];
-        let notes = notes.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| note.to_owned());
+        let notes =
+            cause.is_guess.then(|| "a guess".to_owned()).into_iter().chain(is_in_baseline.then(|| self.in_baseline()));
         let place = cause.location.or(Some(line_words(cause.line)));
         Entry {
             icon: icon("error", "✕", "cause"),
@@ -57,7 +57,9 @@ impl Panel {
             figure: times(cause.count),
             details: notes.chain(place).chain(step.map(|step| step.title)).collect(),
             is_current: self.is_at(cause.line, Some(cause.problem)),
-            press: Box::new(move || self.visit(cause.problem, cause.count, &|| self.app.go_to_cause(rank))),
+            press: Box::new(move || {
+                self.visit(cause.problem, cause.count, &|| self.reading.act(Action::GoToCause(rank)))
+            }),
         }
         .draw()
     }
@@ -69,7 +71,7 @@ impl Panel {
         };
         let more = more(found.groups - found.listed.len(), self.limit);
         let entry = |PlacedProblem { index, problem, step }| {
-            let in_baseline = problem.is_in_baseline.then(|| IN_BASELINE.to_owned());
+            let in_baseline = problem.is_in_baseline.then(|| self.in_baseline());
             Entry {
                 icon: icon(),
                 text: problem.text,
@@ -80,7 +82,7 @@ impl Panel {
                     .chain(step.map(|step| step.title))
                     .collect(),
                 is_current: self.is_at(problem.line, Some(index)),
-                press: Box::new(move || self.visit(index, problem.count, &|| self.app.reader.go_to_line(problem.line))),
+                press: Box::new(move || self.visit(index, problem.count, &|| self.reading.go_to_line(problem.line))),
             }
             .draw()
         };
@@ -97,7 +99,7 @@ impl Panel {
         let entries = tests.failures.into_iter().map(|test| {
             let press = move || {
                 self.visited.set(None);
-                self.app.reader.go_to_line(test.line);
+                self.reading.go_to_line(test.line);
             };
             Entry {
                 icon: icon("error", "✕", "failed test"),
@@ -117,14 +119,18 @@ impl Panel {
 
     fn visit(self, problem: u32, count: u64, go_to_first: &dyn Fn()) {
         if self.visited.write().replace(problem) == Some(problem) && count > 1 {
-            self.app.seek(Sought::Occurrence(problem), false);
+            self.reading.act(Action::next(Sought::Occurrence(problem)));
         } else {
             go_to_first();
         }
     }
 
+    fn in_baseline(self) -> String {
+        format!("the {} has it too", self.reading.logs.baseline_name())
+    }
+
     fn is_at(self, line: LineNo, problem: Option<u32>) -> Signal<bool> {
-        let has_cursor = move || self.app.reader.cursor.get().is_some_and(|cursor| cursor.line == line);
+        let has_cursor = move || self.reading.cursor.get().is_some_and(|cursor| cursor.line == line);
         Signal::derive(move || has_cursor() || problem.is_some() && self.visited.get() == problem)
     }
 }

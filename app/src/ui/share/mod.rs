@@ -4,31 +4,37 @@ mod file;
 mod links;
 
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 
 use super::widgets::{self, styled_button, switch};
-use crate::host::clipboard;
-use crate::queries::findings::ReadMarkdown;
-use crate::state::App;
+use crate::state::{Logs, Messages, Permalink, Sharing, Shell};
 
 pub const ID: &str = "share";
 
-type Way = (&'static str, fn(App) -> AnyView);
+/// What the ways of sharing use.
+#[derive(Clone, Copy)]
+struct Share {
+    shell: Shell,
+    logs: Logs,
+    sharing: Sharing,
+    messages: Messages,
+}
+
+type Way = (&'static str, fn(Share) -> AnyView);
 
 const WAYS: [Way; 4] =
     [("Link", links::to_log), ("Excerpt", links::to_excerpt), ("Markdown", markdown), ("One file", file::body)];
 
-pub fn dialog(app: App) -> AnyView {
-    widgets::dialog(app, ID, "Share", |app| {
-        let first = usize::from(links::Permalink::of(app).is_none());
+pub fn dialog(shell: Shell, logs: Logs, sharing: Sharing, messages: Messages) -> AnyView {
+    widgets::dialog(shell, ID, "Share", move || {
+        let first = usize::from(sharing.permalink().is_none());
         let chosen = RwSignal::new(first);
         let tab = |(index, &(name, _)): (usize, &Way)| {
             switch(name, name, Signal::derive(move || chosen.get() == index), Box::new(move || chosen.set(index)))
         };
-        let is_read = Memo::new(move |_| app.analysed_log().is_some());
+        let is_read = Memo::new(move |_| logs.analysed_log().is_some());
         let body = move || match chosen.get() {
             1.. if !is_read.get() => note("The log is still being read."),
-            index => untrack(|| WAYS[index].1(app)),
+            index => untrack(|| WAYS[index].1(Share { shell, logs, sharing, messages })),
         };
         view! {
             <div class="ways" role="group" aria-label="Way of sharing">{WAYS.iter().enumerate().skip(first).map(tab).collect_view()}</div>
@@ -38,27 +44,27 @@ pub fn dialog(app: App) -> AnyView {
     })
 }
 
-fn markdown(app: App) -> AnyView {
-    let report = app.watch(move || Some(ReadMarkdown { log: app.analysed_log()?, cause: 0, link: None }));
+fn markdown(share: Share) -> AnyView {
+    let report = share.logs.markdown();
     let text = Signal::derive(move || {
-        let link = links::Permalink::of(app).filter(links::Permalink::is_fit_to_post);
+        let link = share.sharing.permalink().filter(Permalink::is_fit_to_post);
         let footer = link.map(|link| format!("\n[Open the log](<{}>)\n", link.address.replace('>', "%3E")));
         Some(report.get()? + &footer.unwrap_or_default())
     });
     vec![
         note("For an issue, a pull request or a chat. Likely secrets are masked."),
-        outgoing(app, "Markdown", "Copy Markdown", 14, text),
+        outgoing(share, "Markdown", "Copy Markdown", 14, text),
     ]
     .into_any()
 }
 
 /// The exact text that will leave, and the button that copies it.
-fn outgoing(app: App, name: &'static str, action: &'static str, rows: u8, text: Signal<Option<String>>) -> AnyView {
+fn outgoing(share: Share, name: &'static str, action: &'static str, rows: u8, text: Signal<Option<String>>) -> AnyView {
     let copy = move || {
         if let Some(text) = text.get_untracked() {
-            spawn_local(async move {
-                clipboard::copy(app, text, "Copied").await;
-                app.dialog.set(None);
+            share.messages.copy(async { Some(text) }, move |_| {
+                share.shell.close_dialog();
+                "Copied".into()
             });
         }
     };

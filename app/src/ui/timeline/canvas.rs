@@ -9,9 +9,9 @@ use web_sys::{HtmlCanvasElement, MediaQueryList, ResizeObserver};
 
 use super::paint::Scene;
 use super::pen::{Pen, Theme};
-use super::state::Timeline;
-use crate::host;
-use crate::model::timeline::{Bar, Range, Target};
+use crate::browser;
+use crate::state::Timeline;
+use whyred_engine::timeline::{Bar, Range, Target};
 
 struct Surface {
     canvas: HtmlCanvasElement,
@@ -21,7 +21,7 @@ struct Surface {
 }
 
 pub fn attach(timeline: Timeline, canvas: HtmlCanvasElement, pointed: Memo<Option<Bar>>) {
-    let (app, measured) = (timeline.app, canvas.clone());
+    let measured = canvas.clone();
     let resized = Closure::<dyn Fn()>::new(move || {
         let area = measured.get_bounding_client_rect();
         timeline.size.try_set((area.width(), area.height()));
@@ -30,12 +30,12 @@ pub fn attach(timeline: Timeline, canvas: HtmlCanvasElement, pointed: Memo<Optio
     let surface = Rc::new(Surface { canvas, theme: RefCell::default(), is_frame_due: Cell::new(false) });
     let screen_changes = RwSignal::new(0_u32);
     Effect::new(move |earlier| {
-        let looks = (app.preferences.read().theme, screen_changes.get());
+        let looks = (timeline.shell.preferences.read().theme, screen_changes.get());
         if earlier != Some(looks) {
             surface.theme.take();
         }
         _ = (timeline.layout(), timeline.selection(), timeline.places.track(), timeline.pointer.track());
-        _ = (pointed.track(), app.overview.track());
+        _ = (pointed.track(), timeline.logs.overview.track());
         if !surface.is_frame_due.replace(true) {
             let surface = surface.clone();
             request_animation_frame(move || {
@@ -64,7 +64,7 @@ impl Surface {
                     chart,
                     layout,
                     timing,
-                    shown: timeline.app.log().map(Target::Log),
+                    shown: timeline.logs.log().map(Target::Log),
                     on_screen: place(0),
                     cursor: place(1),
                     selection: timeline.selection(),
@@ -80,9 +80,8 @@ impl Surface {
 fn watch_screen(changes: RwSignal<u32>) -> Option<MediaQueryList> {
     let query = |text: &str| window().match_media(text).ok()?;
     let scheme = if query("(prefers-color-scheme: dark)")?.matches() { "dark" } else { "light" };
-    // The script's own spelling of the number spares the module a formatter for floats.
-    let ratio = js_sys::JSON::stringify(&window().device_pixel_ratio().into()).ok()?.as_string()?;
+    let ratio = window().device_pixel_ratio();
     let screen = query(&format!("(prefers-color-scheme: {scheme}) and (resolution: {ratio}dppx)"))?;
-    host::listen(&screen, "change", move |_: web_sys::Event| _ = changes.try_update(|changes| *changes += 1));
+    browser::listen(&screen, "change", move |_: &web_sys::Event| _ = changes.try_update(|changes| *changes += 1));
     Some(screen)
 }

@@ -7,19 +7,18 @@ use whyred_parser::units::SECOND;
 use whyred_parser::words;
 
 use super::keys::ZOOM_STEP;
-use super::state::{Timeline, own_mode};
-use crate::model::timeline::Mode;
-use crate::queries::overview::Summary;
-use crate::state::App;
+use crate::state::{Reading, Sharing, Timeline};
 use crate::ui::widgets::{span, styled_button, switch};
+use whyred_engine::queries::overview::Summary;
+use whyred_engine::timeline::Mode;
 
 pub fn heading(timeline: Timeline) -> AnyView {
-    let app = timeline.app;
-    let is_open = Memo::new(move |_| app.preferences.read().timeline);
-    let offered = Memo::new(move |_| (own_mode(app), app.status.read().timed_logs > 1, is_open.get()));
+    let Timeline { logs, shell, .. } = timeline;
+    let is_open = Memo::new(move |_| shell.preferences.read().timeline);
+    let offered = Memo::new(move |_| (timeline.own_mode(), logs.status.read().timed_logs > 1, is_open.get()));
     let note = Memo::new(move |_| match timeline.mode.get() {
         _ if !is_open.get() => String::new(),
-        Mode::Lines if own_mode(app) == Mode::Lines => "No clock: drawn by lines".into(),
+        Mode::Lines if timeline.own_mode() == Mode::Lines => "No clock: drawn by lines".into(),
         _ => timeline.with(|chart, _| chart.note.clone()).unwrap_or_default(),
     });
     view! {
@@ -30,9 +29,9 @@ pub fn heading(timeline: Timeline) -> AnyView {
                 aria-label="Timeline"
                 title="Show or hide the timeline (T)"
                 aria-expanded=move || is_open.get().to_string()
-                on:click=move |_| app.preferences.write().timeline ^= true
+                on:click=move |_| shell.prefer(|it| it.timeline ^= true)
             ></button>
-            <p class="time-told">{move || app.with_summary(|summary| told(app, summary, timeline.mode.get()))}</p>
+            <p class="time-told">{move || logs.with_summary(|summary| told(timeline, summary))}</p>
             <span class="axis-note">{note}</span>
             {move || is_open.get().then(|| depth(timeline))}
             {move || controls(timeline, offered.get())}
@@ -42,29 +41,29 @@ pub fn heading(timeline: Timeline) -> AnyView {
 }
 
 /// What the verdict bar has not said about the time.
-fn told(app: App, summary: &Summary, mode: Mode) -> Vec<AnyView> {
+fn told(timeline @ Timeline { reading, sharing, shell, .. }: Timeline, summary: &Summary) -> Vec<AnyView> {
     let (timing, mut parts) = (&summary.timing, Vec::new());
     if !summary.leads_with_time() && summary.duration.is_some() {
         parts.push(span("", format!("{} ", timing.summary)));
-        parts.extend(timing.highlights.iter().map(|highlight| sentence(app, highlight)));
+        parts.extend(timing.highlights.iter().map(|highlight| sentence(reading, sharing, highlight)));
     }
-    parts.extend(timing.interrupted.iter().flat_map(|interrupted| stopped(app, interrupted, summary)));
+    parts.extend(timing.interrupted.iter().flat_map(|interrupted| stopped(timeline, interrupted, summary)));
     parts.extend(timing.caveat.iter().map(|caveat| span("aside-note", caveat)));
     if parts.is_empty() {
         parts.push(span("aside-note caption", "Timeline"));
-        let hint = match mode {
+        let hint = match timeline.mode.get() {
             Mode::Logs => " · click a lane to open its log, double-click for its sections",
             _ => " · click to go to the line, drag to filter the log, scroll to zoom",
         };
-        parts.extend(app.preferences.read().timeline.then(|| span("aside-note hint", hint)));
+        parts.extend(shell.preferences.read().timeline.then(|| span("aside-note hint", hint)));
     }
     parts
 }
 
-fn stopped(app: App, interrupted: &Interrupted, summary: &Summary) -> Vec<AnyView> {
+fn stopped(Timeline { reading, sharing, .. }: Timeline, interrupted: &Interrupted, summary: &Summary) -> Vec<AnyView> {
     let running = interrupted.running.last().map(|running| {
         let name = Some(short_name(&running.title));
-        sentence(app, &Highlight { words: "Still running:".into(), name, line: running.line })
+        sentence(reading, sharing, &Highlight { words: "Still running:".into(), name, line: running.line })
     });
     let after = match interrupted.silent_for {
         Some(silent) if silent >= SECOND => Some(format!("Silent for the last {}. ", words::duration(silent))),
@@ -75,17 +74,16 @@ fn stopped(app: App, interrupted: &Interrupted, summary: &Summary) -> Vec<AnyVie
 }
 
 /// The name in it is set as code, and leads to its line.
-pub fn sentence(app: App, highlight: &Highlight) -> AnyView {
+pub fn sentence(reading: Reading, sharing: Sharing, highlight: &Highlight) -> AnyView {
     let Highlight { words, name, line } = highlight.clone();
     let lead = format!("{words}{}", if name.is_some() { " " } else { "" });
     let stop = if name.as_ref().is_some_and(|name| name.ends_with(['.', '…'])) { " " } else { ". " };
     let go = move |event: MouseEvent| {
         event.prevent_default();
-        app.reader.go_to_line(line);
+        reading.go_to_line(line);
     };
     // A button could not be broken across lines.
-    let link =
-        |name| view! { <a class="named" href=move || app.link_to_log().at(line) on:click=go><code>{name}</code></a> };
+    let link = |name| view! { <a class="named" href=move || sharing.link_to_log().at(line) on:click=go><code>{name}</code></a> };
     view! { <span>{lead}{name.map(link)}{stop}</span> }.into_any()
 }
 
@@ -121,7 +119,7 @@ fn controls(timeline: Timeline, (own, has_lanes, is_open): (Mode, bool, bool)) -
     let reset = move || {
         let press = move || {
             untrack(|| timeline.show(None));
-            crate::ui::widgets::focus(".plot");
+            crate::ui::focus::on(".plot");
         };
         is_zoomed.get().then(|| styled_button("chip", "Reset zoom".into(), "Show the whole (0)", Box::new(press)))
     };

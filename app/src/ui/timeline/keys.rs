@@ -3,9 +3,10 @@
 use leptos::prelude::*;
 use web_sys::KeyboardEvent;
 
-use super::state::Timeline;
-use crate::model::timeline::layout::Direction;
-use crate::model::timeline::{Bar, Kind};
+use crate::state::Timeline;
+use whyred_engine::reader::Action;
+use whyred_engine::timeline::layout::Direction;
+use whyred_engine::timeline::{Bar, Kind};
 
 pub const ZOOM_STEP: f64 = 2.0;
 /// As a share of the width.
@@ -26,7 +27,7 @@ pub const KEYS: &[(&[&str], &str)] = &[
 pub fn handle(timeline: Timeline, event: &KeyboardEvent) -> bool {
     let is_command = event.ctrl_key() || event.meta_key() || event.alt_key();
     let Some(layout) = timeline.layout().filter(|_| !is_command) else { return false };
-    let (bar, filter) = (timeline.focused.get(), timeline.app.reader.filter);
+    let (bar, reading) = (timeline.focused.get(), timeline.reading);
     match (event.key().as_str(), bar) {
         ("w" | "+" | "=", _) => timeline.zoom_by(1.0 / ZOOM_STEP, timeline.pointer.get().map(|at| at.0)),
         ("s" | "-", _) => timeline.zoom_by(ZOOM_STEP, timeline.pointer.get().map(|at| at.0)),
@@ -39,10 +40,10 @@ pub fn handle(timeline: Timeline, event: &KeyboardEvent) -> bool {
         ("ArrowDown", bar) => step(timeline, bar, Direction::Down),
         ("Enter" | " ", Some(bar)) => timeline.go(Some(&bar), bar.range.from),
         ("z", Some(bar)) => timeline.zoom_to(bar.range),
-        ("f", Some(bar)) if bar.kind == Kind::Section => filter.write().lines = Some(bar.lines),
+        ("f", Some(bar)) if bar.kind == Kind::Section => reading.act(Action::Within(Some(bar.lines))),
         ("f", Some(bar)) => timeline.filter(bar.range),
         ("f", None) if timeline.zoom.read().is_some() => timeline.filter(layout.view),
-        ("Escape", _) if filter.read().lines.is_some() => filter.write().lines = None,
+        ("Escape", _) if reading.filter.get().lines.is_some() => reading.act(Action::Within(None)),
         ("Escape", Some(_)) => timeline.focused.set(None),
         _ => return false,
     }

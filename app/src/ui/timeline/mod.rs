@@ -6,7 +6,6 @@ mod keys;
 mod paint;
 mod pen;
 mod pointer;
-mod state;
 
 use leptos::html::Canvas;
 use leptos::prelude::*;
@@ -16,18 +15,18 @@ pub use heading::sentence;
 pub use keys::KEYS;
 
 use super::widgets::span;
-use crate::model::timeline::layout::{self, ROW_PX};
-use crate::model::timeline::{Bar, Mode, labels, lanes};
-use crate::state::App;
-use state::Timeline;
+use crate::state::{Sharing, Timeline};
+use whyred_engine::timeline::layout::{self, ROW_PX};
+use whyred_engine::timeline::{Bar, Mode, labels, lanes};
 
 /// The log needs the room, so deeper sections are scrolled to until the reader makes the timeline taller.
 const MOST_ROWS_AT_FIRST: u16 = 4;
 const LOWEST_PX: u32 = 43;
 const TALLEST_PX: u32 = 900;
 
-pub fn timeline(app: App) -> AnyView {
-    let timeline = Timeline::new(app);
+pub fn timeline(sharing: Sharing) -> AnyView {
+    let timeline = Timeline::new(sharing);
+    let Timeline { logs, shell, .. } = timeline;
     let pointed =
         Memo::new(move |_| timeline.pointer.get().map_or_else(|| timeline.focused.get(), |at| timeline.bar_at(at)));
     let height = Memo::new(move |_| height(timeline));
@@ -51,12 +50,12 @@ pub fn timeline(app: App) -> AnyView {
     };
     let marker = move || Some(timeline.places.get()?[0]?.to_link(timeline.mode.get()).0);
     // With neither a clock nor sections, it would show only what the log's own ruler does.
-    let has_content = move || app.with_summary(|summary| summary.duration > Some(0) || summary.chart_rows.1 > 0);
-    let is_absent = move || app.status.read().timed_logs < 2 && has_content() != Some(true);
+    let has_content = move || logs.with_summary(|summary| summary.duration > Some(0) || summary.chart_rows.1 > 0);
+    let is_absent = move || logs.status.read().timed_logs < 2 && has_content() != Some(true);
     view! {
         <section class="timeline" class:lanes=move || timeline.mode.get() == Mode::Logs aria-label="Timeline" hidden=is_absent data-view=view data-marker=marker>
             {heading::heading(timeline)}
-            <div class="chart" hidden=move || !app.preferences.read().timeline>
+            <div class="chart" hidden=move || !shell.preferences.read().timeline>
                 <div
                     class="plot"
                     node_ref=timeline.plot
@@ -80,15 +79,15 @@ pub fn timeline(app: App) -> AnyView {
 }
 
 fn height(timeline: Timeline) -> u32 {
-    let (app, mode) = (timeline.app, timeline.mode.get());
+    let (Timeline { logs, shell, .. }, mode) = (timeline, timeline.mode.get());
     let rows = match mode {
-        Mode::Logs => app.status.read().timed_logs.min(lanes::ROWS_APART) as u16,
-        _ => {
-            app.with_summary(|summary| summary.chart_rows).map_or(0, |(above, own)| above + own.min(MOST_ROWS_AT_FIRST))
-        }
+        Mode::Logs => logs.status.read().timed_logs.min(lanes::ROWS_APART) as u16,
+        _ => logs
+            .with_summary(|summary| summary.chart_rows)
+            .map_or(0, |(above, own)| above + own.min(MOST_ROWS_AT_FIRST)),
     };
     let all_rows = timeline.chart.read().as_ref().map(|chart| chart.rows).filter(|_| timeline.shows_all_rows.get());
-    match (all_rows, app.preferences.read().timeline_px) {
+    match (all_rows, shell.preferences.read().timeline_px) {
         (Some(_), _) | (_, 0) => layout::height(all_rows.unwrap_or(rows), mode) as u32,
         (_, chosen) => chosen.clamp(LOWEST_PX, TALLEST_PX),
     }
@@ -115,10 +114,10 @@ fn tip(timeline: Timeline, pointed: Memo<Option<Bar>>) -> AnyView {
 }
 
 fn splitter(timeline: Timeline, height: Memo<u32>) -> AnyView {
-    let preferences = timeline.app.preferences;
+    let set_height = move |px| timeline.shell.prefer(|it| it.timeline_px = px);
     let resize = move |px: f64| {
         timeline.shows_all_rows.set(false);
-        preferences.write().timeline_px = (px as u32).clamp(LOWEST_PX, TALLEST_PX);
+        set_height((px as u32).clamp(LOWEST_PX, TALLEST_PX));
     };
     let grab = move |event: PointerEvent| {
         event.prevent_default();
@@ -134,7 +133,7 @@ fn splitter(timeline: Timeline, height: Memo<u32>) -> AnyView {
         match event.key().as_str() {
             "ArrowUp" => resize(timeline.size.get_untracked().1 - ROW_PX),
             "ArrowDown" => resize(timeline.size.get_untracked().1 + ROW_PX),
-            "Enter" => preferences.write().timeline_px = 0,
+            "Enter" => set_height(0),
             _ => return,
         }
         event.prevent_default();
@@ -151,7 +150,7 @@ fn splitter(timeline: Timeline, height: Memo<u32>) -> AnyView {
             aria-valuenow=height
             on:pointerdown=grab
             on:pointermove=drag
-            on:dblclick=move |_| preferences.write().timeline_px = 0
+            on:dblclick=move |_| set_height(0)
             on:keydown=keys
         ></div>
     }

@@ -4,9 +4,9 @@ use whyred_parser::Verdict;
 use whyred_parser::timing::Timing;
 
 use super::pen::{Area, Colour, Pen};
-use crate::model::timeline::labels::{self, Label};
-use crate::model::timeline::layout::{AXIS_PX, Layout};
-use crate::model::timeline::{Bar, Chart, Kind, Mode, Range, Target, scale};
+use whyred_engine::timeline::labels::{self, Label};
+use whyred_engine::timeline::layout::{AXIS_PX, Layout};
+use whyred_engine::timeline::{Bar, Chart, Kind, Mode, Range, Target, scale};
 
 const PADDING_PX: f64 = 4.0;
 const PIN_HEAD_PX: f64 = 4.0;

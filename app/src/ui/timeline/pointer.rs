@@ -2,15 +2,14 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
-use std::time::Duration;
 
 use leptos::prelude::*;
 use web_sys::{HtmlCanvasElement, MouseEvent, PointerEvent, WheelEvent};
 
-use super::state::Timeline;
-use crate::host::listen;
-use crate::model::timeline::layout::{self, AXIS_PX, ROW_PX};
-use crate::model::timeline::{Bar, Kind, Mode, Range};
+use crate::browser::{later, listen};
+use crate::state::Timeline;
+use whyred_engine::timeline::layout::{self, AXIS_PX, ROW_PX};
+use whyred_engine::timeline::{Bar, Kind, Mode, Range};
 
 /// A press that moves less than this is a click.
 const CLICK_PX: f64 = 4.0;
@@ -20,7 +19,7 @@ const DOUBLE_CLICK_MS: f64 = 500.0;
 const WHEEL_PX: f64 = 240.0;
 const PINCH_PX: f64 = 80.0;
 /// A finger leaves no hover behind, so its tip stays for a moment.
-const TIP_AFTER_TAP: Duration = Duration::from_secs(3);
+const TIP_AFTER_TAP_MS: u32 = 3000;
 
 type Point = (f64, f64);
 
@@ -45,8 +44,8 @@ pub fn attach(timeline: Timeline, canvas: &HtmlCanvasElement) {
     let gesture = Rc::new(RefCell::new(Gesture::default()));
     let on = |name, handle: fn(&mut Gesture, Timeline, &PointerEvent)| {
         let gesture = gesture.clone();
-        listen(canvas, name, move |event: PointerEvent| {
-            untrack(|| handle(&mut gesture.borrow_mut(), timeline, &event))
+        listen(canvas, name, move |event: &PointerEvent| {
+            untrack(|| handle(&mut gesture.borrow_mut(), timeline, event))
         });
     };
     on("pointerdown", press);
@@ -61,11 +60,11 @@ pub fn attach(timeline: Timeline, canvas: &HtmlCanvasElement) {
             timeline.pointer.try_set(None);
         }
     });
-    listen(canvas, "dblclick", move |event: MouseEvent| {
+    listen(canvas, "dblclick", move |event: &MouseEvent| {
         let bar = gesture.borrow_mut().last_click.take().and_then(|click| click.bar);
-        untrack(|| double_click(timeline, bar, point(&event)));
+        untrack(|| double_click(timeline, bar, point(event)));
     });
-    listen(canvas, "wheel", move |event: WheelEvent| untrack(|| _ = wheel(timeline, &event)));
+    listen(canvas, "wheel", move |event: &WheelEvent| untrack(|| _ = wheel(timeline, event)));
 }
 
 fn point(event: &MouseEvent) -> Point {
@@ -137,7 +136,7 @@ fn release(gesture: &mut Gesture, timeline: Timeline, event: &PointerEvent) {
         }
         timeline.pointer.set(Some(at));
         if is_touch(event) {
-            set_timeout(move || _ = timeline.pointer.try_update(|now| now.take_if(|now| *now == at)), TIP_AFTER_TAP);
+            later(TIP_AFTER_TAP_MS, move || _ = timeline.pointer.try_update(|now| now.take_if(|now| *now == at)));
         }
     }
 }

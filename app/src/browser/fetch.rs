@@ -1,0 +1,47 @@
+//! Requests, with messages that say what to do when they fail.
+
+use gloo_net::http::{Request, Response};
+use leptos::prelude::document;
+use web_sys::Url;
+
+/// Resolves `url` against the page's address.
+pub fn absolute(url: &str) -> Result<String, String> {
+    let base = document().base_uri().ok().flatten().unwrap_or_default();
+    match Url::new_with_base(url, &base).or_else(|_| Url::new(url)) {
+        Ok(url) if ["http:", "https:"].contains(&url.protocol().as_str()) => Ok(url.href()),
+        Ok(parsed) if parsed.protocol() == "file:" => {
+            Err(format!("{url}: A page cannot read a local file by its address. Drop the file here, or choose it."))
+        }
+        _ => Err(format!("{url}: That is not a web address. It must start with https:// or http://.")),
+    }
+}
+
+/// Fetches a small file in the page.
+pub async fn bytes(url: &str) -> Result<Vec<u8>, String> {
+    let found = get(&absolute(url)?).await.map_err(|why| format!("{url}: {why}"))?;
+    found.binary().await.map_err(|_| format!("{url}: The download broke off. Reload to try again."))
+}
+
+/// In the page or the worker. `url` is absolute.
+pub async fn get(url: &str) -> Result<Response, String> {
+    let response = Request::get(url).send().await.map_err(|_| unreachable(url))?;
+    let advice = match response.status() {
+        200..300 => return Ok(response),
+        404 | 410 => "Check the address; CI systems also delete old logs.",
+        401 | 403 => "The link has expired or needs a sign-in. Download the log, and drop the file here.",
+        _ => "Try again later, or download the log and drop the file here.",
+    };
+    let status = format!("{} {}", response.status(), response.status_text());
+    Err(format!("The server answered {}. {advice}", status.trim_end()))
+}
+
+/// A browser does not say whether the network or the cross-origin rule stopped a request.
+fn unreachable(url: &str) -> String {
+    let here = js_sys::Reflect::get(&js_sys::global(), &"origin".into()).ok().and_then(|origin| origin.as_string());
+    if Url::new(url).ok().map(|url| url.origin()) == here {
+        return "The server could not be reached. Check your connection, and reload.".into();
+    }
+    "The server could not be reached, or does not let other sites read its files (CORS). \
+     Download the log and drop the file here, or have the server send Access-Control-Allow-Origin."
+        .into()
+}

@@ -1,0 +1,146 @@
+//! One worker and the queries in flight to it. Each opening gets its own, so ending it frees everything.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use futures_channel::oneshot;
+use gloo_events::EventListener;
+use js_sys::{Array, ArrayBuffer, Uint8Array};
+use wasm_bindgen::prelude::*;
+use web_sys::{Blob, MessageEvent, Worker};
+
+use whyred_engine::queries::status::Status;
+use whyred_engine::queries::warm_up::WarmUp;
+use whyred_engine::queries::{self, Query, STATUS_ID};
+
+const CRASHED: &str = "The log reader stopped unexpectedly, perhaps for lack of memory. Open the log again.";
+const REFUSED: &str =
+    "The browser would not start whyred's worker. A Content-Security-Policy must allow worker-src blob:.";
+
+thread_local! {
+    static PROGRAM: OnceCell<(String, ArrayBuffer)> = const { OnceCell::new() };
+    /// Started ahead of need, so that the first rows do not wait for it.
+    static SPARE: RefCell<Option<Session>> = const { RefCell::new(None) };
+}
+
+pub enum Event {
+    Status(Status),
+    Crashed(&'static str),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Fault {
+    /// The session is over, and the reader knows why.
+    Ended,
+    Refused(String),
+}
+
+#[derive(Clone)]
+pub struct Session(Rc<Inner>);
+
+type Listener = Rc<dyn Fn(&Session, Event)>;
+
+#[derive(Default)]
+struct Inner {
+    /// `None` once it has ended.
+    worker: RefCell<Option<(Worker, [EventListener; 2])>>,
+    last_id: Cell<u32>,
+    waiting: RefCell<BTreeMap<u32, oneshot::Sender<Vec<u8>>>>,
+    listener: RefCell<Option<Listener>>,
+    has_answered: Cell<bool>,
+}
+
+impl PartialEq for Session {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+pub fn prepare(worker_url: String, wasm: ArrayBuffer) {
+    PROGRAM.with(|program| _ = program.set((worker_url, wasm)));
+    SPARE.set(Some(Session::spawn()));
+}
+
+/// Does nothing once a log has taken the spare worker.
+pub fn warm_up() {
+    if let Some(spare) = SPARE.with_borrow(Clone::clone) {
+        wasm_bindgen_futures::spawn_local(async move { _ = spare.ask(WarmUp).await });
+    }
+}
+
+impl Session {
+    pub fn start(listener: impl Fn(&Self, Event) + 'static) -> Result<Self, &'static str> {
+        let session = SPARE.take().unwrap_or_else(Self::spawn);
+        session.0.listener.replace(Some(Rc::new(listener)));
+        if session.0.worker.borrow().is_some() { Ok(session) } else { Err(REFUSED) }
+    }
+
+    fn spawn() -> Self {
+        let session = Self(Rc::default());
+        let worker = PROGRAM.with(|program| {
+            let (url, wasm) = program.get()?;
+            Worker::new(url).ok().filter(|worker| worker.post_message(wasm).is_ok())
+        });
+        let listen = |worker: &Worker, name| {
+            let weak = Rc::downgrade(&session.0);
+            EventListener::new(worker, name, move |event| {
+                if let Some(inner) = weak.upgrade() {
+                    Self(inner).receive(event.unchecked_ref());
+                }
+            })
+        };
+        session.0.worker.replace(worker.map(|it| (it.clone(), ["message", "error"].map(|name| listen(&it, name)))));
+        session
+    }
+
+    /// Stops the worker. Its queries end with [`Fault::Ended`].
+    pub fn end(&self) {
+        if let Some((worker, _)) = self.0.worker.take() {
+            worker.terminate();
+        }
+        self.0.waiting.take();
+    }
+
+    pub async fn ask<Q: Query>(&self, query: Q) -> Result<Q::Answer, Fault> {
+        self.ask_with(query, &[]).await
+    }
+
+    /// The worker finds `blobs` among its engine's sources.
+    pub async fn ask_with<Q: Query>(&self, query: Q, blobs: &[Blob]) -> Result<Q::Answer, Fault> {
+        let answer = self.send(queries::name::<Q>(), &queries::encode(&query), blobs).await.or(Err(Fault::Ended))?;
+        queries::decode::<Result<Q::Answer, String>>(&answer).flatten().map_err(Fault::Refused)
+    }
+
+    fn send(&self, name: &str, query: &[u8], blobs: &[Blob]) -> oneshot::Receiver<Vec<u8>> {
+        let (sender, receiver) = oneshot::channel();
+        let id = self.0.last_id.get() + 1;
+        self.0.last_id.set(id);
+        let message = Array::of4(&id.into(), &name.into(), &Uint8Array::from(query), &blobs.iter().collect::<Array>());
+        if self.0.worker.borrow().as_ref().is_some_and(|(worker, _)| worker.post_message(&message).is_ok()) {
+            self.0.waiting.borrow_mut().insert(id, sender);
+        }
+        receiver
+    }
+
+    fn receive(&self, event: &MessageEvent) {
+        if event.type_() == "error" {
+            self.end();
+            return self.tell(Event::Crashed(if self.0.has_answered.get() { CRASHED } else { REFUSED }));
+        }
+        self.0.has_answered.set(true);
+        let message: Array = event.data().unchecked_into();
+        let bytes = message.get(1).unchecked_into::<Uint8Array>().to_vec();
+        match message.get(0).as_f64().unwrap_or_default() as u32 {
+            STATUS_ID => queries::decode(&bytes).into_iter().for_each(|status| self.tell(Event::Status(status))),
+            id => _ = self.0.waiting.borrow_mut().remove(&id).map(|sender| sender.send(bytes)),
+        }
+    }
+
+    fn tell(&self, event: Event) {
+        let listener = self.0.listener.borrow().clone();
+        if let Some(listener) = listener {
+            listener(self, event);
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! What the address and the page's own manifest ask to open.
+
+use leptos::prelude::*;
+use whyred_engine::export::index::Index;
+use whyred_engine::queries::open::RuleFile;
+
+use crate::browser::input::Input;
+use crate::browser::{self, fetch, one_file};
+use crate::state::request::Request;
+use crate::state::rules;
+use crate::state::sharing::{Front, Sharing};
+
+const FROM_DISK: &str = "A page on disk cannot read the files beside it. Put this folder on a web server, \
+                         or drop its logs here.";
+
+/// `None` when they name no log. A site's index is shown then.
+pub async fn request(sharing: Sharing) -> Result<Option<Request>, String> {
+    let (wanted, manifest) = (sharing.at_first.get_untracked(), sharing.manifest.get_untracked());
+    let mut request = Request::of(wanted.logs.iter().map(|url| Input::url(url)).collect::<Result<_, _>>()?);
+    if request.inputs.is_empty() && !manifest.inputs.is_empty() {
+        if sharing.packed.read_value().inputs.is_empty() {
+            let (inputs, baseline) = one_file::unpack(&manifest).await?;
+            sharing.packed.set_value(Request { baseline, ..Request::of(inputs) });
+        }
+        request = sharing.packed.get_value();
+    }
+    if let Some(url) = manifest.index.filter(|_| request.inputs.is_empty()) {
+        if browser::page().starts_with("file:") {
+            return Err(FROM_DISK.into());
+        }
+        if let Some(json) = sharing.opening.fetch("Fetching the list of logs…".into(), fetch::bytes(&url)).await {
+            sharing.front.set(Front::Site(Index::read(&String::from_utf8_lossy(&json?))?));
+        }
+    }
+    request.baseline = wanted.baseline.as_deref().map(Input::url).transpose()?.or(request.baseline);
+    request.format = wanted.format.or(manifest.format);
+    Ok(Some(request).filter(|request| !request.inputs.is_empty()))
+}
+
+/// After an error or Cancel, the logs still open, with the built-in rules.
+pub async fn use_rules(sharing: Sharing) -> Result<(), String> {
+    let (url, own) = (sharing.at_first.get_untracked().rules, sharing.manifest.get_untracked().rules);
+    let opening = sharing.opening;
+    opening.rules.set(match url {
+        Some(url) => {
+            opening.fetch(format!("Fetching the rules in {url}…"), rules::from_address(&url)).await.transpose()?
+        }
+        None => own.map(|(name, text)| RuleFile { name, text }),
+    });
+    Ok(())
+}

@@ -1,0 +1,205 @@
+//! Choosing a passing run, and what differs from it.
+
+use std::ops::ControlFlow;
+
+use crate::view::{self, RowKey};
+use crate::workspace::LogId;
+use serde::{Deserialize, Serialize};
+use whyred_parser::compare::{self, Comparison, SectionMatch, Span, VersionChange};
+use whyred_parser::log::Log;
+use whyred_parser::units::{LineRange, Micros};
+use whyred_parser::words;
+
+use super::open::{self, Origin};
+use super::{Handler, Query, handler};
+use crate::baseline::{self, Choice};
+use crate::engine::Engine;
+
+pub const HANDLERS: &[Handler] =
+    &[handler::<SetBaseline>(), handler::<NameBaseline>(), handler::<ReadOffer>(), handler::<ReadChanges>()];
+
+const PREVIEW_BYTES: usize = 200;
+
+/// With neither an input nor a member, it ends the comparison. The status says what came of it, by its ticket.
+#[derive(Serialize, Deserialize)]
+pub struct SetBaseline {
+    pub ticket: u32,
+    pub input: Option<Origin>,
+    pub member: Option<String>,
+}
+
+impl Query for SetBaseline {
+    type Answer = ();
+
+    fn answer(self, engine: &mut Engine) -> Result<(), String> {
+        let choice = match self.input {
+            Some(origin) => {
+                let input = engine.workspace.next_input();
+                engine.workspace.set_aside(input);
+                engine.workspace.give_head_start(compare::HeadStart::for_baseline());
+                open::add(engine, vec![origin]);
+                Choice::Input(input)
+            }
+            None => self.member.map_or(Choice::Nothing, Choice::Member),
+        };
+        engine.baseline.choose(self.ticket, choice);
+        engine.is_idle = false;
+        Ok(())
+    }
+}
+
+/// What to give [`SetBaseline`] as the member, for a listed log.
+#[derive(Serialize, Deserialize)]
+pub struct NameBaseline(pub LogId);
+
+impl Query for NameBaseline {
+    type Answer = String;
+
+    fn answer(self, engine: &mut Engine) -> Result<String, String> {
+        Ok(baseline::name_of(&engine.workspace, engine.log(self.0)?))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct ReadOffer;
+
+/// Two open logs that look like runs of one job.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Offer {
+    pub failed: LogId,
+    pub passed: LogId,
+    pub sentence: String,
+}
+
+impl Query for ReadOffer {
+    type Answer = Option<Offer>;
+
+    fn answer(self, engine: &mut Engine) -> Result<Option<Offer>, String> {
+        let Some((failed, passed)) = baseline::offer(&engine.workspace) else { return Ok(None) };
+        let sentence = format!("These two logs look like one job, and {} passed.", engine.log(passed)?.path);
+        Ok(Some(Offer { failed, passed, sentence }))
+    }
+}
+
+/// A comparison in a line.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Compared {
+    pub sentence: String,
+    pub has_new_lines: bool,
+    pub has_little_in_common: bool,
+    pub has_baseline_failed: bool,
+}
+
+impl Compared {
+    pub fn of(comparison: &Comparison) -> Self {
+        Self {
+            sentence: compare::words::summary(comparison),
+            has_new_lines: !comparison.new_lines.is_empty(),
+            has_little_in_common: comparison.has_little_in_common(),
+            has_baseline_failed: comparison.has_baseline_failed,
+        }
+    }
+
+    /// To follow "the".
+    pub fn baseline_name(&self) -> &'static str {
+        if self.has_baseline_failed { "other failed run" } else { "passing run" }
+    }
+}
+
+/// The contents of the Changes panel, with at most `limit` in each list.
+#[derive(Serialize, Deserialize)]
+pub struct ReadChanges {
+    pub log: LogId,
+    pub limit: usize,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Changes {
+    /// The baseline's, then the log's.
+    pub durations: Option<(Micros, Micros)>,
+    pub lists: Vec<ChangeList>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct ChangeList {
+    pub title: String,
+    pub listed: Vec<Change>,
+    pub left: usize,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Change {
+    pub text: String,
+    pub figure: String,
+    pub details: String,
+    /// `None` for what only the baseline has.
+    pub place: Option<RowKey>,
+}
+
+impl Query for ReadChanges {
+    type Answer = Option<Changes>;
+
+    fn answer(self, engine: &mut Engine) -> Result<Option<Changes>, String> {
+        let log = engine.log(self.log)?;
+        let (Some(analysis), Some(comparison)) = (log.analysis(), log.comparison()) else { return Ok(None) };
+        let (outline, sections) = (&analysis.outline, &comparison.sections);
+        let list = |title: &str, count: usize, change: &dyn Fn(usize) -> Change| ChangeList {
+            title: format!("{title} · {}", words::number(count as u64)),
+            listed: (0..count.min(self.limit)).map(change).collect(),
+            left: count.saturating_sub(self.limit),
+        };
+        let header = |span: &Span| Some(view::header_key(outline, span.id));
+        let notable = sections.matched.iter().filter(|pair| pair.is_notable());
+        let (slower, faster): (Vec<_>, Vec<_>) = notable.partition(|pair| pair.change() > Some(0));
+        let (added, missing, runs) = (&sections.added, &sections.missing, &comparison.new_lines);
+        let lists = vec![
+            list("Changed versions", comparison.versions.len(), &|at| version(&comparison.versions[at])),
+            list("Slower", slower.len(), &|at| timing(slower[at], header(&slower[at].log))),
+            list("Added sections", added.len(), &|at| section(&added[at], header(&added[at]))),
+            list("Missing sections", missing.len(), &|at| section(&missing[at], None)),
+            list("Faster", faster.len(), &|at| timing(faster[at], header(&faster[at].log))),
+            list("Runs of new lines", runs.len(), &|at| new_lines(log, runs[at])),
+        ];
+        Ok(Some(Changes { durations: comparison.baseline_duration.zip(outline.duration), lists }))
+    }
+}
+
+fn version(change: &VersionChange) -> Change {
+    Change {
+        text: format!("{} {} → {}", change.name, change.from.join(", "), change.to.join(", ")),
+        figure: String::new(),
+        details: format!("{} · line {}", change.kind.name(), words::number(change.line.0)),
+        place: Some(RowKey::line(change.line)),
+    }
+}
+
+fn timing(pair: &SectionMatch, place: Option<RowKey>) -> Change {
+    let [before, now] = [&pair.baseline, &pair.log].map(|span| span.duration.unwrap_or(0));
+    let sign = if now > before { '+' } else { '−' };
+    Change {
+        text: pair.log.title.clone(),
+        figure: format!("{sign}{}", words::duration(now.saturating_sub(before).saturating_abs())),
+        details: format!("{} → {}", words::duration(before), words::duration(now)),
+        place,
+    }
+}
+
+fn section(span: &Span, place: Option<RowKey>) -> Change {
+    let figure = span.duration.map(words::duration).unwrap_or_default();
+    Change { text: span.title.clone(), figure, details: String::new(), place }
+}
+
+fn new_lines(log: &Log, lines: LineRange) -> Change {
+    let mut text = String::new();
+    // A file that can no longer be read is reported where its rows are.
+    _ = log.text.read(lines, |line| {
+        text = words::clip(line.text.trim(), PREVIEW_BYTES);
+        ControlFlow::Break(())
+    });
+    Change {
+        text,
+        figure: if lines.len() > 1 { words::count(lines.len(), "line") } else { String::new() },
+        details: format!("line {}", words::number(lines.first.0)),
+        place: Some(RowKey::line(lines.first)),
+    }
+}
