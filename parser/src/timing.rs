@@ -201,7 +201,11 @@ fn summary(verdict: Verdict, ending: Option<Ending>, outline: &Outline, text: &T
         (_, Some(Ending::CutOff)) => ("Cut off", "Cut off after"),
         (Verdict::Unknown, _) => ("No verdict in the log", "No verdict in the log. It ran for"),
     };
-    let Some(duration) = outline.duration else { return format!("{alone}.") };
+    let flaky = outline.tests.flaky_count();
+    let despite =
+        (alone == "Passed" && flaky > 0).then(|| format!("Passed, with {}", words::count(flaky, "flaky test")));
+    let timed = despite.as_ref().map_or(timed.into(), |despite| format!("{despite}, in"));
+    let Some(duration) = outline.duration else { return format!("{}.", despite.as_deref().unwrap_or(alone)) };
     let is_stopped_untimed = outline.outcome.is_some_and(|outcome| {
         outcome.ending == Ending::TimedOut && outline.ticks.last().is_some_and(|tick| tick.line < outcome.line)
     });

@@ -8,7 +8,7 @@ pub mod text;
 
 use std::iter::Peekable;
 
-use schema::{Cause, FailedTest, Gap, Job, Problem, Report, Section, Tests};
+use schema::{Cause, FailedTest, FlakyTest, Gap, Job, Problem, Report, Section, Task, Tests};
 
 use crate::compare::Comparison;
 use crate::diagnose::{self, Severity};
@@ -43,6 +43,7 @@ pub fn of(log: &Log) -> Option<Report> {
         causes: diagnosis.causes.iter().map(|found| cause(found, outline, &diagnosis.problems)).collect(),
         problems: diagnosis.problems.iter().map(problem).collect(),
         tests: diagnosis.tests.as_ref().map(tests),
+        tasks: outline.tasks.all.iter().map(task).collect(),
         sections: nest(&mut outline.sections.iter().peekable(), 0),
         gaps: outline.gaps.iter().map(gap).collect(),
         jobs: log.jobs().map(|table| table.jobs().map(job).collect()),
@@ -61,6 +62,9 @@ fn cause(cause: &diagnose::Cause, outline: &Outline, problems: &[diagnose::Probl
         guess: cause.is_guess,
         in_baseline: problems.get(cause.problem as usize).is_some_and(|problem| problem.is_in_baseline),
         location: cause.location.clone(),
+        test: cause.test.clone(),
+        task: outline.tasks.at(cause.line).map(|id| outline.tasks.get(id).name.clone()),
+        reproduce: cause.reproduce.clone(),
         section: outline.path(cause.line),
     }
 }
@@ -85,8 +89,25 @@ fn job(job: &triage::Job) -> Job {
 }
 
 fn tests(tests: &diagnose::Tests) -> Tests {
-    let failures = tests.failures.iter().map(|test| FailedTest { name: test.name.clone(), line: test.line.0 });
-    Tests { passed: tests.passed, failed: tests.failed, failures: failures.collect() }
+    let failures = tests.failures.iter().map(|test| FailedTest {
+        name: test.name.clone(),
+        line: test.line.0,
+        id: test.id.clone(),
+        reproduce: test.reproduce.clone(),
+    });
+    let flaky = tests.flaky.iter().map(|test| FlakyTest { name: test.id.clone(), line: test.line.0 });
+    Tests { passed: tests.passed, failed: tests.failed, failures: failures.collect(), flaky: flaky.collect() }
+}
+
+fn task(task: &outline::tasks::Task) -> Task {
+    Task {
+        name: task.name.clone(),
+        status: task.outcome.verdict(),
+        line: task.lines.first.0,
+        end_line: task.lines.last.0,
+        start_s: task.start.map(seconds),
+        duration_s: task.duration.map(seconds),
+    }
 }
 
 fn nest<'a>(sections: &mut Peekable<impl Iterator<Item = &'a outline::Section>>, depth: u8) -> Vec<Section> {

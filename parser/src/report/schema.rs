@@ -33,6 +33,8 @@ pub struct Report {
     /// Every group of like errors and warnings, causes included.
     pub problems: Vec<Problem>,
     pub tests: Option<Tests>,
+    /// In the order of their first lines.
+    pub tasks: Vec<Task>,
     pub sections: Vec<Section>,
     /// The 100 longest jumps of the clock, longest first.
     pub gaps: Vec<Gap>,
@@ -65,6 +67,12 @@ pub struct Cause {
     pub in_baseline: bool,
     /// `path:line`
     pub location: Option<String>,
+    /// The id of the test that failed with it; the first, if several did.
+    pub test: Option<String>,
+    /// The name of the task that printed it.
+    pub task: Option<String>,
+    /// A command that repeats the failure, for a POSIX shell.
+    pub reproduce: Option<String>,
     /// The titles of the sections that hold it, outermost first.
     pub section: Vec<String>,
 }
@@ -91,6 +99,8 @@ pub struct Tests {
     pub passed: Option<u64>,
     pub failed: Option<u64>,
     pub failures: Vec<FailedTest>,
+    /// Those that passed on a retry.
+    pub flaky: Vec<FlakyTest>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -98,6 +108,31 @@ pub struct Tests {
 pub struct FailedTest {
     pub name: String,
     pub line: u64,
+    /// Its full name, or `name` where the log gives no other.
+    pub id: String,
+    /// The command that runs it alone, for a POSIX shell.
+    pub reproduce: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct FlakyTest {
+    /// Its full name.
+    pub name: String,
+    pub line: u64,
+}
+
+/// A named set of lines, not necessarily adjacent: a package's script, a container, a tox environment.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Task {
+    pub name: String,
+    pub status: Verdict,
+    pub line: u64,
+    pub end_line: u64,
+    /// Seconds since the log's first timestamp.
+    pub start_s: Option<f64>,
+    pub duration_s: Option<f64>,
 }
 
 /// A step, a group, or a stretch of one tool's work.

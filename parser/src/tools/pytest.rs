@@ -41,6 +41,7 @@ struct Session {
     in_stack: Option<(String, LineNo)>,
     failed: Vec<String>,
     has_named_reruns: bool,
+    dots_after_reruns: u64,
 }
 
 impl Tool for Reader {
@@ -142,8 +143,9 @@ impl Reader {
             if is_rerun && passed == Some(failed_before.len() as u64) {
                 failed_before.iter().for_each(|id| _ = cx.test(&RUNNER, Mention::summary(id, TestOutcome::Flaky)));
             }
-            // One test may have had all the reruns, so only one is sure.
-            cx.count_unnamed_flaky(u64::from(!session.has_named_reruns && count(&["rerun", "reruns"]).is_some()));
+            if !session.has_named_reruns && count(&["rerun", "reruns"]).is_some() {
+                cx.count_unnamed_flaky(session.dots_after_reruns.max(1));
+            }
         }
         cx.listen(failed.is_some());
         // A session whose tests all passed can still fail, as when coverage is too low.
@@ -191,6 +193,7 @@ impl Session {
         if is_named {
             first.clone_into(&mut self.file);
         }
+        self.dots_after_reruns += dots.matches("R.").count() as u64;
         let has_passed = !dots.contains(['F', 'E']);
         if is_named || !has_passed {
             cx.test(&RUNNER, Mention::suite(&self.file, TestOutcome::of_success(has_passed)));

@@ -112,3 +112,31 @@ fn more_failures_than_are_read_again_are_all_listed() {
     let tests = diagnosis(&failing(&output)).tests.unwrap();
     assert_eq!((tests.failed, tests.failures.len()), (Some(20_000), 20_000));
 }
+
+#[test]
+fn a_build_that_passed_says_how_many_tests_were_flaky() {
+    let named = "t.py::a RERUN [ 50%]\nt.py::a PASSED [ 50%]\nt.py::b RERUN [100%]\nt.py::b PASSED [100%]";
+    for progress in [named, "t.py RR..R. [100%]"] {
+        let output = format!("=== test session starts ===\n{progress}\n=== 3 passed, 3 rerun in 1.0s ===");
+        let entries = testing::read(stamped("Current runner version: '2.0'") + &job(&[step("pytest", &output)]));
+        let text = crate::report::text::of(testing::first_log(&entries));
+        assert!(text.contains("Passed, with 2 flaky tests"), "{text}");
+    }
+}
+
+#[test]
+fn the_json_names_tasks_and_tests() {
+    let output = format!("api test$ jest\n{}api test: Failed", interleaved("api test: ", ""));
+    let json = serde_json::to_value(&crate::analyze("a.log", failing(&output).as_bytes()).unwrap()[0]).unwrap();
+    let id = "cart.test.js › Cart › applies discount";
+    for (field, wanted) in [
+        ("/tasks/0/name", "api test"),
+        ("/tasks/0/status", "failed"),
+        ("/causes/0/task", "api test"),
+        ("/causes/0/test", id),
+        ("/tests/failures/0/id", id),
+        ("/tests/failures/0/name", "Cart › applies discount"),
+    ] {
+        assert_eq!(json.pointer(field).and_then(|value| value.as_str()), Some(wanted), "{field}");
+    }
+}

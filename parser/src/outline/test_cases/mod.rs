@@ -71,6 +71,11 @@ impl TestCases {
         self.all.iter().filter(move |test| test.outcome == outcome && !test.is_suite)
     }
 
+    /// Named or not.
+    pub fn flaky_count(&self) -> u64 {
+        self.with(TestOutcome::Flaky).count() as u64 + self.unnamed_flaky
+    }
+
     /// Slowest first, suites among them.
     pub fn slowest(&self, most: usize) -> Vec<&Test> {
         let mut timed: Vec<&Test> = self.all.iter().filter(|test| test.duration > Some(0)).collect();
