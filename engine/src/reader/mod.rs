@@ -9,6 +9,8 @@ mod linking;
 mod moving;
 mod requests;
 mod selecting;
+#[cfg(test)]
+mod tests;
 
 use std::collections::VecDeque;
 use std::sync::Arc;

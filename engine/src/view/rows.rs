@@ -205,8 +205,7 @@ impl<'a> RowReader<'a> {
                     row.since_previous = line.time.zip(previous_time).map(|(time, previous)| time - previous);
                     row.written_time = String::from_utf8_lossy(line.written_time).into_owned();
                     row.is_command = line.tag == Tag::Command;
-                    let is_summed_up = text.format.has_records && line.body != line.raw;
-                    row.record = is_summed_up.then(|| String::from_utf8_lossy(line.raw).into_owned());
+                    row.record = line.is_record.then(|| String::from_utf8_lossy(line.raw).into_owned());
                 }
             })?;
         }

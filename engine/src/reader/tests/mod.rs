@@ -1,0 +1,1 @@
+//! The reader, driven as the page drives it.
