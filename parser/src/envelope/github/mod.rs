@@ -166,7 +166,12 @@ impl Job {
 
     fn script(&mut self, line: &Line, outline: &mut Builder) {
         // On the page, the echo is indented, and nothing else marks its end.
-        if !self.is_marked && !line.text.starts_with("  ") && !line.text.trim().is_empty() {
+        let is_echo = || match line.text.strip_prefix("  ") {
+            Some(text) if self.step.errors.is_script => text == "env:" || text.starts_with("  "),
+            Some(text) => !text.starts_with("Error: "),
+            None => line.text.trim().is_empty(),
+        };
+        if !self.is_marked && !is_echo() {
             self.is_in_script = false;
             self.groups.end(outline.here().before(), None, outline);
             return self.output(line, outline);
@@ -197,7 +202,9 @@ impl Job {
             self.error(message, outline);
         } else if !self.is_marked && titles::is_bare_heading(text) {
             self.heading = Some((here, text.to_owned()));
-        } else if let Some(message) = errors::unmarked(text, self.is_marked) {
+        } else if let Some(message) =
+            errors::unmarked(text.strip_prefix("  ").filter(|_| !self.is_marked).unwrap_or(text), self.is_marked)
+        {
             match errors::read(message, here.line) {
                 Said::Ending(_) | Said::CannotStart if !self.is_marked => self.error(message, outline),
                 _ => self.step.errors.note_unmarked(message, here),
@@ -303,21 +310,24 @@ impl Job {
         (self.is_in_script, self.title) = (false, None);
         for step in std::iter::once(std::mem::take(&mut self.step)).chain(self.outer.drain(..).rev()) {
             let doubted = step.errors.doubted.filter(|_| step.errors.failure().is_none());
-            // What comes after a step's last output may belong to the next, which failed before its heading.
-            let trailing = step.errors.trailing.filter(|_| doubted.is_some() && is_whole);
+            let is_last_word = doubted.is_some() && step.errors.trailing.is_some() && is_whole;
+            // What comes after a script's last output may belong to the next step, which failed before its heading.
+            let apart = step.errors.trailing.filter(|_| is_last_word && step.errors.is_script);
             if let Some(failure) = step.errors.failure() {
                 outline.conclude_with(failure);
                 status = Verdict::Failed;
-            } else if doubted.is_some() && trailing.is_none() && status == Verdict::Passed {
+            } else if doubted.is_some() && apart.is_none() && status == Verdict::Passed {
                 status = Verdict::Unknown;
             }
-            let own_end = trailing.map_or(end, Point::before);
+            let own_end = apart.map_or(end, Point::before);
             self.groups.end(own_end, step.id, outline);
             outline.close_at(own_end, step.id, status);
-            if let Some(line) = trailing.map(|start| start.line).or(doubted) {
-                let opening = || Opening::untitled(SectionKind::Step, "An error with no exit code");
-                let last = trailing.and_then(|start| outline.open_at(start, opening()));
+            let mut last = step.id.filter(|_| is_last_word);
+            if let Some(start) = apart {
+                last = outline.open_at(start, Opening::untitled(SectionKind::Step, "An error with no exit code"));
                 outline.close_at(end, last, Verdict::Unknown);
+            }
+            if let Some(line) = apart.map(|start| start.line).or(doubted) {
                 self.doubt = Some(Doubt { error: Outcome::failure(Ending::Exited, line), last });
             }
         }
