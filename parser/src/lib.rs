@@ -41,6 +41,8 @@ pub mod intake;
 #[doc(hidden)]
 pub mod largest;
 #[doc(hidden)]
+pub mod level;
+#[doc(hidden)]
 pub mod log;
 #[doc(hidden)]
 pub mod outline;

@@ -1,32 +1,18 @@
-//! The levels that logging libraries print.
+//! Where logging libraries put their levels.
 
-use super::Tag;
-
-const WORDS: [(&str, Tag); 17] = [
-    ("INFO", Tag::None),
-    ("DEBUG", Tag::Debug),
-    ("TRACE", Tag::Debug),
-    ("WARN", Tag::Warning),
-    ("WARNING", Tag::Warning),
-    ("ERROR", Tag::Error),
-    ("FATAL", Tag::Error),
-    ("CRITICAL", Tag::Error),
-    ("SEVERE", Tag::Error),
-    ("PANIC", Tag::Error),
-    ("CRIT", Tag::Error),
-    ("NOTICE", Tag::None),
-    ("INFORMATION", Tag::None),
-    ("ERR", Tag::Error),
-    ("WRN", Tag::Warning),
-    ("INF", Tag::None),
-    ("DBG", Tag::Debug),
-];
+use crate::level::Level;
+use crate::text::Tag;
 
 /// A level in any case, with any punctuation around it.
 pub fn of_word(word: &[u8]) -> Option<Tag> {
     let start = word.iter().position(u8::is_ascii_alphabetic)?;
     let word = &word[start..=word.iter().rposition(u8::is_ascii_alphabetic)?];
-    WORDS.iter().find(|(name, _)| word.eq_ignore_ascii_case(name.as_bytes())).map(|(_, tag)| *tag)
+    Some(match Level::of(word)? {
+        Level::Debug => Tag::Debug,
+        Level::Info => Tag::None,
+        Level::Warning => Tag::Warning,
+        Level::Error => Tag::Error,
+    })
 }
 
 pub fn of_letter(letter: u8) -> Option<Tag> {

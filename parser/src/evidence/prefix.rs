@@ -1,5 +1,7 @@
 //! Takes off what build tools put before another program's output, so that one rule fits it anywhere.
 
+use crate::level;
+
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Level {
     #[default]
@@ -7,6 +9,17 @@ pub enum Level {
     Info,
     Warning,
     Error,
+}
+
+impl Level {
+    fn of(word: &str) -> Self {
+        match level::Level::of(word) {
+            None => Self::None,
+            Some(level::Level::Debug | level::Level::Info) => Self::Info,
+            Some(level::Level::Warning) => Self::Warning,
+            Some(level::Level::Error) => Self::Error,
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -50,11 +63,10 @@ fn logged(text: &str) -> Option<(&str, Level)> {
         let (word, after) = rest.trim_start().split_once(' ')?;
         rest = after;
         let word = word.trim_matches(['[', ']']);
-        let level = match word {
-            "DEBUG" | "INFO" | "TRACE" => Level::Info,
-            "WARN" | "WARNING" => Level::Warning,
+        let level = match if word.contains(char::is_lowercase) { Level::None } else { Level::of(word) } {
+            level @ (Level::Info | Level::Warning) => level,
             // Straight after a CI system's time, it is a tool's own first word, which rules know.
-            "ERROR" | "CRITICAL" | "FATAL" if fields_after_time > Some(0) => Level::Error,
+            Level::Error if fields_after_time > Some(0) => Level::Error,
             _ => {
                 fields_after_time = fields_after_time.map(|fields| fields + 1).or(is_time(word).then_some(0));
                 continue;
@@ -72,9 +84,7 @@ fn bracketed(text: &str) -> Option<(&str, Level)> {
     let end = inner.bytes().take(40).position(|byte| byte == b']')?;
     let (label, rest) = (&inner[..end], &inner[end + 1..]);
     let level = match label {
-        "ERROR" | "error" | "FATAL" | "Error" => Level::Error,
-        "WARNING" | "WARN" | "warn" | "warning" => Level::Warning,
-        "INFO" | "info" | "DEBUG" | "debug" => Level::Info,
+        _ if let level @ (Level::Info | Level::Warning | Level::Error) = Level::of(label) => level,
         "exec" | "java" | "javac" | "junit" | "scalac" | "ant:checkstyle" | "ant:javac" => Level::None,
         // concurrently numbers its commands.
         _ if label.len() <= 2 && label.parse::<u8>().is_ok() => Level::None,

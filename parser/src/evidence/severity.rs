@@ -4,6 +4,7 @@
 //! it does not. Every label here but glog's holds one of the prefilter's triggers.
 
 use super::Severity;
+use crate::level::Level;
 use crate::shape::Shape;
 
 /// A label comes early in its line, after a path at most.
@@ -107,10 +108,11 @@ fn is_echo(line: &[u8]) -> bool {
 #[inline]
 fn word_label(before: &[u8], word: &[u8], after: &[u8]) -> Option<Label> {
     let severity = match word {
-        b"error" | b"Error" | b"ERROR" | b"ERR" | b"fatal" | b"Fatal" | b"FATAL" | b"panic" | b"PANIC" => {
-            Severity::Error
-        }
-        b"warning" | b"Warning" | b"WARNING" | b"warn" | b"WARN" => Severity::Warning,
+        _ if let Some(level) = Level::of(word) => match level {
+            Level::Error => Severity::Error,
+            Level::Warning => Severity::Warning,
+            Level::Debug | Level::Info => return None,
+        },
         b"FAIL" | b"FAILED" | b"FAILURE" => return is_outcome(before, after).then_some(whole(Severity::Error)),
         b"Failed" => return (is_blank(before) && after.starts_with(b" to ")).then_some(whole(Severity::Error)),
         b"panicked" => return after.starts_with(b" at ").then_some(whole(Severity::Error)),
@@ -120,7 +122,7 @@ fn word_label(before: &[u8], word: &[u8], after: &[u8]) -> Option<Label> {
         [.., b'W', b'a', b'r', b'n', b'i', b'n', b'g'] => return class_label(before, after, Severity::Warning),
         _ => return None,
     };
-    if word == b"ERR" {
+    if word.eq_ignore_ascii_case(b"ERR") {
         return after.strip_prefix(b"!").is_some_and(says_something).then_some(whole(severity));
     }
     if before.ends_with(b"level=") || before.ends_with(b"\"level\":\"") {

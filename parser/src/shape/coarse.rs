@@ -2,6 +2,7 @@
 
 use super::tokens::{Kind, Tokens};
 use super::{Hash, Shape};
+use crate::level::Level;
 
 const NAME: u64 = 1;
 const SETTING: u64 = 2;
@@ -60,7 +61,8 @@ fn is_setting<'a>(field: &str, mut later: impl Iterator<Item = &'a str>) -> bool
 fn is_label(field: &str) -> bool {
     field.ends_with([':', ']', '>', '|'])
         || field.len() == 1 && field.is_ascii()
-        || ["info", "debug", "trace", "warn", "notice", "npm"].iter().any(|label| label.eq_ignore_ascii_case(field))
+        || field.eq_ignore_ascii_case("npm")
+        || Level::of(field).is_some_and(|level| level < Level::Error)
 }
 
 fn is_outcome(field: &str) -> bool {

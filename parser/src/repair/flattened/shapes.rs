@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use regex::bytes::{Regex, RegexBuilder};
 
+use crate::level;
+
 const COLOURS: &str = r"(?:\x1b\[[0-9;]*[mK])*";
 
 /// What a CI system puts before every line.
@@ -23,11 +25,14 @@ const STAMPS: &[&str] = &[
     r"\d\d:\d\d:\d\d[.,]\d{3,}",
 ];
 
-const LEVELS: &[&str] = &[
-    r"\[(?:TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|ERROR|FATAL|CRITICAL|debug|info|warn|error) ?\]",
-    r"(?:DEBUG|INFO|NOTICE|WARN|WARNING|ERROR|FATAL|CRITICAL)(?::| \S+:\d+:)",
-    r"npm (?:ERR!|WARN|error|warn|notice)",
-];
+fn levels() -> [String; 3] {
+    let capitals = level::WORDS.map(|(word, _)| word).join("|");
+    [
+        format!(r"\[(?:{capitals}|{}) ?\]", capitals.to_lowercase()),
+        format!(r"(?:{capitals})(?::| \S+:\d+:)"),
+        r"npm (?:ERR!|WARN|error|warn|notice)".into(),
+    ]
+}
 
 const COUNTERS: &[&str] = &[r"\[ *\d+/\d+\] ", r"\[ *\d+%\] (?:Built|Building|Linking|Generating)", r"Step \d+/\d+ :"];
 
@@ -189,11 +194,13 @@ pub static SHAPES: LazyLock<Option<Shapes>> = LazyLock::new(|| {
     let any = |lists: &[&[&str]]| format!("(?:{})", lists.concat().join("|"));
     let build = |pattern: &str| RegexBuilder::new(pattern).unicode(false).build().ok();
     let starting = |lists: &[&[&str]]| build(&format!("^{COLOURS}{}", any(lists)));
-    let firm = [ENVELOPE_STAMPS, STAMPS, LEVELS, COUNTERS, FIRM_STARTS].concat();
+    let levels = levels();
+    let levels: &[&str] = &levels.each_ref().map(String::as_str);
+    let firm = [ENVELOPE_STAMPS, STAMPS, levels, COUNTERS, FIRM_STARTS].concat();
     let prefixes = any(&[
         ENVELOPE_STAMPS,
         STAMPS,
-        LEVELS,
+        levels,
         &[r"\[ *\d+(?:/\d+|%)\]|[IWEF]|#\d+ [\d.]+|\S+:\d+[\]:]|\d\d:\d\d:\d\d"],
     ]);
     Some(Shapes {
@@ -207,7 +214,7 @@ pub static SHAPES: LazyLock<Option<Shapes>> = LazyLock::new(|| {
             (Start::Soft, starting(&[SOFT_STARTS])?),
             (Start::Listing, starting(&[LISTINGS])?),
         ],
-        prefixed: starting(&[STAMPS, LEVELS])?,
+        prefixed: starting(&[STAMPS, levels])?,
         diagnostic: build(r"^\S+:\d+: ")?,
         prefix: build(&format!("^(?:{COLOURS}{prefixes}{COLOURS}[ -]*)+$"))?,
         whole_line: build(&format!("^{}$", any(&[WHOLE_LINES])))?,
