@@ -10,7 +10,9 @@ source scripts/setup.sh
 usage() {
   cat <<'END'
 ./x run [FILE…]   build, and open the viewer
-./x test          run the lints, the type check and every test
+./x check         run the lints, the type check and the native tests
+./x test          run those, build, and run the browser tests
+./x test-arm      run the SIMD tests for 64-bit ARM, in an emulator (Linux)
 ./x build         write the binary, the static viewer and a release archive to dist/
 ./x bench         measure whyred beside its peers (Linux; see docs/performance.md)
 END
@@ -39,21 +41,36 @@ archive() {
 lint() {
   step "Linting"
   cargo fmt --all --check
-  cargo clippy --locked --workspace --all-targets -- --deny warnings
-  CARGO_ENCODED_RUSTFLAGS=-Ctarget-feature=+simd128 cargo clippy --locked --package whyred-app --package whyred-parser \
-    --package whyred-scan --target wasm32-unknown-unknown --profile viewer-dev --target-dir "${CARGO_TARGET_DIR:-target}/viewer" -- --deny warnings
+  # In the profiles of the release, so that both use one build of the macros and build scripts.
+  cargo clippy --locked --release --workspace --all-targets -- --deny warnings
+  CARGO_ENCODED_RUSTFLAGS=-Ctarget-feature=+simd128 cargo clippy --locked --package whyred-app --profile viewer \
+    --target "$WASM" --target-dir "${CARGO_TARGET_DIR:-target}/viewer" -- --deny warnings
   shellcheck --external-sources x .ci/run scripts/*.sh
   npx eslint --max-warnings 0 .
   npx tsc
   npx tsc --project bench
 }
 
-test_all() {
+check() {
   need_rust
-  need_test_tools
+  need_lint_tools
+  # Nothing here runs the page, so any script will do in its place, and the viewer is not compiled.
+  local -x WHYRED_VIEWER=$PWD/static/boot.js
   lint
   step "Running the Rust tests"
-  cargo test --locked --workspace
+  cargo test --locked --workspace --no-default-features
+}
+
+test_arm() {
+  need_arm
+  step "Running the SIMD tests for ARM"
+  cargo test --locked --package whyred-scan --lib --target "$ARM" --ignore-rust-version \
+    --target-dir "${CARGO_TARGET_DIR:-target}/arm"
+}
+
+test_all() {
+  check
+  need_browsers
   build
   archive
   step "Running the browser tests"
@@ -67,7 +84,9 @@ case "${1:-}" in
     cd "$caller"
     exec "$whyred" "${@:2}"
     ;;
+  check) check ;;
   test) test_all ;;
+  test-arm) test_arm ;;
   build)
     build
     archive

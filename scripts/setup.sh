@@ -102,13 +102,16 @@ need_node_packages() {
   fi
 }
 
-need_test_tools() {
+need_lint_tools() {
   has shellcheck || install_packages "ShellCheck" shellcheck
+  need_node_packages .
+  need_node_packages bench
+}
+
+need_browsers() {
   need_chromium
   need_firefox
   need_webkit
-  need_node_packages .
-  need_node_packages bench
 }
 
 need_bench_tools() {
