@@ -4,11 +4,13 @@
 //! within a budget, `extract` turns their lines into findings, and `rank` orders those.
 
 mod blocks;
+mod conclusion;
 mod excerpt;
 mod extract;
 mod finding;
 mod guess;
 mod headline;
+mod inferred;
 pub(crate) mod job_table;
 mod location;
 mod problems;
@@ -28,9 +30,10 @@ use std::io;
 
 use excerpt::Reader;
 use extract::Reading;
+pub use inferred::infer_outcome;
+pub use inferred::infer_outcome as fail_dead_action;
 use rank::order::Candidate;
 pub use result::*;
-pub use silent::fail_dead_action;
 
 use crate::evidence::Evidence;
 use crate::evidence::rules::Role;
@@ -73,7 +76,7 @@ pub fn diagnose(
         tests: test_results::of(&steps, &reader, verdict),
         problems: listing.problems,
         marks: listing.marks,
-        notices: listing.notices,
+        notices: inferred::notice(outline).into_iter().chain(listing.notices).collect(),
     };
     scope::owners::add(&mut diagnosis, &reader);
     Ok(diagnosis)

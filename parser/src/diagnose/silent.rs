@@ -35,7 +35,7 @@ pub fn fail_dead_action(text: &Text, outline: &mut Outline, evidence: &Evidence)
     let reading = extract::read(reader.excerpts(end, 1)?, &evidence.rules);
     let mut last_words = reading.findings.iter().filter(|finding| finding.position == reading.ordinary_lines);
     if let Some(error) = last_words.find(|finding| finding.is_firm() && !finding.precedes_success) {
-        outline.outcome = Some(Outcome::failure(Ending::Exited, error.at.line));
+        outline.outcome = Some(Outcome::failure(Ending::Exited, error.at.line).inferred());
         outline.sections[place].status = Verdict::Failed;
     }
     Ok(())

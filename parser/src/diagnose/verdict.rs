@@ -3,6 +3,7 @@
 use std::io;
 use std::ops::ControlFlow;
 
+use super::conclusion::{self, Conclusion};
 use super::excerpt::Reader;
 use super::extract::{self, Reading};
 use super::finding::{Basis, Finding, Sighting};
@@ -22,16 +23,27 @@ pub fn of(reader: &Reader) -> io::Result<Verdict> {
     if let Some(outcome) = reader.outline.outcome.filter(|outcome| outcome.verdict != Verdict::Unknown) {
         return Ok(outcome.verdict);
     }
-    let last = reader.text.lines().last;
-    let end = extract::read(reader.excerpts(LineRange::new(last - LAST_LINES, last), 1)?, &reader.evidence.rules);
+    let end = last_lines(reader);
+    let survived = match conclusion::last(reader, end)? {
+        Some(Conclusion::Failure) => return Ok(Verdict::Failed),
+        Some(Conclusion::Success { line, .. }) => Some(line),
+        None => None,
+    };
+    let end = extract::read(reader.excerpts(end, 1)?, &reader.evidence.rules);
     let is_silent_on_failure = is_silent_on_failure(reader);
     let is_final = |finding: &Finding| {
         let after = end.ordinary_lines - finding.position;
         let is_firm = finding.is_firm() || finding.role() == Role::Wrapper && !finding.is_retried;
         let is_sign = is_firm || !matches!(finding.basis, Basis::LastWords) && after <= PARTING_LINES;
-        !finding.precedes_success && if is_silent_on_failure { is_sign } else { is_firm && after <= PARTING_LINES }
+        let is_survived = finding.precedes_success || Some(finding.at.line) <= survived;
+        !is_survived && if is_silent_on_failure { is_sign } else { is_firm && after <= PARTING_LINES }
     };
     Ok(if end.findings.iter().any(is_final) { Verdict::Failed } else { Verdict::Unknown })
+}
+
+pub fn last_lines(reader: &Reader) -> LineRange {
+    let last = reader.text.lines().last;
+    LineRange::new(last - LAST_LINES, last)
 }
 
 /// Travis writes no ending when a command exits its shell, as a failure under `set -e` does.

@@ -26,6 +26,15 @@ fn with_no_ci_system_only_a_final_error_fails_a_run() {
 }
 
 #[test]
+fn a_service_that_speaks_only_at_the_end_is_heard_in_a_long_log() {
+    let work = "Copied the table for another month\n".repeat(3000);
+    let last = r#"{"component":"entrypoint","level":"error","msg":"Process did not finish before 2h0m0s timeout"}"#;
+    let diagnosis = diagnosis(&format!("{work}{last}\n"));
+    assert_eq!((diagnosis.verdict, diagnosis.ending), (Verdict::Failed, Some(Ending::TimedOut)));
+    assert_eq!(diagnosis.causes[0].line.0, 3001);
+}
+
+#[test]
 fn endings_are_told_apart() {
     let ending_in = |words: &str| job(&[step("./ci", &format!("Working\n{words}"))]);
     for (log, ending, kind) in [
