@@ -53,6 +53,9 @@ pub enum Command {
     Site(Site),
     /// Print a script that completes whyred's arguments in a shell
     Completions { shell: clap_complete::Shell },
+    /// A step of whyred's GitHub Action
+    #[command(hide = true)]
+    GithubAction { step: crate::action::Step },
     #[command(hide = true)]
     Unpack { folder: PathBuf },
 }
@@ -74,12 +77,12 @@ pub struct Serve {
     /// How the command ended, which decides the verdict
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub exit_code: Option<i64>,
-    /// Compare with a passing run: a log, or an archive or folder that holds the same job
+    /// Compare with a passing run: a log, an archive, a folder or an address. `auto` finds it, for an address
     #[arg(long, value_name = "LOG")]
     pub baseline: Option<PathBuf>,
     #[command(flatten)]
     pub reading: Reading,
-    /// Logs, archives or folders to open in the browser; `-` is standard input
+    /// Logs, archives, folders or addresses to open in the browser; `-` is standard input
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
 }
@@ -92,16 +95,31 @@ pub struct Report {
     /// Print Markdown for a job summary or a PR comment
     #[arg(long)]
     pub markdown: bool,
+    /// Give one answer for all the logs, as text and Markdown do by default for several
+    #[arg(long)]
+    pub summary: bool,
+    /// Give each log its own report
+    #[arg(long, conflicts_with = "summary")]
+    pub each: bool,
+    /// Exit with 1 if the build failed
+    #[arg(long)]
+    pub check: bool,
+    /// Print each distinct cause as a GitHub `::error` command
+    #[arg(long, conflicts_with_all = ["json", "markdown", "each", "trace"])]
+    pub annotations: bool,
+    /// Print the jobs, sections and tasks as Chrome trace events, for Perfetto
+    #[arg(long, conflicts_with_all = ["markdown", "each", "summary"])]
+    pub trace: bool,
     /// How the command ended, which decides the verdict
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub exit_code: Option<i64>,
-    /// Compare with a passing run: a log, or an archive or folder that holds the same job
+    /// Compare with a passing run: a log, an archive, a folder or an address. `auto` finds it, for an address
     #[arg(long, value_name = "LOG")]
     pub baseline: Option<PathBuf>,
     #[command(flatten)]
     pub reading: Reading,
-    /// Logs, archives or folders; `-` is standard input
-    #[arg(required = true, value_name = "FILE")]
+    /// Logs, archives, folders or addresses; `-` is standard input. With none, the latest run of this git branch
+    #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
 }
 
@@ -112,7 +130,7 @@ pub struct Cat {
     pub lines: Option<whyred_parser::units::LineRange>,
     #[command(flatten)]
     pub reading: Reading,
-    /// A log or an archive; `-` is standard input
+    /// A log, an archive or an address; `-` is standard input
     pub file: PathBuf,
 }
 
@@ -124,7 +142,7 @@ pub struct Html {
     /// How the command ended, which decides the verdict
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub exit_code: Option<i64>,
-    /// Compare with a passing run, which goes into the page too
+    /// Compare with a passing run, which goes into the page too. `auto` finds it, for an address
     #[arg(long, value_name = "LOG")]
     pub baseline: Option<PathBuf>,
     /// Replace likely tokens, keys and passwords with ***
@@ -132,7 +150,7 @@ pub struct Html {
     pub mask_secrets: bool,
     #[command(flatten)]
     pub reading: Reading,
-    /// Logs, archives or folders; `-` is standard input
+    /// Logs, archives, folders or addresses; `-` is standard input
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
 }

@@ -12,7 +12,9 @@ use whyred_engine::workspace::{Options, Workspace};
 use whyred_parser::compare::HeadStart;
 use whyred_parser::store::{Bytes, Source, Spool, Store};
 
-/// Reads one file or folder, or standard input for `-`, to the end. A failure to open it becomes an unreadable entry.
+use crate::remote::{self, Remote};
+
+/// Reads one file, folder or address, or standard input for `-`, to the end. A failure to open it becomes an unreadable entry.
 pub fn analyse(path: &Path, options: &Options, head_start: Option<HeadStart>) -> Workspace {
     let mut workspace = Workspace::new(Rc::new(Scratch::default()), options.clone());
     if let Some(head_start) = head_start {
@@ -23,7 +25,24 @@ pub fn analyse(path: &Path, options: &Options, head_start: Option<HeadStart>) ->
     workspace
 }
 
+pub fn analyse_download(label: &str, download: io::Result<File>, options: &Options) -> Workspace {
+    let mut workspace = Workspace::new(Rc::new(Scratch::default()), options.clone());
+    add_download(&mut workspace, label, download);
+    crate::terminal::progress::run(&mut workspace);
+    workspace
+}
+
+fn add_download(workspace: &mut Workspace, label: &str, download: io::Result<File>) {
+    let whole = |file: File| Ok(Bytes::whole(Rc::new(Seekable { size: file.metadata()?.len(), file })));
+    let lost = |error: io::Error| Bytes::from(Vec::new()).with_fault(Some(error.to_string()));
+    workspace.add(label, download.and_then(whole).unwrap_or_else(lost));
+}
+
 pub fn add(workspace: &mut Workspace, path: &Path) {
+    if let Some(address) = remote::address(path) {
+        let download = Remote::find(address).and_then(|mut remote| remote.download());
+        return add_download(workspace, &remote::label(address), download);
+    }
     let spool = workspace.spool();
     if path == Path::new("-") {
         return workspace.add("stdin", drain(io::stdin().lock(), spool));

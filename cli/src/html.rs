@@ -13,7 +13,7 @@ use whyred_engine::workspace::InputId;
 use crate::inputs::Inputs;
 use crate::print::Warnings;
 use crate::viewer::{SCRIPT, about};
-use crate::{args, complain, draft, files};
+use crate::{args, complain, draft, files, remote, report};
 
 pub fn run(args: &args::Html) -> io::Result<bool> {
     args::refuse_stdin_twice(&args.files, &args.baseline)?;
@@ -35,7 +35,13 @@ pub fn run(args: &args::Html) -> io::Result<bool> {
     };
     manifest.exit_code = args.exit_code;
     manifest.inputs = args.files.iter().filter_map(|path| add(path)).collect();
-    manifest.baseline = args.baseline.as_deref().and_then(add);
+    manifest.baseline = match args.baseline.as_deref() {
+        Some(path) if remote::is_auto(path) => {
+            let found = remote::baseline_for(&args.files)?.and_then(|it| report::read_remote_baseline(it, &options));
+            found.and_then(|workspace| export.add(&workspace, InputId(0)))
+        }
+        path => path.and_then(add),
+    };
     if manifest.inputs.is_empty() {
         return Err(io::Error::other("No log could be read, so nothing was written."));
     }
@@ -62,7 +68,7 @@ fn is_own_page(path: &Path) -> bool {
     is_read && start.starts_with(b"<!doctype html>") && String::from_utf8_lossy(&start).contains(page::MANIFEST_ID)
 }
 
-fn write_page(out: &mut dyn Write, manifest: &Manifest, export: &mut Export) -> io::Result<()> {
+pub fn write_page(out: &mut dyn Write, manifest: &Manifest, export: &mut Export) -> io::Result<()> {
     let mut out = BufWriter::new(out);
     out.write_all(page::head(manifest, SCRIPT).as_bytes())?;
     let mut files = 0;

@@ -1,5 +1,6 @@
 //! The `whyred` command.
 
+mod action;
 mod address;
 mod args;
 mod cat;
@@ -8,6 +9,7 @@ mod files;
 mod html;
 mod inputs;
 mod print;
+mod remote;
 mod report;
 mod run;
 mod serve;
@@ -51,6 +53,7 @@ fn run(args: Args) -> io::Result<bool> {
         Command::Html(args) => html::run(&args),
         Command::Site(args) => site::run(&args),
         Command::Completions { shell } => terminal::completions(shell),
+        Command::GithubAction { step } => action::run(step),
         Command::Unpack { folder } => viewer::unpack(&folder),
     }
 }

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 use whyred_parser::log::Entry;
+use whyred_parser::log::Log;
 use whyred_parser::words;
 
 /// GitHub Actions, Azure Pipelines and TeamCity obey these anywhere in a line, after `##`.
@@ -58,15 +59,28 @@ impl Warnings {
 
     /// Notes what was skipped or lost in reading, and returns whether all of it could be read.
     pub fn add_faults(&mut self, entries: &[Entry]) -> bool {
+        for log in entries.iter().filter_map(Entry::log) {
+            log.intake_notices().iter().filter(|&it| Some(&**it) != fault(log)).for_each(|it| self.add(&log.path, it));
+        }
+        self.add_losses(entries)
+    }
+
+    /// As [`Self::add_faults`], for a report, which gives a log's own notices itself.
+    pub fn add_losses(&mut self, entries: &[Entry]) -> bool {
         for entry in entries {
             match entry {
-                Entry::Log(log) => log.intake_notices().iter().for_each(|notice| self.add(&log.path, notice)),
+                Entry::Log(log) => fault(log).into_iter().for_each(|fault| self.add(&log.path, fault)),
                 Entry::Skipped { path, message } => self.add(path, &format!("Skipped. {message}")),
                 Entry::Unreadable { path, message } => self.add(path, message),
             }
         }
-        !entries.iter().any(|entry| matches!(entry, Entry::Unreadable { .. }))
+        !entries.iter().any(|entry| matches!(entry, Entry::Unreadable { .. }) || entry.log().and_then(fault).is_some())
     }
+}
+
+/// Why a job's log could not be fetched whole.
+fn fault(log: &Log) -> Option<&str> {
+    log.facts()?.fault()
 }
 
 impl Drop for Warnings {

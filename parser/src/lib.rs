@@ -53,6 +53,8 @@ pub mod report;
 #[doc(hidden)]
 pub mod secrets;
 #[doc(hidden)]
+pub mod service;
+#[doc(hidden)]
 pub mod shape;
 #[doc(hidden)]
 pub mod store;

@@ -14,6 +14,7 @@ use crate::evidence::rules::Rules;
 use crate::intake::steps::StepNames;
 use crate::intake::{Limits, NoLog, Repair, Source, limits};
 use crate::outline::{Builder, Conclusion, Outline};
+use crate::service::Facts;
 use crate::text::clock::Clock;
 use crate::text::{Cursor, Line, Pause, Place, Text};
 use crate::tools::Tools;
@@ -168,6 +169,11 @@ impl Log {
         self.source.job.as_deref()
     }
 
+    /// What its CI service said, for a job that was fetched.
+    pub fn facts(&self) -> Option<&Facts> {
+        self.source.facts.as_deref()
+    }
+
     /// Where a restored line starts in the original text. Unlike its number, that outlives changes to the repair.
     /// `None` when no line breaks were restored, or the line is not there.
     pub fn original_offset(&self, line: LineNo) -> Option<u64> {
@@ -318,8 +324,13 @@ impl Log {
         let diagnosis = match &jobs {
             Some(table) => Ok(job_table::of(table)),
             None => fail_dead_action(&self.text, &mut outline, &evidence).and_then(|()| {
+                self.facts().inspect(|facts| facts.apply(&mut outline, self.text.lines().last));
                 if let Some(conclusion) = self.conclusion.filter(|_| self.is_read_through()) {
                     outline.conclude(conclusion, self.text.lines().last);
+                }
+                if self.facts().and_then(Facts::stand_in).is_some() {
+                    let (verdict, ending) = outline.outcome.map(|it| (it.verdict, Some(it.ending))).unwrap_or_default();
+                    return Ok(Diagnosis { verdict, ending, ..Diagnosis::default() });
                 }
                 diagnose(&self.text, &outline, &evidence, None)
             }),

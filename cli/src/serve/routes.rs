@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::thread;
 
 use percent_encoding::percent_decode_str;
@@ -13,6 +13,7 @@ use whyred_engine::live::Ages;
 use super::growing::Growing;
 use super::http::Body;
 use crate::address::escape;
+use crate::remote::{self, Remote};
 use crate::viewer::about;
 use crate::{args, complain, files};
 
@@ -36,6 +37,8 @@ enum Served {
         paths: Vec<PathBuf>,
     },
     Growing(Arc<Growing>),
+    /// A file with no name, so that nothing of it outlives the server.
+    Download(Arc<Mutex<File>>),
 }
 
 impl Routes {
@@ -57,7 +60,15 @@ impl Routes {
         routes.is_followed = routes.growing().count() > 0;
         pairs.extend(routes.is_followed.then(|| "follow=1".into()));
         pairs.extend(args.exit_code.map(|code| format!("exit-code={code}")));
-        for (key, path) in [("baseline", &args.baseline), ("rules", &args.reading.rules)] {
+        let baseline = args.baseline.as_ref().filter(|path| !remote::is_auto(path));
+        if baseline != args.baseline.as_ref()
+            && let Some(passed) = remote::baseline_for(&args.files)?
+        {
+            let route =
+                routes.add_remote(passed).inspect_err(|error| complain(&format!("Nothing is compared. {error}")));
+            pairs.extend(route.map(|route| format!("baseline={route}")));
+        }
+        for (key, path) in [("baseline", baseline), ("rules", args.reading.rules.as_ref())] {
             if let Some(path) = path {
                 pairs.push(format!("{key}={}", routes.add(path, None)?));
             }
@@ -75,6 +86,9 @@ impl Routes {
                 open_file(path).map_err(about(path)).map(|(file, size)| whole(Body::Sized(Box::new(file), size)))
             }
             Served::Folder { root, paths } => archive(root.clone(), paths).map(whole),
+            Served::Download(file) => {
+                remote::Replay::of(file).map(|(replay, size)| whole(Body::Sized(Box::new(replay), size)))
+            }
             Served::Growing(log) => {
                 let tail = log.tail().map_err(about(Path::new(&path[1..])));
                 tail.map(|(tail, ages)| (Body::Streamed(Box::new(tail)), Some(ages)))
@@ -95,6 +109,10 @@ impl Routes {
         if path == Path::new("-") {
             return Ok(self.insert("stdin", Served::Growing(Growing::of_pipe(io::stdin())?)));
         }
+        if let Some(address) = remote::address(path) {
+            let route = Remote::find(address).and_then(|remote| self.add_remote(remote));
+            return route.map_err(about(Path::new(&remote::label(address))));
+        }
         let served = if path.is_dir() {
             files::expand(&[path.to_owned()])?;
             Served::Folder { root: path.into(), paths: vec![path.into()] }
@@ -109,6 +127,14 @@ impl Routes {
         };
         let whole = if path.file_name().is_some() { path.to_owned() } else { path.canonicalize()? };
         Ok(self.insert(&whole.file_name().map_or("logs".into(), |name| name.to_string_lossy()), served))
+    }
+
+    fn add_remote(&mut self, mut remote: Remote) -> io::Result<String> {
+        let served = match remote.follow()? {
+            Some(pipe) => Served::Growing(Growing::of_pipe(pipe)?),
+            None => Served::Download(Arc::new(Mutex::new(remote.download()?))),
+        };
+        Ok(self.insert(&remote.file_name(), served))
     }
 
     /// Returns its address as a parameter's value.

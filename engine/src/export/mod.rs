@@ -11,8 +11,10 @@ pub mod page;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeMap;
 use std::io;
 use std::mem::{replace, take};
+use std::rc::Rc;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -21,6 +23,7 @@ use crate::workspace::{InputId, Progress, Workspace};
 use page::Packed;
 use whyred_parser::log::Log;
 use whyred_parser::secrets::{Learner, Mask, Masker};
+use whyred_parser::service::Facts;
 use whyred_parser::store::Bytes;
 use whyred_parser::text::encoding;
 use whyred_parser::words;
@@ -36,6 +39,8 @@ pub struct Export {
     mask: Mask,
     /// Each with its name for the reader.
     files: Vec<(String, Bytes)>,
+    /// What their service said, by the numbers of the files that are fetched jobs.
+    facts: BTreeMap<usize, Rc<Facts>>,
     file: usize,
     offset: u64,
     masker: Masker,
@@ -72,6 +77,7 @@ impl Export {
         let mut packed = None;
         for log in logs.filter_map(|id| workspace.log(id)) {
             let packed = packed.get_or_insert_with(|| Packed { path: input_path(log).into(), members: None });
+            self.facts.extend(log.source(false).facts.map(|facts| (self.files.len(), facts)));
             let Some(member) = &log.member else {
                 self.push(log.name.clone(), log.source(false).bytes);
                 continue;
@@ -94,7 +100,7 @@ impl Export {
     pub fn next_part(&mut self) -> io::Result<Option<(usize, Vec<u8>)>> {
         let (file, mut masked) = (self.file, Vec::new());
         let Some((name, bytes)) = self.files.get(file) else { return Ok(None) };
-        let plain = bytes.read(self.offset, PART_BYTES)?;
+        let (plain, facts) = (bytes.read(self.offset, PART_BYTES)?, self.facts.get(&file).filter(|_| self.offset == 0));
         self.offset += plain.len() as u64;
         self.progress.done += plain.len() as u64;
         let is_last = self.offset == bytes.size();
@@ -104,18 +110,21 @@ impl Export {
         if let Some(learner) = &mut self.learner {
             learner.push(&plain, is_last);
             if let Some(learner) = self.learner.take_if(|_| self.file == self.files.len()) {
-                *self =
-                    Self { files: take(&mut self.files), progress: self.progress, ..Self::masked_by(learner.finish()) };
+                let (files, facts) = (take(&mut self.files), take(&mut self.facts));
+                *self = Self { files, facts, progress: self.progress, ..Self::masked_by(learner.finish()) };
             }
             return Ok(Some((0, Vec::new())));
         }
+        let header = facts.map(|facts| if self.is_masked { facts.masked(&self.mask).header() } else { facts.header() });
         self.masker.push(&plain, is_last, &mut masked);
         if is_last {
             let findings = replace(&mut self.masker, Masker::new(self.mask.clone())).findings();
             let places = findings.first.iter().map(|(line, kind)| format!("{name}:{}: {}", line.0, kind.title()));
             self.secrets.add(Secrets { count: findings.count, places: places.collect(), are_too_many: false });
         }
-        Ok(Some((file, if self.is_masked { masked } else { plain })))
+        let mut part = if self.is_masked { masked } else { plain };
+        part.splice(..0, header.unwrap_or_default().into_bytes());
+        Ok(Some((file, part)))
     }
 }
 

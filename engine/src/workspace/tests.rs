@@ -224,7 +224,8 @@ fn only_a_passing_run_of_the_same_job_is_offered() {
 #[test]
 fn titles_stay_text_in_markdown() {
     let log = job(&[("make", 30, "ash\nbirch"), ("`x` <img> @all", 1, "ash")]);
-    let markdown = words::markdown(&compared(&log, &job(&[("make", 10, "ash\nbirch")])));
+    let markdown =
+        words::markdown(&compared(&log, &job(&[("make", 10, "ash\nbirch")])), &whyred_parser::report::markdown::code);
     assert!(markdown.contains("- `` Run `x` <img> @all ``\n"), "{markdown}");
     assert!(markdown.contains("- +20s `Run make` (10s → 30s)\n"), "{markdown}");
 }

@@ -47,7 +47,7 @@ pub fn best_baseline(log: &Log, candidates: &[&Log]) -> Option<usize> {
 
 /// GitHub numbers a run's files in an order that varies, as in `3_build.txt`.
 fn job_name(log: &Log) -> &str {
-    let name = log.member.as_deref().unwrap_or(&log.name);
+    let name = log.member.as_deref().filter(|_| log.facts().is_none()).unwrap_or(&log.name);
     name.split_once('_').filter(|(number, _)| number.parse::<i64>().is_ok()).map_or(name, |(_, name)| name)
 }
 

@@ -55,3 +55,12 @@ fn answers_follow_a_script_that_was_echoed_whole() {
 fn a_question_that_is_asked_again_is_answered_again() {
     check_versions("$ node -v\nv18.0.0\nnvm use\n$ node -v\nv2{}.0.0\n", &["node v21.0.0 v22.0.0"]);
 }
+
+#[test]
+fn a_baseline_that_failed_is_never_called_passing() {
+    let failed =
+        "##[group]Run make\n##[endgroup]\na.c:1:1: error: no pear\n##[error]Process completed with exit code 2.\n";
+    let log = compared(failed, failed);
+    let said = crate::report::text::of(&log) + &crate::compare::words::text(log.comparison().unwrap());
+    assert!(said.contains("printed it too") && !said.contains("passing"), "{said}");
+}

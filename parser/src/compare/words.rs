@@ -10,18 +10,19 @@ const MOST_VERSIONS: usize = 15;
 const LONGEST_NAME: usize = 100;
 
 /// Makes text from a log safe to show.
-type Quote = fn(&str) -> String;
+type Quote<'a> = &'a dyn Fn(&str) -> String;
 
 pub fn text(comparison: &Comparison) -> String {
-    let mut out = format!("\n{}\n", summary_with(comparison, plain));
-    for (heading, items) in lists(comparison, plain) {
+    let mut out = format!("\n{}\n", summary_with(comparison, &plain));
+    for (heading, items) in lists(comparison, &plain) {
         out += &format!("  {heading}\n");
         items.iter().for_each(|item| out += &format!("    {item}\n"));
     }
     out
 }
 
-pub fn markdown(comparison: &Comparison) -> String {
+/// `code` masks a text, and puts it where Markdown means nothing.
+pub fn markdown(comparison: &Comparison, code: Quote) -> String {
     let mut out = format!("\n{}\n", summary_with(comparison, code));
     for (heading, items) in lists(comparison, code) {
         out += &format!("\n**{heading}**\n\n");
@@ -32,7 +33,7 @@ pub fn markdown(comparison: &Comparison) -> String {
 
 /// One or two sentences.
 pub fn summary(comparison: &Comparison) -> String {
-    summary_with(comparison, plain)
+    summary_with(comparison, &plain)
 }
 
 fn summary_with(comparison: &Comparison, quote: Quote) -> String {
@@ -99,11 +100,4 @@ fn first<T>(mut items: impl Iterator<Item = T>, most: usize, words: impl Fn(T) -
 
 fn plain(text: &str) -> String {
     text.replace(char::is_control, " ")
-}
-
-/// A code span, in which Markdown, HTML and mentions mean nothing.
-fn code(text: &str) -> String {
-    let longest = text.split(|mark| mark != '`').map(str::len).max().unwrap_or(0);
-    let (fence, space) = ("`".repeat(longest + 1), if longest > 0 || text.is_empty() { " " } else { "" });
-    format!("{fence}{space}{}{space}{fence}", plain(text))
 }

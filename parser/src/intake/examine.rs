@@ -13,6 +13,7 @@ use crate::filter::unreadable;
 use crate::repair::flattened::{Breaks, Census};
 use crate::repair::margin::Margin;
 use crate::repair::{continued, json, line_ends, spaces, spelled};
+use crate::service::Facts;
 use crate::text::encoding;
 use crate::triage::drci;
 use crate::unpack;
@@ -38,6 +39,7 @@ pub struct Examine {
 #[derive(Clone, Copy)]
 enum Stage {
     Containers,
+    Facts,
     Encoding,
     LineEnds,
     Margin,
@@ -99,7 +101,8 @@ impl Examine {
         let (stop, following) = match self.stage {
             // Whatever the command printed, its recording is one log, with its lines as they are.
             Stage::LineEnds if envelope::recorded::starts(&head) => (None, Stage::Ready),
-            Stage::Containers => (self.open_container(&head, site), Stage::Encoding),
+            Stage::Containers => (self.open_container(&head, site), Stage::Facts),
+            Stage::Facts => (self.take_facts(&head), Stage::Encoding),
             Stage::Encoding => {
                 if let Some(decoder) = encoding::ToUtf8::detect(&head) {
                     self.source.repairs.push(Repair::Encoding);
@@ -123,8 +126,9 @@ impl Examine {
                 (None, Stage::Jobs)
             }
             Stage::Jobs => {
+                let has_jobs = self.source.facts.is_none() && jobs::are_in(&head);
                 let mut split = || jobs::Split::new(self.source.clone(), self.stream.take());
-                (jobs::are_in(&head).then(|| Next::Tasks(vec![Box::new(split())])), Stage::Report)
+                (has_jobs.then(|| Next::Tasks(vec![Box::new(split())])), Stage::Report)
             }
             Stage::Report => (self.read_report(&head)?, Stage::Spaces),
             Stage::Spaces => {
@@ -170,6 +174,18 @@ impl Examine {
         self.source.repairs.push(repair);
         self.source.original.get_or_insert(self.stream.bytes.clone());
         self.pipe(filter, site);
+    }
+
+    fn take_facts(&mut self, head: &[u8]) -> Option<Next> {
+        let (facts, length) = Facts::of_header(head)?;
+        if !self.stream.bytes.is_complete() {
+            return Some(self.feed());
+        }
+        let bytes = &self.stream.bytes;
+        (self.stream, self.head) = (bytes.slice(length as u64, u64::MAX).with_fault(bytes.fault()).into(), None);
+        self.source.notices.extend(facts.missing.as_ref().map(|missing| missing.message.clone()));
+        (self.source.job, self.source.facts) = (Some(facts.name.clone()), Some(Rc::new(facts)));
+        None
     }
 
     fn open_container(&mut self, head: &[u8], site: &Site) -> Option<Next> {

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::steps::Step;
 use crate::repair::flattened::Breaks;
+use crate::service::Facts;
 use crate::store::Bytes;
 use crate::triage::Table;
 
@@ -16,6 +17,8 @@ pub struct Source {
     pub member: Option<String>,
     /// The job's name, where a run's archive or a file of many jobs gives it.
     pub job: Option<String>,
+    /// What its CI service said, for a job that was fetched.
+    pub facts: Option<Rc<Facts>>,
     pub bytes: Bytes,
     /// The text before it was repaired.
     pub original: Option<Bytes>,
@@ -35,6 +38,7 @@ impl Source {
             path: path.into(),
             member: None,
             job: None,
+            facts: None,
             bytes,
             original: None,
             repairs: Vec::new(),
@@ -58,7 +62,7 @@ impl Source {
 
     /// The end of its path. A job out of a file of many keeps its whole name, which may hold slashes.
     pub fn name(&self) -> &str {
-        let job = self.job.as_deref().filter(|job| self.path.ends_with(job));
+        let job = self.job.as_deref().filter(|job| self.facts.is_some() || self.path.ends_with(job));
         job.or_else(|| self.path.rsplit(['/', '\\']).next()).unwrap_or_default()
     }
 

@@ -216,9 +216,7 @@ impl<'a> Page<'a> {
     }
 
     fn fence(&mut self, lines: &[String]) {
-        let text = lines.join("\n");
-        let ticks = "`".repeat(longest_run_of_ticks(&text).max(2) + 1);
-        self.paragraph(&format!("{ticks}text\n{text}\n{ticks}"));
+        self.paragraph(&fenced(lines));
     }
 
     fn list(&mut self, title: &str, items: Vec<String>) {
@@ -243,6 +241,13 @@ pub fn code(text: &str) -> String {
     format!("{ticks}{pad}{text}{pad}{ticks}")
 }
 
+/// For lines that have been masked.
+pub(super) fn fenced(lines: &[String]) -> String {
+    let text = lines.join("\n");
+    let ticks = "`".repeat(longest_run_of_ticks(&text).max(2) + 1);
+    format!("{ticks}text\n{text}\n{ticks}")
+}
+
 fn longest_run_of_ticks(text: &str) -> usize {
     text.split(|letter| letter != '`').map(str::len).max().unwrap_or(0)
 }
@@ -258,7 +263,7 @@ fn escaped(text: &str) -> String {
 }
 
 /// A web address with nothing in it that could end a link.
-fn address(url: &str) -> Option<String> {
+pub fn address(url: &str) -> Option<String> {
     let encoded = |byte: u8| match byte {
         _ if byte.is_ascii_alphanumeric() || b"-._~:/?#@!$&*+,;=%".contains(&byte) => char::from(byte).to_string(),
         _ => format!("%{byte:02X}"),

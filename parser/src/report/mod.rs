@@ -1,10 +1,13 @@
 //! What whyred says about a log: as JSON, as text for a terminal, and as Markdown.
 
+pub mod annotations;
 pub mod job;
 pub mod markdown;
 pub mod quote;
 pub mod schema;
+pub mod summary;
 pub mod text;
+pub mod trace;
 
 use std::iter::Peekable;
 
@@ -14,6 +17,7 @@ use crate::compare::Comparison;
 use crate::diagnose::{self, Severity};
 use crate::log::Log;
 use crate::outline::{self, Outline};
+use crate::service::Facts;
 use crate::text::clock::Epoch;
 use crate::triage;
 use crate::units::{SECOND, seconds};
@@ -37,7 +41,7 @@ pub fn of(log: &Log) -> Option<Report> {
         verdict: diagnosis.verdict,
         ending: diagnosis.ending.map(|ending| ending.name().into()),
         started_at: outline.epoch.and_then(rfc_3339),
-        duration_s: outline.duration.map(seconds),
+        duration_s: outline.duration.or(log.facts().and_then(Facts::duration)).map(seconds),
         repairs: log.repairs.iter().map(|repair| repair.name().into()).collect(),
         notices: log.notices(),
         causes: diagnosis.causes.iter().map(|found| cause(found, outline, &diagnosis.problems)).collect(),

@@ -44,13 +44,13 @@ pub fn of(log: &Log) -> String {
 }
 
 #[derive(Default)]
-struct Page {
-    text: String,
+pub(super) struct Page {
+    pub text: String,
 }
 
 impl Page {
     /// All text goes through here, so that none from a log can move the cursor, start a line or turn one around.
-    fn line(&mut self, indent: usize, text: &str) {
+    pub fn line(&mut self, indent: usize, text: &str) {
         let safe = |letter: char| match letter {
             '\t' => ' ',
             '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => '\u{fffd}',
@@ -60,7 +60,7 @@ impl Page {
         self.text.extend(std::iter::repeat_n(' ', indent).chain(text.trim_end().chars().map(safe)).chain(['\n']));
     }
 
-    fn heading(&mut self, title: &str) {
+    pub fn heading(&mut self, title: &str) {
         self.text.push('\n');
         self.line(0, title);
     }

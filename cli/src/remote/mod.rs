@@ -1,0 +1,177 @@
+//! Addresses as inputs. What one names is fetched into a temporary file, which is then read like any other.
+
+mod checkout;
+mod download;
+mod http;
+
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use whyred_connect::{Address, Client, Environment, Fault, Job, Run, Service, finish, is_web_address};
+use whyred_engine::workspace::Workspace;
+use whyred_parser::Verdict;
+use whyred_parser::log::Options;
+
+use crate::{complain, files};
+pub use download::Replay;
+pub use http::Http;
+
+const ENVIRONMENT: Environment = Environment(&|name| std::env::var(name).ok());
+
+/// The runs that an address names, or others of their workflow.
+pub struct Remote {
+    pub client: Arc<Client<Http>>,
+    /// Never empty.
+    pub runs: Vec<Run>,
+    /// What its logs' paths start with.
+    pub label: String,
+    /// Those of `runs`, once they are listed.
+    jobs: Option<Vec<Job>>,
+}
+
+/// Which jobs of a passing run are worth fetching.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Wanted {
+    All,
+    /// Those that failed now. All, if none did.
+    Failed,
+}
+
+/// The address that an argument is, if it is one.
+pub fn address(path: &Path) -> Option<&str> {
+    path.to_str().filter(|text| is_web_address(text))
+}
+
+/// What to call an address in a message: without its password or its query.
+pub fn label(address: &str) -> String {
+    Address::parse(address, ENVIRONMENT).map_or_else(|_| "The address".into(), |address| address.label())
+}
+
+/// Whether `--baseline` asks for the last run that passed. A file of that name is still a file.
+pub fn is_auto(baseline: &Path) -> bool {
+    baseline == Path::new("auto") && !baseline.exists()
+}
+
+/// The address of the current checkout's branch.
+pub fn current_branch() -> io::Result<PathBuf> {
+    checkout::branch(ENVIRONMENT).map(PathBuf::from)
+}
+
+/// For `--baseline auto`: the last passing run before the first address among `files`.
+pub fn baseline_for(files: &[PathBuf]) -> io::Result<Option<Remote>> {
+    let found = files.iter().find_map(|path| address(path)).ok_or_else(auto_needs_address)?;
+    // If the run itself cannot be found, reading it will say why.
+    Ok(Remote::find(found).ok().and_then(|mut remote| remote.baseline(Wanted::All)))
+}
+
+pub fn auto_needs_address() -> io::Error {
+    io::Error::other(
+        "--baseline auto needs the address of a run, to find the runs before it. For a file, name its baseline.",
+    )
+}
+
+fn failed(fault: Fault) -> io::Error {
+    io::Error::other(fault.message)
+}
+
+impl Remote {
+    pub fn find(text: &str) -> io::Result<Self> {
+        let mut address = Address::parse(text, ENVIRONMENT).map_err(failed)?;
+        if let Some(token) = address.may_ask_gh().then(|| checkout::stored_token(address.url.authority())).flatten() {
+            address.sign_in(&token, "the token of `gh auth token`");
+        }
+        let (label, client) = (address.label(), Arc::new(Client::new(Http::new()?, address)));
+        Ok(Self { runs: finish(client.runs()).map_err(failed)?, client, label, jobs: None })
+    }
+
+    fn of(&self, runs: Vec<Run>) -> Self {
+        Self { client: self.client.clone(), label: runs[0].url.clone(), runs, jobs: None }
+    }
+
+    /// The workflow's last few runs that passed or failed, oldest first.
+    #[expect(dead_code, reason = "`history` is its caller")]
+    pub fn recent(&self, count: usize) -> io::Result<Vec<Self>> {
+        let runs = finish(self.client.recent(&self.runs[0], count)).map_err(failed)?;
+        Ok(runs.into_iter().map(|run| self.of(vec![run])).collect())
+    }
+
+    /// Failed first. A caller may drop some before they are fetched.
+    pub fn jobs(&mut self) -> io::Result<&mut Vec<Job>> {
+        let jobs = match self.jobs.take() {
+            Some(jobs) => jobs,
+            None => finish(self.client.jobs(&self.runs)).map_err(failed)?,
+        };
+        Ok(self.jobs.insert(jobs))
+    }
+
+    /// The same jobs in the last run that passed. Where there is none, it says so, and the work goes on without.
+    pub fn baseline(&mut self, wanted: Wanted) -> Option<Self> {
+        let found = self.find_baseline(wanted);
+        found.inspect_err(|why| complain(&format!("{}: Nothing is compared. {why}", self.label))).ok()
+    }
+
+    fn find_baseline(&mut self, wanted: Wanted) -> io::Result<Self> {
+        let mut own = self.jobs()?.clone();
+        let has_failed = |job: &Job| job.facts.state.verdict() == Verdict::Failed;
+        if wanted == Wanted::Failed && own.iter().any(has_failed) {
+            own.retain(has_failed);
+        }
+        let mut runs = Vec::new();
+        for run in self
+            .runs
+            .iter()
+            .filter(|run| self.runs.len() == 1 || own.iter().any(|job| job.facts.run_url.as_ref() == Some(&run.url)))
+        {
+            runs.extend(finish(self.client.last_passed(run)).map_err(failed)?);
+        }
+        if runs.is_empty() {
+            return Err(io::Error::other("No other run has passed, on its branch or on the default branch."));
+        }
+        let mut baseline = self.of(runs);
+        let jobs = baseline.jobs()?;
+        let is_same = |job: &Job| own.iter().any(|it| it.facts.name == job.facts.name);
+        // A job that is new to the matrix is compared with the one that is most like it.
+        if own.iter().all(|it| jobs.iter().any(|job| job.facts.name == it.facts.name)) {
+            jobs.retain(is_same);
+        }
+        Ok(baseline)
+    }
+
+    /// One file that holds all its logs. It waits for the end of a job that can be followed.
+    pub fn download(&mut self) -> io::Result<File> {
+        let mut jobs = self.jobs()?.clone();
+        match jobs.len() {
+            0 => Err(io::Error::other("No other job has run.")),
+            1 if self.client.address.is_job() => download::one(&self.client, jobs.remove(0)),
+            _ => download::archive(&self.client, jobs),
+        }
+    }
+
+    /// A running job's log, as it grows. `None` for anything else.
+    pub fn follow(&mut self) -> io::Result<Option<io::PipeReader>> {
+        let job = self.jobs()?.first().cloned().filter(|job| self.client.can_follow(job));
+        job.map(|job| download::follow(self.client.clone(), job)).transpose()
+    }
+
+    /// Reads all its logs. A failure to fetch them becomes an unreadable entry.
+    pub fn analyse(&mut self, options: &Options) -> Workspace {
+        files::analyse_download(&self.label.clone(), self.download(), options)
+    }
+
+    /// A name for what [`Self::download`] gives.
+    pub fn file_name(&self) -> String {
+        let (run, address) = (&self.runs[0], &self.client.address);
+        let name = match address.service() {
+            Service::File => self.label.rsplit('/').next().unwrap_or_default().to_owned(),
+            _ if address.is_job() => {
+                format!("{} {}.log", run.number, self.jobs.iter().flatten().next().map_or("job", |job| &job.facts.name))
+            }
+            _ => format!("{} {}.tar", run.name, run.number),
+        };
+        name.replace(|mark: char| !mark.is_alphanumeric() && !" .,()-".contains(mark), "_")
+            .trim_start_matches('.')
+            .into()
+    }
+}

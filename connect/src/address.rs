@@ -1,0 +1,164 @@
+//! What an address names. The shape of its path tells the service, so any company's server is known.
+
+use crate::url::{escape, unescape};
+use crate::{Environment, Fault, Token, Url, github, gitlab, jenkins};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Service {
+    GitHub,
+    GitLab,
+    Jenkins,
+    /// Any other server.
+    File,
+}
+
+#[derive(Clone)]
+pub struct Address {
+    pub url: Url,
+    pub(crate) target: Target,
+    pub(crate) token: Option<Token>,
+    pub(crate) how_to_sign_in: String,
+    /// Whether it is the job that this process runs in, which cannot end before the process does.
+    pub(crate) is_own_job: bool,
+}
+
+#[derive(Clone)]
+pub(crate) enum Target {
+    GitHub(github::Target),
+    GitLab(gitlab::Target),
+    Jenkins(jenkins::Target),
+    File,
+}
+
+impl Service {
+    /// To start a sentence with.
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::GitHub => "GitHub",
+            Self::GitLab => "GitLab",
+            Self::Jenkins => "Jenkins",
+            Self::File => "The server",
+        }
+    }
+
+    pub(crate) fn title_in_sentence(self) -> &'static str {
+        if self == Self::File { "the server" } else { self.title() }
+    }
+
+    /// A sentence on what a token must be allowed.
+    pub fn rights(self) -> &'static str {
+        match self {
+            Self::GitHub => "To read logs it needs `actions: read`, or the scope `repo`.",
+            Self::GitLab => "It needs the scope `read_api`; a CI job's own token cannot read logs.",
+            Self::Jenkins | Self::File => "Its user needs the right to read the job.",
+        }
+    }
+}
+
+impl Address {
+    pub fn parse(text: &str, environment: Environment) -> Result<Self, Fault> {
+        let (url, login) = Url::with_login(text).ok_or_else(|| Fault::other("That is not a valid web address."))?;
+        let target = (gitlab::Target::of(&url, environment).map(Target::GitLab))
+            .or_else(|| github::Target::of(&url, environment).map(Target::GitHub))
+            .or_else(|| jenkins::Target::of(&url).map(Target::Jenkins))
+            .unwrap_or(Target::File);
+        let own_job = environment.url(&["CI_JOB_URL", "BUILD_URL"]);
+        let is_own_job = own_job.is_some_and(|own| url.is_under(&own));
+        let mut address = Self { url, target, token: None, how_to_sign_in: String::new(), is_own_job };
+        let service = address.service();
+        address.how_to_sign_in = environment.how_to_sign_in(service, &address.url);
+        address.token = match login.filter(|_| matches!(service, Service::Jenkins | Service::File)) {
+            Some(login) => Some(Token::new(service, &address.url, &login, "the password in the address")),
+            None => environment.token(service, &address.url, address.api()),
+        };
+        Ok(address)
+    }
+
+    /// The page of a branch, from the address that git fetches its repository from.
+    pub fn of_branch(remote: &str, branch: &str, environment: Environment) -> Result<String, Fault> {
+        let web = web_address(remote.trim(), environment).filter(|web| web.segments().len() >= 2);
+        let web = web.ok_or_else(|| Fault::other("The checkout's remote is on no web server."))?;
+        let repository = web.label();
+        let repository = repository.strip_suffix(".git").unwrap_or(&repository);
+        let branch: Vec<String> = branch.split('/').map(escape).collect();
+        match () {
+            () if github::is_server(&web, environment) => Ok(format!("{repository}/tree/{}", branch.join("/"))),
+            () if gitlab::is_server(&web, environment) => Ok(format!("{repository}/-/tree/{}", branch.join("/"))),
+            () => Err(Fault::other(format!(
+                "whyred cannot tell which service {} is. Set GH_HOST or GITLAB_HOST to it.",
+                web.authority()
+            ))),
+        }
+    }
+
+    pub fn service(&self) -> Service {
+        match self.target {
+            Target::GitHub(_) => Service::GitHub,
+            Target::GitLab(_) => Service::GitLab,
+            Target::Jenkins(_) => Service::Jenkins,
+            Target::File => Service::File,
+        }
+    }
+
+    /// What to call it. A signed address loses its query, which is a secret.
+    pub fn label(&self) -> String {
+        unescape(&self.url.label())
+    }
+
+    /// Whether the address itself gives a log's text, with no API.
+    pub fn is_text(&self) -> bool {
+        let last = self.url.segments().last().copied();
+        self.service() == Service::File || matches!(last, Some("raw" | "consoleText"))
+    }
+
+    /// Whether it names one job, and not a run of several.
+    pub fn is_job(&self) -> bool {
+        match &self.target {
+            Target::GitHub(target) => target.is_job(),
+            Target::GitLab(target) => target.is_job(),
+            Target::Jenkins(_) | Target::File => true,
+        }
+    }
+
+    /// Whether a token is wanted that only `gh` may have. That is never sent without TLS.
+    pub fn may_ask_gh(&self) -> bool {
+        self.token.is_none() && self.service() == Service::GitHub && self.api().is_secure()
+    }
+
+    /// Gives it a token that was issued for its own server. `source` names it in a sentence.
+    pub fn sign_in(&mut self, secret: &str, source: &str) {
+        if self.api().is_secure() || self.api().is_loopback() {
+            self.token = Some(Token::new(self.service(), self.api(), secret, source));
+        }
+    }
+
+    /// Replaces the advice on variables, for a host that has none.
+    pub fn advise(&mut self, how_to_sign_in: &str) {
+        self.how_to_sign_in = how_to_sign_in.into();
+    }
+
+    /// Where its token goes.
+    pub fn api(&self) -> &Url {
+        match &self.target {
+            Target::GitHub(target) => &target.api,
+            Target::GitLab(target) => &target.api,
+            Target::Jenkins(_) | Target::File => &self.url,
+        }
+    }
+}
+
+/// A remote over SSH has the web server's host, but not its port.
+fn web_address(remote: &str, environment: Environment) -> Option<Url> {
+    if let Some(url) = Url::parse(remote) {
+        return Some(url);
+    }
+    let (server, path) = match remote.split_once("://") {
+        Some((_, rest)) => rest.split_once('/')?,
+        None => remote.split_once(':')?,
+    };
+    let host = server.rsplit('@').next()?.split(':').next()?;
+    let host = host.strip_prefix("ssh.").unwrap_or(host);
+    let homes = [Service::GitHub, Service::GitLab].map(|service| environment.home(service));
+    let home = homes.into_iter().flatten().find(|home| home.host().eq_ignore_ascii_case(host));
+    Url::parse(&format!("{}/{path}", home.map_or_else(|| format!("https://{host}"), |home| home.label())))
+}
