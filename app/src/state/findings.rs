@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use whyred_engine::queries::compare::ReadChanges;
 use whyred_engine::queries::findings::{ReadMarkdown, ReadProblems, ReadSections};
 use whyred_engine::queries::reading::Enclosing;
+use whyred_engine::queries::tasks::{ReadTasks, ReadTests};
 use whyred_parser::outline::SectionId;
 use whyred_parser::units::LineNo;
 
@@ -17,6 +18,14 @@ impl Logs {
 
     pub fn sections(self, parent: Option<SectionId>, limit: RwSignal<usize>) -> Answer<ReadSections> {
         self.watch(move || Some(ReadSections { log: self.analysed_log()?, parent, limit: limit.get() }))
+    }
+
+    pub fn tasks(self, limit: RwSignal<usize>) -> Answer<ReadTasks> {
+        self.watch(move || Some(ReadTasks { log: self.analysed_log()?, limit: limit.get() }))
+    }
+
+    pub fn tests(self, limit: RwSignal<usize>) -> Answer<ReadTests> {
+        self.watch(move || Some(ReadTests { log: self.analysed_log()?, limit: limit.get() }))
     }
 
     pub fn changes(self, limit: RwSignal<usize>) -> Answer<ReadChanges> {

@@ -51,6 +51,15 @@ fn controls(reading: Reading) -> AnyView {
         let label = format!("Lines {} to {} ✕", words::number(lines.first.0), words::number(lines.last.0));
         Some(styled_button("chip", label, "Show all lines again", Box::new(move || reading.act(Action::Within(None)))))
     };
+    let task = move || {
+        let label = format!("Task {} ✕", words::clip(&filter.read().task.as_ref()?.name, 40));
+        Some(styled_button(
+            "chip",
+            label,
+            "Show the other tasks too",
+            Box::new(move || reading.act(Action::OnlyTask(None))),
+        ))
+    };
     let only_new = move || {
         let clear = Box::new(move || reading.act(Action::OnlyNew(false)));
         filter.read().only_new.then(|| styled_button("chip", "New lines ✕".into(), "Show old lines too", clear))
@@ -58,6 +67,7 @@ fn controls(reading: Reading) -> AnyView {
     view! {
         <div class="filter-bar" role="group" aria-label="Filter">
             {range}
+            {task}
             {only_new}
             {checkbox(
                 "Search matches only",

@@ -96,7 +96,9 @@ pub fn badge(verdict: Verdict, ending: Option<Ending>) -> &'static str {
 /// "✓ Passed in 36m 52s", which the headline carries on from.
 fn timed_badge(summary: &Summary) -> String {
     match summary.verdict {
-        Verdict::Passed if summary.leads_with_time() => format!("✓ {}", summary.timing.summary.trim_end_matches('.')),
+        Verdict::Passed if summary.timing.summary.starts_with("Passed") => {
+            format!("✓ {}", summary.timing.summary.trim_end_matches('.'))
+        }
         _ => badge(summary.verdict, summary.ending).into(),
     }
 }
@@ -140,6 +142,13 @@ fn reason(reading: Reading, placed: &PlacedCause) -> Vec<AnyView> {
         parts.push(span("", " in "));
         parts.push(link_button(words::clip(&step.title, 60), "Go to the step", move || {
             reading.go_to(step.key, Spot::Top)
+        }));
+    }
+    if let Some(task) = placed.task.clone() {
+        parts.push(span("", " · task "));
+        parts.push(link_button(words::clip(&task.name, 60), "Show only this task's lines", move || {
+            reading.act(Action::OnlyTask(Some(task.clone())));
+            reading.act(Action::GoToCause(0));
         }));
     }
     parts.extend((cause.count > 1).then(|| span("", format!(" · {} times", words::number(cause.count)))));

@@ -83,6 +83,8 @@ impl Link {
         put("level", filter.severity.map(|level| if level == Severity::Error { "error" } else { "warning" }.into()));
         put("new", flag(filter.only_new));
         put("within", filter.lines.map(lines));
+        put("task", filter.task.as_ref().map(|task| escape(&task.name)));
+        put("task-at", filter.task.as_ref().map(|task| task.line.0.to_string()));
         put("context", (filter.context > 0).then(|| filter.context.to_string()));
         let base = match folds.base {
             FoldBase::Automatic => None,
@@ -140,6 +142,8 @@ impl Link {
             ("level", "warning") => filter.severity = Some(Severity::Warning),
             ("new", _) => filter.only_new = is_set,
             ("within", _) => filter.lines = Some(read_lines(value)?),
+            ("task", _) => filter.task.get_or_insert_default().name = value.into(),
+            ("task-at", _) => filter.task.get_or_insert_default().line = read_line(value)?,
             ("context", _) => filter.context = value.parse().ok()?,
             ("folds", "open") => folds.base = FoldBase::Open,
             ("folds", "closed") => folds.base = FoldBase::Closed,
@@ -190,6 +194,7 @@ impl Link {
         }
         self.filter.include.retain(is_harmless);
         self.filter.exclude.retain(is_harmless);
+        self.filter.task.take_if(|task| !is_harmless(&task.name));
         self
     }
 
@@ -208,6 +213,7 @@ impl Link {
         !self.is_of_same_log(earlier)
             || self.lines.is_some_and(is_elsewhere)
             || (earlier.pattern.text.is_empty() && !self.pattern.text.is_empty())
+            || (self.filter.task.is_some() && self.filter.task != earlier.filter.task)
             || (earlier.filter == Filter::default() && self.filter != Filter::default())
     }
 }

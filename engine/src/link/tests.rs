@@ -32,6 +32,7 @@ fn version_1_links_keep_their_meaning() {
             baseline: Some("ok.txt".into()),
             pattern: Pattern { text: "err(or)?".into(), is_regex: true, is_case_sensitive: true },
             filter: Filter {
+                task: None,
                 only_matches: true,
                 include: vec!["a".into(), "b".into()],
                 exclude: vec!["c++".into()],
@@ -119,7 +120,7 @@ prop_compose! {
         include in vec(TEXT, 0..3), exclude in vec(TEXT, 0..3), lines in any_lines(),
     ) -> Filter {
         let severity = is_error.map(|is_error| if is_error { Severity::Error } else { Severity::Warning });
-        Filter { only_matches: flags.0, include, exclude, severity, only_new: flags.1, lines, context }
+        Filter { only_matches: flags.0, include, exclude, severity, only_new: flags.1, lines, task: None, context }
     }
 }
 
@@ -165,4 +166,11 @@ proptest! {
             prop_assert_eq!(Link::read(&link.fragment()), Ok(link));
         }
     }
+}
+
+#[test]
+fn a_task_is_named_with_its_first_line() {
+    let link = Link::read("#v=1&task=apps/web%20test&task-at=12").unwrap();
+    assert_eq!(link.filter.task, Some(crate::view::TaskKey { name: "apps/web test".into(), line: LineNo(12) }));
+    assert_eq!(link.fragment(), "#v=1&task=apps/web%20test&task-at=12");
 }

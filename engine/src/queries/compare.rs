@@ -155,6 +155,7 @@ impl Query for ReadChanges {
         let lists = vec![
             list("Changed versions", comparison.versions.len(), &|at| version(&comparison.versions[at])),
             list("Slower", slower.len(), &|at| timing(slower[at], header(&slower[at].log))),
+            list("Slower tests", comparison.slower_tests.len(), &|at| slower_test(&comparison.slower_tests[at])),
             list("Added sections", added.len(), &|at| section(&added[at], header(&added[at]))),
             list("Missing sections", missing.len(), &|at| section(&missing[at], None)),
             list("Faster", faster.len(), &|at| timing(faster[at], header(&faster[at].log))),
@@ -181,6 +182,15 @@ fn timing(pair: &SectionMatch, place: Option<RowKey>) -> Change {
         figure: format!("{sign}{}", words::duration(now.saturating_sub(before).saturating_abs())),
         details: format!("{} → {}", words::duration(before), words::duration(now)),
         place,
+    }
+}
+
+fn slower_test(test: &compare::SlowerTest) -> Change {
+    Change {
+        text: test.id.clone(),
+        figure: format!("+{}", words::duration(test.duration - test.baseline_duration)),
+        details: format!("{} → {}", words::duration(test.baseline_duration), words::duration(test.duration)),
+        place: Some(RowKey::line(test.line)),
     }
 }
 

@@ -2,11 +2,11 @@
 
 use std::cmp::Reverse;
 
-use crate::view::{self, RowKey};
+use crate::view::{self, RowKey, TaskKey};
 use crate::workspace::LogId;
 use serde::{Deserialize, Serialize};
 use whyred_parser::Verdict;
-use whyred_parser::diagnose::{Cause, Problem, Severity, Tests};
+use whyred_parser::diagnose::{Cause, Problem, Severity};
 use whyred_parser::log::Analysis;
 use whyred_parser::outline::{Outline, SectionId, SectionKind};
 use whyred_parser::report::markdown;
@@ -21,6 +21,7 @@ pub const HANDLERS: &[Handler] = &[handler::<ReadProblems>(), handler::<ReadSect
 pub struct PlacedCause {
     pub cause: Cause,
     pub step: Option<Step>,
+    pub task: Option<TaskKey>,
     pub is_in_baseline: bool,
 }
 
@@ -34,7 +35,9 @@ impl PlacedCause {
     pub fn new(cause: &Cause, analysis: &Analysis) -> Self {
         let problem = analysis.diagnosis.problems.get(cause.problem as usize);
         let is_in_baseline = problem.is_some_and(|problem| problem.is_in_baseline);
-        Self { cause: cause.clone(), step: step_at(&analysis.outline, cause.line), is_in_baseline }
+        let tasks = &analysis.outline.tasks;
+        let task = tasks.at(cause.line).filter(|_| tasks.all.len() > 1).map(|id| TaskKey::of(tasks, id));
+        Self { cause: cause.clone(), step: step_at(&analysis.outline, cause.line), task, is_in_baseline }
     }
 }
 
@@ -57,9 +60,6 @@ pub struct Problems {
     pub errors: ProblemList,
     pub harmless: ProblemList,
     pub warnings: ProblemList,
-    pub tests: Option<Tests>,
-    /// How many failed tests are named, which may be more than `tests` lists.
-    pub named_tests: usize,
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -105,15 +105,10 @@ impl Query for ReadProblems {
                 occurrences: found.iter().map(|(_, problem)| problem.count).sum(),
             }
         };
-        let mut tests = diagnosis.tests.clone();
-        let named_tests = tests.as_ref().map_or(0, |tests| tests.failures.len());
-        tests.iter_mut().for_each(|tests| tests.failures.truncate(self.limit));
         Ok(Problems {
             errors: list(Severity::Error, false),
             harmless: list(Severity::Error, true),
             warnings: list(Severity::Warning, false),
-            tests,
-            named_tests,
         })
     }
 }

@@ -9,6 +9,7 @@ pub mod overview;
 pub mod reading;
 pub mod sharing;
 pub mod status;
+pub mod tasks;
 pub mod timeline;
 pub mod warm_up;
 
@@ -31,6 +32,7 @@ const HANDLERS: &[&[Handler]] = &[
     overview::HANDLERS,
     reading::HANDLERS,
     sharing::HANDLERS,
+    tasks::HANDLERS,
     timeline::HANDLERS,
     warm_up::HANDLERS,
 ];

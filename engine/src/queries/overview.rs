@@ -55,6 +55,8 @@ pub struct Summary {
     /// The rows that the timeline wants for the baseline and the log. They come early, so that the log never jumps.
     pub chart_rows: (u16, u16),
     pub causes: Vec<PlacedCause>,
+    pub has_tasks: bool,
+    pub has_tests: bool,
 }
 
 impl Summary {
@@ -100,5 +102,7 @@ pub fn summary(log: &Log, analysis: &Analysis, baseline: Option<&Log>) -> Summar
         timing,
         chart_rows: chart::wanted_rows(log, baseline),
         causes: diagnosis.causes.iter().map(|cause| PlacedCause::new(cause, analysis)).collect(),
+        has_tasks: outline.tasks.all.len() > 1,
+        has_tests: super::tasks::has_tests(analysis),
     }
 }

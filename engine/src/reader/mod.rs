@@ -20,7 +20,7 @@ use whyred_parser::units::{LineNo, LineRange};
 pub use requests::{Aim, Request, Sight};
 
 use crate::queries::status::LogState;
-use crate::view::{Change, Filter, FoldBase, Folds, Matches, Pattern, Row, RowKey, Sought, TextPoint, Window};
+use crate::view::{Change, Filter, FoldBase, Folds, Matches, Pattern, Row, RowKey, Sought, TaskKey, TextPoint, Window};
 use landing::Landing;
 use moving::Move;
 
@@ -82,6 +82,7 @@ pub enum Action {
     ToggleFilter,
     OnlyNew(bool),
     Within(Option<LineRange>),
+    OnlyTask(Option<TaskKey>),
     Toggle(RowKey),
     /// Opens what hides a row, without going there.
     Reveal(RowKey),
@@ -173,6 +174,7 @@ impl Reader {
             Action::ToggleFilter => self.toggle_filter(),
             Action::OnlyNew(is_on) => self.show_only_new(is_on),
             Action::Within(lines) => self.set_filter(Filter { lines, ..self.filter.clone() }),
+            Action::OnlyTask(task) => self.set_filter(Filter { task, ..self.filter.clone() }),
             Action::Toggle(key) => {
                 self.point_at(key);
                 self.change(Change::Toggle(key));
@@ -201,7 +203,7 @@ impl Reader {
 
     /// For another log. The search and the filter's terms carry over, since one looks for the same in each.
     pub fn turn_to(&mut self, log: LogState) {
-        let filter = Filter { lines: None, only_new: false, ..self.filter.clone() };
+        let filter = Filter { lines: None, task: None, only_new: false, ..self.filter.clone() };
         let (pattern, is_filter_open) = (self.pattern.clone(), self.is_filter_open);
         *self = Self { log, is_filter_open, revision: self.revision + 1, ..Self::default() };
         self.changes = vec![Change::Search(pattern.clone()), Change::Filter(filter.clone())];

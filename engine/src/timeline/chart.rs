@@ -11,7 +11,7 @@ use whyred_parser::words;
 
 use super::ruler::{Ruler, clocked};
 use super::stack::{self, Placed};
-use super::{Bar, Chart, Frame, Kind, Mode, Range, Reach, Target};
+use super::{Bar, Chart, Frame, Kind, Mode, Range, Reach, Target, tasks};
 
 const MOST_BASELINE_ROWS: u16 = 2;
 const NARROWEST_BAND_PX: f64 = 3.0;
@@ -44,7 +44,9 @@ pub fn of(log: &Log, baseline: Option<&Log>, frame: Frame) -> Option<Chart> {
         bar.twin_duration = twin(&twins, id).and_then(|twin| twin.duration);
         bar.is_added = added.binary_search_by_key(&id, |section| section.id).is_ok();
     }));
-    chart.rows += stack::rows(&placed);
+    let lanes = tasks::place(&ruler, &placed);
+    chart.bars.extend(tasks::bars(&ruler, &lanes, reach, above));
+    chart.rows += stack::rows(&placed).max(tasks::rows(&lanes));
     if let Some(baseline) = baseline.filter(|_| placed.is_empty()) {
         add_whole_run(&mut chart, Kind::Section, &ruler, clocked(baseline.outline));
     }
@@ -61,7 +63,9 @@ pub fn wanted_rows(log: &Log, baseline: Option<&Log>) -> (u16, u16) {
     let Some(ruler) = Ruler::new(log, Mode::Time) else { return (0, 0) };
     let above =
         baseline_ruler(&ruler, baseline).map_or(0, |baseline| stack::rows(&baseline_sections(&baseline)).max(1));
-    (above, stack::notable_rows(&ruler, &stack::place(&ruler)).max(above.min(1)))
+    let placed = stack::place(&ruler);
+    let lanes = tasks::rows(&tasks::place(&ruler, &placed));
+    (above, stack::notable_rows(&ruler, &placed).max(lanes).max(above.min(1)))
 }
 
 /// On the log's scale and with no margins, or `None` when only the log has a clock.

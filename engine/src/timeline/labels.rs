@@ -79,7 +79,7 @@ pub fn tip(bar: &Bar, chart: &Chart, timing: &Timing) -> Vec<String> {
         Kind::Untimed => "Output with no clock, which is not silence".into(),
         Kind::Unknown => "The time after the last stamp is unknown".into(),
         Kind::Baseline => format!("Baseline: {}", title(bar, &bar.title)),
-        Kind::Section | Kind::Log => title(bar, &bar.title),
+        Kind::Section | Kind::Task | Kind::Log => title(bar, &bar.title),
     };
     let mut facts = Vec::from_iter(duration(bar));
     if bar.share > 0.0 {

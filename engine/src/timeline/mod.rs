@@ -7,6 +7,7 @@ pub mod layout;
 pub mod ruler;
 pub mod scale;
 mod stack;
+mod tasks;
 #[cfg(test)]
 mod tests;
 
@@ -81,6 +82,7 @@ pub struct Bar {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Kind {
     Section,
+    Task,
     Baseline,
     Log,
     Silence,

@@ -26,6 +26,8 @@ pub struct Segment {
     /// Always an `http` or `https` address.
     pub link: Option<String>,
     pub is_match: bool,
+    /// For a task's prefix.
+    pub tint: Option<u8>,
 }
 
 impl Body {
@@ -65,6 +67,7 @@ impl Body {
                 style: runs.iter().find(|run| run.range.contains(&start)).map(|run| run.style).unwrap_or_default(),
                 link: links.iter().find(|(span, _)| span.contains(&start)).map(|(_, target)| target.clone()),
                 is_match: matches.iter().any(|span| span.contains(&start)),
+                tint: None,
             });
             start = end;
         }

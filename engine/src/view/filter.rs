@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::line_set::LineSet;
-use super::{Pattern, View};
+use super::{Pattern, TaskKey, View};
 use whyred_parser::diagnose::Severity;
 use whyred_parser::units::{LineNo, LineRange};
 
@@ -24,6 +24,7 @@ pub struct Filter {
     /// Only lines that the baseline lacks.
     pub only_new: bool,
     pub lines: Option<LineRange>,
+    pub task: Option<TaskKey>,
     /// How many lines to show on both sides of a kept one.
     pub context: u8,
 }
@@ -36,6 +37,7 @@ impl Filter {
             || self.severity.is_some()
             || self.only_new
             || self.lines.is_some()
+            || self.task.is_some()
     }
 }
 
@@ -82,6 +84,7 @@ impl View {
             self.terms.as_ref().map(|search| &search.found),
             marks.zip(filter.severity).map(|(marks, severity)| marks.at_least(severity)),
             marks.filter(|_| filter.only_new).map(|marks| &marks.new),
+            self.task_lines.as_ref(),
         ];
         sets.into_iter().flatten().collect()
     }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::folds::{FoldBase, header_key, holds_any};
+use super::line_set::LineSet;
 use super::{FoldKind, View, long_line};
 use crate::noise::NoiseKind;
 use whyred_parser::log::{Analysis, Log};
@@ -171,7 +172,13 @@ impl Writer<'_> {
         self.layout.spans.reserve_exact(runs.len() * 2 + 1);
         for run in runs.into_iter().chain([LineRange::new(all.last + 1, all.last)]) {
             let hidden = LineRange::new(self.next, run.first - 1);
-            if !hidden.is_empty() {
+            let is_between = hidden.first > all.first && hidden.last < all.last;
+            let is_others = |lines: &LineSet| is_between && lines.count_in(hidden) == 0;
+            if !hidden.is_empty() && self.view.task_lines.as_ref().is_some_and(is_others) {
+                // Tasks take turns line by line, and a row for each turn of the others would undo the filter.
+                self.push(hidden, SpanKind::Fold { kind: FoldKind::Filtered, is_open: false }, 0);
+                self.next = run.first;
+            } else if !hidden.is_empty() {
                 self.fold(hidden, FoldKind::Filtered, holds_any(&self.view.unfiltered, hidden));
             }
             self.lines_to(run.last);

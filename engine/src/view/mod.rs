@@ -14,6 +14,7 @@ mod noise;
 mod rows;
 mod search;
 mod seek;
+mod tasks;
 #[cfg(test)]
 mod tests;
 mod window;
@@ -32,6 +33,7 @@ pub use marks::Level;
 pub use rows::{Counts, Fold, FoldKind, Header, Row, RowKind};
 pub use search::{Matches, Pattern};
 pub use seek::{Found, Sought};
+pub use tasks::{TaskKey, tint};
 pub use window::{Ruler, Target, Window};
 
 use layout::Layout;
@@ -49,6 +51,8 @@ pub struct View {
     filter: Filter,
     /// Finds the lines that the filter's include and exclude terms allow.
     terms: Option<Search>,
+    /// The lines of the filter's task. `None` when it names none.
+    task_lines: Option<line_set::LineSet>,
     /// A stretch that the filter hides is shown when it holds one of these.
     unfiltered: BTreeSet<LineNo>,
     /// Lines that the filter would hide, shown because the reader went to them.
@@ -92,6 +96,7 @@ impl View {
                 if (&filter.include, &filter.exclude) != (&self.filter.include, &self.filter.exclude) {
                     self.terms = Search::for_terms(&filter.include, &filter.exclude, &log.text)?;
                 }
+                self.task_lines = filter.task.as_ref().map(|task| task.lines(log));
                 self.filter = filter;
                 (self.unfiltered, self.visited) = Default::default();
             }
@@ -130,6 +135,7 @@ impl View {
             && let Some(analysis) = log.analysis()
         {
             (self.marks, self.layout) = (Some(Marks::new(analysis, log.text.lines())), None);
+            self.task_lines = self.filter.task.as_ref().map(|task| task.lines(log));
         }
         let current = self.layout.take().filter(|layout| layout.line_count == log.text.line_count());
         let layout = current.unwrap_or_else(|| layout::build(self, log));

@@ -69,8 +69,12 @@ impl View {
         let (centre, rows) = around(layout, key, reach);
         let mut reader = RowReader::new(self, log);
         let spans = rows.clone().filter_map(|row| layout.locate(row));
+        let mut drawn: Vec<Row> = spans.map(|(span, offset)| reader.row(span, offset)).collect::<io::Result<_>>()?;
+        if let Some(analysis) = log.analysis() {
+            drawn.iter_mut().for_each(|row| super::tasks::tint_prefixes(row, &analysis.outline.tasks));
+        }
         Ok(Window {
-            rows: spans.map(|(span, offset)| reader.row(span, offset)).collect::<io::Result<_>>()?,
+            rows: drawn,
             target: (centre - rows.start) as usize,
             first_row: rows.start,
             total_rows: layout.row_count,

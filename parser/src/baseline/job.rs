@@ -90,6 +90,9 @@ impl Job {
             sections: outlines
                 .map(|(log, baseline)| sections::compare(log, baseline, &|text| self.lines.is_in_both(text)))
                 .unwrap_or_default(),
+            slower_tests: outlines
+                .map(|(log, baseline)| crate::compare::slower_tests(log, baseline))
+                .unwrap_or_default(),
         }
     }
 

@@ -7,6 +7,7 @@ mod routine;
 mod runs;
 pub mod schema;
 pub(crate) mod sections;
+mod slower_tests;
 mod versions;
 pub mod words;
 
@@ -14,6 +15,7 @@ use serde::{Deserialize, Serialize};
 
 pub use head_start::HeadStart;
 pub use sections::{SectionChanges, SectionMatch, Span, is_notable_change};
+pub use slower_tests::{SlowerTest, slower_tests};
 pub use versions::{VersionChange, VersionKind, Versions};
 
 use crate::units::{LineRange, Micros, seconds};
@@ -36,6 +38,7 @@ pub struct Comparison {
     /// In the order of the log.
     pub versions: Vec<VersionChange>,
     pub sections: SectionChanges,
+    pub slower_tests: Vec<SlowerTest>,
 }
 
 impl Comparison {
@@ -62,6 +65,13 @@ impl Comparison {
                 baseline_duration_s: seconds(pair.baseline.duration?),
             })
         };
+        let slower_test = |test: &SlowerTest| schema::SectionTiming {
+            title: test.id.clone(),
+            line: test.line.0,
+            baseline_line: test.baseline_line.0,
+            duration_s: seconds(test.duration),
+            baseline_duration_s: seconds(test.baseline_duration),
+        };
         schema::Comparison {
             baseline: self.baseline.clone(),
             baseline_duration_s: self.baseline_duration.map(seconds),
@@ -72,6 +82,7 @@ impl Comparison {
             added_sections: self.sections.added.iter().take(MOST_REPORTED).map(unmatched).collect(),
             missing_sections: self.sections.missing.iter().take(MOST_REPORTED).map(unmatched).collect(),
             timings: self.sections.matched.iter().filter_map(timing).take(MOST_REPORTED).collect(),
+            slower_tests: self.slower_tests.iter().map(slower_test).collect(),
         }
     }
 }

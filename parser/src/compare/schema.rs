@@ -22,6 +22,8 @@ pub struct Comparison {
     pub missing_sections: Vec<UnmatchedSection>,
     /// The 100 sections whose duration changed most, either way, largest change first.
     pub timings: Vec<SectionTiming>,
+    /// The 100 tests that got slower by most, each with its id for a title.
+    pub slower_tests: Vec<SectionTiming>,
 }
 
 /// Something that both runs used, in different versions.
@@ -48,7 +50,7 @@ pub struct UnmatchedSection {
     pub duration_s: Option<f64>,
 }
 
-/// How long a section took in each run.
+/// How long a section or a test took in each run.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct SectionTiming {

@@ -179,7 +179,9 @@ fn occurrences(row: &Row) -> Option<AnyView> {
 fn segment(segment: &Segment) -> AnyView {
     let styles = STYLE_CLASSES.into_iter().filter(|(attribute, _)| segment.style.has(*attribute));
     let class = styles.fold(String::from(if segment.is_match { "match" } else { "" }), |class, (_, name)| class + name);
-    let ink = if segment.is_match { palette::Ink::default() } else { palette::ink(segment.style) };
+    let tint = segment.tint.filter(|_| !segment.is_match);
+    let class = class + &tint.map(|tint| format!(" prefix tint-{tint}")).unwrap_or_default();
+    let ink = if segment.is_match || tint.is_some() { palette::Ink::default() } else { palette::ink(segment.style) };
     let (class, text) = (Some(class).filter(|class| !class.is_empty()), segment.text.clone());
     match segment.link.clone() {
         Some(link) => view! {

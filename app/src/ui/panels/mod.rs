@@ -6,6 +6,8 @@ mod files;
 mod outline;
 mod problems;
 mod slowest;
+mod tasks;
+mod tests;
 
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
@@ -28,6 +30,13 @@ struct Tab {
 const TABS: &[Tab] = &[
     Tab { id: "files", label: "Files", is_offered: files::is_offered, body: |app| files::files(app.reading) },
     Tab { id: "problems", label: "Problems", is_offered: |_| true, body: |app| problems::problems(app.reading) },
+    Tab {
+        id: "tests",
+        label: "Tests",
+        is_offered: tests::is_offered,
+        body: |app| tests::tests(app.reading, app.messages),
+    },
+    Tab { id: "tasks", label: "Tasks", is_offered: tasks::is_offered, body: |app| tasks::tasks(app.reading) },
     Tab { id: "outline", label: "Outline", is_offered: |_| true, body: |app| outline::outline(app.reading) },
     Tab { id: "slowest", label: "Slowest", is_offered: |_| true, body: |app| slowest::slowest(app.reading) },
     Tab {

@@ -1,8 +1,7 @@
-//! The Problems panel: causes, failed tests, other errors and warnings.
+//! The Problems panel: causes, other errors and warnings.
 
 use leptos::prelude::*;
 use whyred_engine::view::Sought;
-use whyred_parser::diagnose::Tests;
 use whyred_parser::units::LineNo;
 use whyred_parser::words;
 
@@ -35,7 +34,6 @@ pub fn problems(reading: Reading) -> AnyView {
         let causes = causes.into_iter().enumerate().map(|(rank, cause)| panel.cause(rank, cause));
         view! {
             {list("Likely causes".into(), causes.collect())}
-            {found.tests.map(|tests| panel.tests(tests, found.named_tests))}
             {panel.group(errors, found.errors, || icon("error", "✕", "error"))}
             {panel.group("Errors that did no harm", found.harmless, || icon("harmless", "○", "harmless error"))}
             {panel.group("Warnings", found.warnings, || icon("warning", "▲", "warning"))}
@@ -47,7 +45,7 @@ pub fn problems(reading: Reading) -> AnyView {
 
 impl Panel {
     fn cause(self, rank: usize, placed: PlacedCause) -> AnyView {
-        let PlacedCause { cause, step, is_in_baseline } = placed;
+        let PlacedCause { cause, step, task, is_in_baseline } = placed;
         let notes =
             cause.is_guess.then(|| "a guess".to_owned()).into_iter().chain(is_in_baseline.then(|| self.in_baseline()));
         let place = cause.location.or(Some(line_words(cause.line)));
@@ -55,7 +53,7 @@ impl Panel {
             icon: icon("error", "✕", "cause"),
             text: cause.text,
             figure: times(cause.count),
-            details: notes.chain(place).chain(step.map(|step| step.title)).collect(),
+            details: notes.chain(place).chain(task.map(|task| task.name)).chain(step.map(|step| step.title)).collect(),
             is_current: self.is_at(cause.line, Some(cause.problem)),
             press: Box::new(move || {
                 self.visit(cause.problem, cause.count, &|| self.reading.act(Action::GoToCause(rank)))
@@ -87,34 +85,6 @@ impl Panel {
             .draw()
         };
         list(title, found.listed.into_iter().map(entry).chain(more).collect())
-    }
-
-    fn tests(self, tests: Tests, named: usize) -> AnyView {
-        let failed = tests.failed.unwrap_or(named as u64);
-        let passed = tests.passed.map(|passed| format!(", {} passed", words::number(passed))).unwrap_or_default();
-        let shared = tests.shared_error.map(|(error, count)| {
-            view! { <li class="note">{words::number(count)}" end in "<code>{error}</code></li> }.into_any()
-        });
-        let more = more(named - tests.failures.len(), self.limit);
-        let entries = tests.failures.into_iter().map(|test| {
-            let press = move || {
-                self.visited.set(None);
-                self.reading.go_to_line(test.line);
-            };
-            Entry {
-                icon: icon("error", "✕", "failed test"),
-                text: test.name,
-                figure: String::new(),
-                details: Vec::new(),
-                is_current: self.is_at(test.line, None),
-                press: Box::new(press),
-            }
-            .draw()
-        });
-        list(
-            format!("Tests · {} failed{passed}", words::number(failed)),
-            shared.into_iter().chain(entries).chain(more).collect(),
-        )
     }
 
     fn visit(self, problem: u32, count: u64, go_to_first: &dyn Fn()) {
