@@ -46,6 +46,7 @@ lint() {
   CARGO_ENCODED_RUSTFLAGS=-Ctarget-feature=+simd128 cargo clippy --locked --package whyred-app --profile viewer \
     --target "$WASM" --target-dir "${CARGO_TARGET_DIR:-target}/viewer" -- --deny warnings
   shellcheck --external-sources x .ci/run scripts/*.sh
+  actionlint .github/workflows/*.yml
   npx eslint --max-warnings 0 .
   npx tsc
   npx tsc --project bench

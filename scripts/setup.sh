@@ -102,8 +102,20 @@ need_node_packages() {
   fi
 }
 
+need_actionlint() {
+  local private=$TOOLS/actionlint
+  if has actionlint; then return; fi
+  if [[ ! -x $private/bin/actionlint ]]; then
+    has micromamba || fail "Install actionlint, or micromamba to fetch it, and run this again."
+    step "Installing actionlint from conda-forge, in $private"
+    micromamba create --yes --quiet --prefix "$private" --channel conda-forge actionlint
+  fi
+  export PATH=$PATH:$private/bin
+}
+
 need_lint_tools() {
   has shellcheck || install_packages "ShellCheck" shellcheck
+  need_actionlint
   need_node_packages .
   need_node_packages bench
 }

@@ -18,7 +18,7 @@ pub fn build(out: &Path) -> Result<String> {
     // Read at run time: a target folder that was copied or is shared holds this script from another checkout.
     let package = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
     let root = package.parent().ok_or("the package is not in its workspace")?;
-    for input in ["app", "engine", "index.html", "parser", "scan", "static", "Cargo.toml", "Cargo.lock"] {
+    for input in ["app", "connect", "engine", "index.html", "parser", "scan", "static", "Cargo.toml", "Cargo.lock"] {
         println!("cargo::rerun-if-changed={}", Path::new("..").join(input).display());
     }
     require_target()?;
