@@ -64,7 +64,7 @@ pub struct Tool {
     parting_lines: usize,
 }
 
-const TOOLS: [Tool; 5] = [
+const TOOLS: [Tool; 6] = [
     Tool { openings: &["Scanning for projects..."], successes: &["BUILD SUCCESS"], parting_lines: 4 },
     Tool {
         openings: &["> Task :*", "> Configure project *", "Starting a Gradle Daemon*", "Welcome to Gradle *"],
@@ -81,6 +81,7 @@ const TOOLS: [Tool; 5] = [
         successes: &["Build succeeded."],
         parting_lines: 3,
     },
+    Tool { openings: &["vite v* building *"], successes: &["✓ built in *"], parting_lines: 0 },
     Tool { openings: &["Command line invocation:"], successes: &["* BUILD SUCCEEDED *"], parting_lines: 0 },
 ];
 

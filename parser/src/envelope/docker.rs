@@ -51,7 +51,7 @@ impl Recognizer for Build {
             outline.conclude_with(failure.unwrap_or(Outcome::failure(Ending::Exited, line.number)));
         } else if news.starts_with(b"DONE ") && self.is_exporting {
             self.exported = Some(Outcome { exit_code: None, ..Outcome::of_exit(0, line.number) });
-        } else if line.is_triggered && news.is_empty() && !line.text.to_ascii_lowercase().contains("warn") {
+        } else if self.exported.is_some() && news.is_empty() && scan::tells_of_failure(line) {
             self.exported = None;
         }
         if !news.is_empty() {

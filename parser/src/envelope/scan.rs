@@ -1,5 +1,6 @@
 //! Small readers that the formats and the tools share.
 
+use crate::text::Line;
 use crate::text::encoding::without_mark;
 use crate::units::{Micros, SECOND};
 
@@ -103,4 +104,9 @@ pub fn after_escapes(mut bytes: &[u8]) -> &[u8] {
 /// The text between the first `start` and the next `end`.
 pub fn between<'a>(text: &'a str, start: &str, end: &str) -> Option<&'a str> {
     Some(text.split_once(start)?.1.split_once(end)?.0)
+}
+
+/// Whether a line has a word of trouble, and is no mere warning.
+pub fn tells_of_failure(line: &Line) -> bool {
+    line.is_triggered && !line.text.to_ascii_lowercase().contains("warn")
 }

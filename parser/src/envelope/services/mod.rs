@@ -45,7 +45,7 @@ enum Means {
     StepEnded,
     /// The main work succeeded.
     Built,
-    /// The run passed, if no step follows. Where a service has [`Self::Built`], that must have been seen too.
+    /// The run passed, if no step or trouble follows. Where a service has [`Self::Built`], that must have been seen too.
     PassedSoFar,
     Passed,
     /// The run failed, in the step of the `<lane>` or else in the one that is running.

@@ -1,8 +1,8 @@
 //! Follows a service's markers. Steps that run at once take turns to print, and each turn is a section.
 
 use super::{Means, Service};
-use crate::envelope::Recognizer;
 use crate::envelope::template::{self, Holes};
+use crate::envelope::{Recognizer, scan};
 use crate::outline::{Builder, Ending, Opening, Outcome, SectionId, SectionKind};
 use crate::text::{Line, Tag};
 use crate::verdict::Verdict;
@@ -61,6 +61,8 @@ impl Recognizer for Run {
                 outline.close_before(self.group, Verdict::Unknown);
                 self.group = outline.open(Opening::headed(SectionKind::Group, text));
             }
+            // The service may have been only one command of a script.
+            (None, _) if self.passed_so_far.is_some() && scan::tells_of_failure(line) => self.passed_so_far = None,
             (None, Tag::Marker) => outline.close(self.group.take(), Verdict::Unknown),
             _ => {}
         }

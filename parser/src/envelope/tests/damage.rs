@@ -88,11 +88,18 @@ fn has_passed(log: &str) -> bool {
     analyses.any(|analysis| analysis.diagnosis.verdict == Verdict::Passed)
 }
 
-/// Cut off right after a part that succeeded, this one is the whole log of a run that passed.
-const PASSES_WHEN_CUT: &str = "The health check fails";
+/// Cut down to a part that succeeded, these are the whole log of a run that passed.
+const PASS_WHEN_CUT: [&str; 3] = [
+    "The health check fails",
+    "It passes inside a script, which then fails",
+    "Copied from the page, with another service inside",
+];
 
 fn failures() -> Vec<&'static Sample> {
-    SAMPLES.iter().filter(|sample| sample.expected.starts_with("failed") && sample.title != PASSES_WHEN_CUT).collect()
+    SAMPLES
+        .iter()
+        .filter(|sample| sample.expected.starts_with("failed") && !PASS_WHEN_CUT.contains(&&*sample.title))
+        .collect()
 }
 
 #[test]
