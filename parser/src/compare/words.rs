@@ -68,12 +68,18 @@ fn lists(comparison: &Comparison, quote: Quote) -> Vec<(&'static str, Vec<String
         let notable = comparison.sections.matched.iter().filter(|pair| pair.is_notable());
         first(notable.filter(|pair| (pair.change() > Some(0)) == is_slower), MOST_ITEMS, timing)
     };
+    let test = |test: &super::SlowerTest| {
+        let [change, before, now] =
+            [test.duration - test.baseline_duration, test.baseline_duration, test.duration].map(duration);
+        format!("+{change} {} ({before} → {now})", quote(&clip(&test.id, LONGEST_NAME)))
+    };
     let lists = [
         ("Longest runs of new lines", longest_runs(&comparison.new_lines)),
         ("Changed versions", first(comparison.versions.iter(), MOST_VERSIONS, version)),
         ("Added sections", first(comparison.sections.added.iter(), MOST_ITEMS, title)),
         ("Missing sections", first(comparison.sections.missing.iter(), MOST_ITEMS, title)),
         ("Slower", timings(true)),
+        ("Slower tests", first(comparison.slower_tests.iter(), MOST_ITEMS, test)),
         ("Faster", timings(false)),
     ];
     lists.into_iter().filter(|(_, items)| !items.is_empty()).collect()

@@ -27,6 +27,7 @@ mod taskcluster;
 mod teamcity;
 mod teatime;
 pub mod template;
+mod test_report;
 pub mod timestamp;
 mod travis;
 mod workflow;
@@ -44,6 +45,8 @@ pub const SAMPLE_BYTES: usize = 64 << 10;
 /// In order of precedence: the first that claims a log has it.
 pub static FORMATS: &[&Format] = &[
     &recorded::FORMAT,
+    &test_report::JUNIT,
+    &test_report::TRX,
     &builders::FORGEJO,
     &azure::FORMAT,
     &gitlab::FORMAT,

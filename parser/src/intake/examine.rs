@@ -12,7 +12,7 @@ use crate::filter::UNIT_BYTES;
 use crate::filter::unreadable;
 use crate::repair::flattened::{Breaks, Census};
 use crate::repair::margin::Margin;
-use crate::repair::{continued, json, line_ends, spaces, spelled};
+use crate::repair::{continued, json, line_ends, spaces, spelled, test_report};
 use crate::service::Facts;
 use crate::text::encoding;
 use crate::triage::drci;
@@ -116,6 +116,10 @@ impl Examine {
                     self.pipe(Box::<line_ends::CarriageReturns>::default(), site);
                 }
                 (refusal, Stage::Margin)
+            }
+            Stage::Margin if let Some(layout) = test_report::Layout::detect(&head) => {
+                self.repair(Repair::TestReport, Box::new(layout), site);
+                (None, Stage::Ready)
             }
             Stage::Margin => {
                 let is_whole = self.stream.bytes.size() == head.len() as u64;

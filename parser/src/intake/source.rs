@@ -105,6 +105,7 @@ pub enum Repair {
     Spaces,
     Margin,
     ContinuedLines,
+    TestReport,
 }
 
 impl Repair {
@@ -119,6 +120,7 @@ impl Repair {
             Self::Spaces => "spaces",
             Self::Margin => "margin",
             Self::ContinuedLines => "continued-lines",
+            Self::TestReport => "test-report",
         }
     }
 
@@ -133,6 +135,7 @@ impl Repair {
             Self::Spaces => "The text had no-break spaces, as a web page does, so they were made plain ones.",
             Self::Margin => "Every line had a number or an indent in front, which was taken off.",
             Self::ContinuedLines => "GitLab's runner had broken some lines in pieces, so they were joined.",
+            Self::TestReport => "The file is a test report in XML, so it was laid out as lines of text.",
         }
     }
 }

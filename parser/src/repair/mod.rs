@@ -7,3 +7,4 @@ pub mod line_ends;
 pub mod margin;
 pub mod spaces;
 pub mod spelled;
+pub mod test_report;

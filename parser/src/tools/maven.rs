@@ -53,8 +53,15 @@ impl Tool for Reader {
 impl Reader {
     /// A module has a name and a version, which tells it from "Building jar: …" and "Building index…".
     fn module(&mut self, words: &str, cx: &mut Context) -> Option<()> {
+        // Lines that are no module's are safer than lines of the wrong one, which may have passed.
+        if !words.contains(['/', '\\']) {
+            cx.end_before();
+        }
         let has_version = words.split(' ').skip(1).any(|word| word.starts_with(|first: char| first.is_ascii_digit()));
-        let title = words.split("  ").next().filter(|_| has_version && !words.contains(": "))?;
+        let is_file = words
+            .split_once(": ")
+            .is_some_and(|(kind, _)| kind.bytes().all(|byte| byte.is_ascii_lowercase() || b" .".contains(&byte)));
+        let title = words.split("  ").next().filter(|_| has_version && !is_file)?;
         cx.begin(title.rsplit_once(" [").map_or(title, |(title, _)| title).rsplit_once(' ')?.0);
         if self.is_parallel {
             cx.end();

@@ -5,6 +5,7 @@ use foldhash::HashMap;
 use super::context::{Context, Shared, State};
 use super::cue::Cued;
 use super::{Readers, WANTED, teamcity};
+use crate::level::Level;
 use crate::outline::Builder;
 use crate::outline::tasks::TaskId;
 use crate::outline::tasks::prefix::{self, Prefix, Style};
@@ -136,11 +137,5 @@ fn may_be_task(prefix: &Prefix, text: &str, state: &State, shared: &Shared) -> b
         }
         _ => true,
     };
-    is_called_for && prefix.name.split(':').next().is_some_and(|word| !is_level(word))
-}
-
-fn is_level(word: &str) -> bool {
-    ["info", "debug", "trace", "notice", "warn", "warning", "error", "fatal"]
-        .iter()
-        .any(|it| it.eq_ignore_ascii_case(word))
+    is_called_for && prefix.name.split(':').next().is_some_and(|word| Level::of(word).is_none())
 }

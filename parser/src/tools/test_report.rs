@@ -1,22 +1,37 @@
-//! The text that a JUnit or TRX file is laid out as.
+//! The tests in the text that a JUnit XML or TRX file is laid out as.
 
 use super::cue::Cue::{self, Starts};
 use super::cue::{Read, Tool};
-use super::{Context, timed_in_brackets};
+use super::{Context, dotnet, go, pytest, surefire, timed_in_brackets};
 use crate::outline::test_cases::{Mention, Runner, TestOutcome};
+use crate::repair::test_report as layout;
 use crate::units::{LineNo, LineRange, Micros};
+
+/// The file does not say what ran its tests, but some ids can be only one runner's.
+static JUNIT: Runner = Runner {
+    has_unique_ids: false,
+    rerun: |id| match id.split_once(".Test") {
+        _ if id.contains(".py::") => (pytest::RUNNER.rerun)(id),
+        _ if id.contains('#') && !id.contains([' ', '(']) => (surefire::RUNNER.rerun)(id),
+        Some((package, _)) if package.contains('/') && !id.contains(' ') => (go::RUNNER.rerun)(id),
+        _ => None,
+    },
+};
 
 #[derive(Clone, Default)]
 pub struct Reader {
     is_trx: bool,
-    /// A test's lines follow its result.
-    open: Option<(String, TestOutcome, Option<Micros>, LineNo)>,
+    /// The latest line at the margin, and the test that it names. The lines under it are that test's.
+    heading: LineNo,
+    test: Option<(String, TestOutcome, Option<Micros>)>,
+    is_harmless: bool,
 }
 
 impl Tool for Reader {
-    const LINES: &[(Cue, Read<Self>)] = &[(Starts("Test report ("), |report, kind, cx| {
-        (cx.line == LineNo::FIRST && ["JUnit XML)", "TRX)"].contains(&kind)).then(|| cx.read_as_test_report())?;
-        report.is_trx = kind == "TRX)";
+    const LINES: &[(Cue, Read<Self>)] = &[(Starts("Test report ("), |report, _, cx| {
+        (cx.line == LineNo::FIRST && [layout::JUNIT, layout::TRX].contains(&cx.text))
+            .then(|| cx.read_as_test_report())?;
+        report.is_trx = cx.text == layout::TRX;
         Some(())
     })];
 
@@ -25,6 +40,7 @@ impl Tool for Reader {
             return None;
         }
         self.close(cx.line - 1, cx);
+        (self.heading, self.is_harmless) = (cx.line, cx.text == layout::OUTPUT);
         let (word, rest) = cx.text.strip_prefix("Test ")?.split_once(": ")?;
         let outcome = match word {
             "passed" => TestOutcome::Passed,
@@ -33,7 +49,7 @@ impl Tool for Reader {
             _ => TestOutcome::Skipped,
         };
         let (id, duration) = timed_in_brackets(rest);
-        self.open = Some((id.into(), outcome, duration, cx.line));
+        (self.test, self.is_harmless) = (Some((id.into(), outcome, duration)), outcome != TestOutcome::Failed);
         Some(())
     }
 
@@ -44,12 +60,13 @@ impl Tool for Reader {
 
 impl Reader {
     fn close(&mut self, last: LineNo, cx: &mut Context) {
-        let Some((id, outcome, duration, first)) = self.open.take() else { return };
-        let mention =
-            Mention { lines: Some(LineRange::new(first, last)), is_headed: true, ..Mention::new(&id, outcome) };
-        cx.test(if self.is_trx { &super::dotnet::RUNNER } else { &Runner::OTHER }, mention.took(duration));
-        if outcome != TestOutcome::Failed {
-            cx.clear(LineRange::new(first, last));
+        let lines = LineRange::new(self.heading, last);
+        if let Some((id, outcome, duration)) = self.test.take() {
+            let mention = Mention { lines: Some(lines), is_headed: true, ..Mention::new(&id, outcome) };
+            cx.test(if self.is_trx { &dotnet::RUNNER } else { &JUNIT }, mention.took(duration));
+        }
+        if std::mem::take(&mut self.is_harmless) {
+            cx.clear(lines);
         }
     }
 }

@@ -117,10 +117,13 @@ fn is_name(name: &str, marks: &[u8]) -> bool {
         && name.bytes().all(is_allowed)
 }
 
-/// Unlike `main.c:12` and `std::fmt`.
+/// Unlike `main.c:12`, `std::fmt` and grep's `./build.log:word`. The root package is `//`.
 fn is_target(name: &str) -> bool {
-    let Some((_, task)) = name.split_once(':') else { return false };
-    task.starts_with(|first: char| first.is_ascii_alphabetic()) && !task.contains("::") && is_name(name, b":")
+    let Some((package, task)) = name.split_once(':') else { return false };
+    task.starts_with(|first: char| first.is_ascii_alphabetic())
+        && (package == "//" || !package.starts_with(['.', '/']))
+        && !task.contains("::")
+        && is_name(name, b":")
 }
 
 fn is_package(name: &str) -> bool {
@@ -211,6 +214,7 @@ mod tests {
             "[10:00:01] a",
             "[a](b)",
             "main.c:12: error",
+            "./a.log:os: linux",
             "Tests: 3",
             "<b> a",
             "   12 | x",
