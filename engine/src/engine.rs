@@ -1,5 +1,6 @@
 //! All that the worker knows: the logs, and the reader's view of one of them.
 
+use std::collections::VecDeque;
 use std::rc::Rc;
 
 use whyred_parser::log::Log;
@@ -7,6 +8,8 @@ use whyred_parser::store::{Bytes, Spool, Store};
 
 use crate::baseline::Baseline;
 use crate::export::Export;
+use crate::live::Millis;
+use crate::queries::following::Follow;
 use crate::view::View;
 use crate::workspace::{Activity, LogId, Options, Workspace};
 
@@ -17,11 +20,12 @@ pub struct Engine {
     pub workspace: Workspace,
     /// Addresses for the host to fetch, each into its spool. The host takes them.
     pub downloads: Vec<(String, Spool)>,
+    pub follows: Vec<Follow>,
     /// What is still to come of the download under way, where its server said.
     pub awaited_bytes: u64,
     pub baseline: Baseline,
     /// The files that came with the query being answered.
-    pub sources: Vec<Bytes>,
+    pub sources: VecDeque<Bytes>,
     /// What "Save as HTML" is reading.
     pub export: Export,
     pub is_idle: bool,
@@ -37,9 +41,10 @@ impl Engine {
         Self {
             workspace: Workspace::new(store.clone(), Options::default()),
             downloads: Vec::new(),
+            follows: Vec::new(),
             awaited_bytes: 0,
             baseline: Baseline::default(),
-            sources: Vec::new(),
+            sources: VecDeque::new(),
             export: Export::default(),
             // Until it has inputs it has no news, and the page would take "idle" to mean that they held no log.
             is_idle: true,
@@ -78,13 +83,25 @@ impl Engine {
         let was_comparing = self.workspace.comparisons().is_pending(self.viewed);
         let activity = match self.workspace.step(STEP_BYTES) {
             Activity::Idle if self.baseline.step(&mut self.workspace, self.viewed) => Activity::Working,
+            Activity::Waiting
+                if self.workspace.is_only_following() && self.baseline.step(&mut self.workspace, self.viewed) =>
+            {
+                Activity::Working
+            }
             activity => activity,
         };
         if was_comparing && !self.workspace.comparisons().is_pending(self.viewed) {
             self.view.refresh();
         }
-        self.is_idle = activity == Activity::Idle;
+        self.is_idle = activity == Activity::Idle || self.workspace.is_only_following();
         activity == Activity::Working || self.search()
+    }
+
+    /// Call this when [`Self::step`] has nothing to do. Returns how long until it is due again.
+    pub fn snapshot(&mut self, clock: &dyn Fn() -> Millis) -> Option<Millis> {
+        let wait = self.workspace.snapshot(clock);
+        self.is_idle |= self.workspace.is_only_following();
+        wait
     }
 
     fn search(&mut self) -> bool {

@@ -25,18 +25,22 @@ pub async fn bytes(url: &str) -> Result<Vec<u8>, String> {
 /// In the page or the worker. `url` is absolute.
 pub async fn get(url: &str) -> Result<Response, String> {
     let response = Request::get(url).send().await.map_err(|_| unreachable(url))?;
+    if response.ok() { Ok(response) } else { Err(refusal(&response)) }
+}
+
+/// What to say of an answer that is no success.
+pub fn refusal(response: &Response) -> String {
     let advice = match response.status() {
-        200..300 => return Ok(response),
         404 | 410 => "Check the address; CI systems also delete old logs.",
         401 | 403 => "The link has expired or needs a sign-in. Download the log, and drop the file here.",
         _ => "Try again later, or download the log and drop the file here.",
     };
     let status = format!("{} {}", response.status(), response.status_text());
-    Err(format!("The server answered {}. {advice}", status.trim_end()))
+    format!("The server answered {}. {advice}", status.trim_end())
 }
 
 /// A browser does not say whether the network or the cross-origin rule stopped a request.
-fn unreachable(url: &str) -> String {
+pub fn unreachable(url: &str) -> String {
     let here = js_sys::Reflect::get(&js_sys::global(), &"origin".into()).ok().and_then(|origin| origin.as_string());
     if Url::new(url).ok().map(|url| url.origin()) == here {
         return "The server could not be reached. Check your connection, and reload.".into();

@@ -32,6 +32,11 @@ pub fn listen<E: JsCast>(target: &EventTarget, name: &'static str, listener: imp
     EventListener::new_with_options(target, name, options, move |event| listener(event.unchecked_ref())).forget();
 }
 
+/// Milliseconds on the wall clock, which the page and its worker share.
+pub fn now() -> u64 {
+    js_sys::Date::now() as u64
+}
+
 pub fn later(millis: u32, then: impl FnOnce() + 'static) {
     Timeout::new(millis, then).forget();
 }

@@ -28,7 +28,7 @@ pub struct Logs {
     /// Whether the reader picked the shown log, so that a failed one may no longer take its place.
     pub(super) has_chosen: StoredValue<bool>,
     /// Changes when there are new findings to fetch.
-    findings_stamp: Memo<Option<(Shown, Option<LogId>)>>,
+    findings_stamp: Memo<Option<(Shown, LogState)>>,
 }
 
 /// Which log of which opening is on screen.
@@ -44,7 +44,8 @@ impl Logs {
         let state = Memo::new(move |_| shown.get().and_then(|shown| status.read().log(shown.log)).unwrap_or_default());
         let findings_stamp = Memo::new(move |_| {
             let state: LogState = state.get();
-            Some((shown.get()?, state.baseline)).filter(|_| state.is_analysed)
+            // New text alone changes no finding.
+            Some((shown.get()?, LogState { lines: 0, bytes: 0, ..state })).filter(|_| state.is_analysed)
         });
         let logs = Self {
             request: Field::default(),

@@ -12,6 +12,7 @@ mod embedding;
 mod feed;
 mod field;
 mod findings;
+mod following;
 mod logs;
 mod messages;
 mod opening;
@@ -28,6 +29,7 @@ use leptos::prelude::*;
 
 pub use comparing::{COMPARE_DIALOG, Comparing};
 pub use feed::Surface;
+pub use following::Following;
 pub use logs::Logs;
 pub use messages::Messages;
 pub use opening::Opening;
@@ -47,6 +49,7 @@ pub struct App {
     pub shell: Shell,
     pub logs: Logs,
     pub reading: Reading,
+    pub following: Following,
     pub comparing: Comparing,
     pub opening: Opening,
     pub sharing: Sharing,
@@ -57,6 +60,7 @@ impl App {
         let (messages, shell) = (Messages::default(), Shell::new());
         let logs = Logs::new(messages);
         let reading = Reading::new(logs);
+        let following = Following::new(reading);
         let comparing = Comparing::new(reading, shell);
         let opening = Opening::new(reading, comparing, shell);
         let sharing = Sharing::new(reading, opening, shell);
@@ -64,7 +68,7 @@ impl App {
         embedding::connect(sharing);
         drops::listen(opening);
         copying::listen(reading);
-        let app = Self { messages, shell, logs, reading, comparing, opening, sharing };
+        let app = Self { messages, shell, logs, reading, following, comparing, opening, sharing };
         Effect::new(move || browser::set_on_root("data-state", app.page_state()));
         app
     }
@@ -75,6 +79,7 @@ impl App {
         match () {
             () if self.messages.error.read().is_some() => "error",
             () if self.opening.is_loading() || self.sharing.is_restoring.get() => "loading",
+            () if self.following.is_running.get() => "loading",
             () if !is_open && *self.sharing.front.read() != Front::Welcome => "ready",
             () if !is_open => "empty",
             () if self.reading.has_landed.get() => "ready",

@@ -143,7 +143,9 @@ impl Opening {
             Err(message) => return self.logs.messages.fail(message),
         };
         let (inputs, blobs) = Input::pack(&request.inputs);
-        let open = Open { inputs, format: request.format.clone(), rules: self.rules.get_untracked() };
+        let Request { is_followed, exit_code, .. } = request;
+        let open =
+            Open { inputs, format: request.format.clone(), rules: self.rules.get_untracked(), is_followed, exit_code };
         self.incoming.set_value(Some(Incoming { session: session.clone(), request, resumed }));
         self.progress.set(Some(Progress::default()));
         spawn_local(async move {

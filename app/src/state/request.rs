@@ -11,6 +11,10 @@ pub struct Request {
     pub inputs: Vec<Input>,
     /// Overrides detection.
     pub format: Option<String>,
+    /// Whether the addresses among `inputs` are still being written.
+    pub is_followed: bool,
+    /// How the command that printed `inputs` ended.
+    pub exit_code: Option<i64>,
     /// A passing run to compare with. Its logs are not listed.
     pub baseline: Option<Input>,
     /// Or else the passing run is a log among `inputs`: its member, or its path where that alone tells it apart.

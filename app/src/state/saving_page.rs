@@ -96,6 +96,7 @@ async fn write(sharing: Sharing, is_masked: bool) -> Result<String, Fault> {
         inputs: contents.inputs,
         baseline: contents.baseline,
         format: request.format,
+        exit_code: request.exit_code,
         rules: rules.map(|file| (last_name(&file.name).into(), file.text)),
         view: Some(Link::fragment(&if is_masked { view.without_secrets() } else { view })),
         ..Manifest::default()

@@ -130,6 +130,8 @@ impl Sharing {
         let is_in_use = |written: &&str| self.opening.rules.read().as_ref().is_some_and(|rules| rules.name == *written);
         let rules = at_first.rules.as_deref().filter(is_in_use).and_then(|written| Input::url(written).ok());
         Wanted {
+            is_followed: request.is_followed && !logs.is_empty(),
+            exit_code: request.exit_code.filter(|_| !logs.is_empty()),
             logs,
             baseline: request.baseline.as_ref().and_then(url).filter(|_| has_address),
             rules: rules.as_ref().and_then(url),

@@ -11,7 +11,6 @@ pub fn header(shell: Shell, reading: Reading, opening: Opening, sharing: Sharing
     let logs = reading.logs;
     let name = move || logs.overview.read().as_ref().map(|overview| overview.name.clone());
     let path = move || logs.overview.read().as_ref().map(|overview| overview.path.clone());
-    Effect::new(move || document().set_title(&name().map_or("whyred".into(), |name| format!("{name} · whyred"))));
     let tools = move || {
         view! {
             {search_box::search_box(reading)}

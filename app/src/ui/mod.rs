@@ -11,6 +11,7 @@ mod job_table;
 mod keyboard;
 mod log;
 mod panels;
+mod running;
 mod search_box;
 mod share;
 mod site;
@@ -32,6 +33,7 @@ const FIRST_SCREEN_MS: u32 = 100;
 
 pub fn page(app: App) -> impl IntoView {
     let App { messages, shell, logs, reading, comparing, opening, sharing, .. } = app;
+    running::keep_tab(reading, app.following);
     keyboard::listen(shell, reading);
     focus::keep_after_presses();
     let has_waited = RwSignal::new(false);
@@ -69,7 +71,7 @@ fn workbench(app: App) -> AnyView {
     let dismissed = banners::Dismissed::new(reading.logs);
     view! {
         {banners::waiting(opening)}
-        {verdict::verdict(reading, sharing)}
+        {verdict::verdict(reading, app.following, sharing)}
         <div class="banners">
             {banners::notices(reading, opening, sharing, dismissed)}
             {compare::offer(reading, comparing, dismissed)}
@@ -81,7 +83,7 @@ fn workbench(app: App) -> AnyView {
         <div class="workbench">
             {panels::side_panel(app)}
             {report}
-            {log::log(shell, reading, sharing)}
+            {log::log(shell, reading, app.following, sharing)}
         </div>
     }
     .into_any()

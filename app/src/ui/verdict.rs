@@ -9,21 +9,25 @@ use whyred_parser::Verdict;
 use whyred_parser::outline::Ending;
 use whyred_parser::words;
 
-use super::timeline;
 use super::widgets::{button, link_button, span, styled_button};
-use crate::state::{Logs, Reading, Sharing};
+use super::{running, timeline};
+use crate::state::{Following, Logs, Reading, Sharing};
 
-pub fn verdict(reading: Reading, sharing: Sharing) -> AnyView {
+pub fn verdict(reading: Reading, following: Following, sharing: Sharing) -> AnyView {
     let summary = Memo::new(move |_| reading.logs.with_summary(Summary::clone));
-    let contents = move || match summary.get() {
-        Some(summary) => concluded(reading, sharing, &summary),
-        None => unfinished(reading.logs),
+    let contents = move || match following.is_running.get() {
+        true => untrack(|| running::verdict(reading, following)),
+        false => {
+            summary.get().map_or_else(|| unfinished(reading.logs), |summary| concluded(reading, sharing, &summary))
+        }
     };
+    let name = |summary: &Summary| if summary.running.is_some() { "running" } else { summary.verdict.name() };
+    let announced = Memo::new(move |_| summary.read().as_ref().map(announcement));
     view! {
-        <section class="verdict" aria-label="Verdict" data-verdict=move || summary.read().as_ref().map(|summary| summary.verdict.name())>
+        <section class="verdict" aria-label="Verdict" data-verdict=move || summary.read().as_ref().map(name)>
             {contents}
         </section>
-        <div class="unseen" role="status">{move || summary.read().as_ref().map(announcement)}</div>
+        <div class="unseen" role="status">{announced}</div>
     }
     .into_any()
 }
@@ -157,6 +161,9 @@ fn reason(reading: Reading, placed: &PlacedCause) -> Vec<AnyView> {
 }
 
 fn announcement(summary: &Summary) -> String {
+    if summary.running.is_some() {
+        return format!("Running. {}", summary.causes.first().map_or("", |first| &first.cause.text));
+    }
     if summary.leads_with_time() {
         return summary.headline.replace('`', "");
     }

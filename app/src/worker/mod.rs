@@ -2,6 +2,7 @@
 
 mod blob;
 mod download;
+mod following;
 mod read_ahead;
 mod store;
 
@@ -56,6 +57,7 @@ fn receive(message: &Array) {
             wake();
         }));
     }
+    following::start();
     post(&message.get(0), &answer);
     wake();
 }
@@ -80,7 +82,9 @@ async fn work() {
         }
     }
     IS_WORKING.set(false);
-    if has_news {
+    if ENGINE.with_borrow(|engine| engine.workspace.is_following()) {
+        report_status(following::snapshot());
+    } else if has_news {
         report_status(ENGINE.with_borrow(|engine| engine.is_idle));
     }
 }

@@ -10,6 +10,8 @@ pub struct Wanted {
     pub rules: Option<String>,
     pub format: Option<String>,
     pub is_embedded: bool,
+    pub is_followed: bool,
+    pub exit_code: Option<i64>,
 }
 
 impl Wanted {
@@ -26,6 +28,8 @@ impl Wanted {
                 "baseline" => wanted.baseline = value,
                 "rules" => wanted.rules = value,
                 "format" => wanted.format = value,
+                "follow" => wanted.is_followed = raw != "0",
+                "exit-code" => wanted.exit_code = raw.parse().ok(),
                 "embed" => wanted.is_embedded = raw != "0",
                 _ => {
                     if let Some(log) = wanted.logs.last_mut().filter(|_| is_in_pasted_query) {
@@ -42,7 +46,15 @@ impl Wanted {
     /// With its `?`. Empty when nothing is wanted.
     pub fn query(&self) -> String {
         let embed = self.is_embedded.then(|| "1".to_owned());
-        let rest = [("baseline", &self.baseline), ("rules", &self.rules), ("format", &self.format), ("embed", &embed)];
+        let (follow, code) = (self.is_followed.then(|| "1".to_owned()), self.exit_code.map(|code| code.to_string()));
+        let rest = [
+            ("follow", &follow),
+            ("exit-code", &code),
+            ("baseline", &self.baseline),
+            ("rules", &self.rules),
+            ("format", &self.format),
+            ("embed", &embed),
+        ];
         let rest = rest.into_iter().filter_map(|(key, value)| Some((key, value.as_ref()?)));
         let pairs = self.logs.iter().map(|log| ("log", log)).chain(rest);
         pairs.fold(String::new(), |query, (key, value)| {

@@ -156,7 +156,7 @@ proptest! {
         logs in vec("(https://)?[a%&=#?+ é]{1,8}", 0..3), baseline in option::of(TEXT), rules in option::of(TEXT),
         format in option::of(TEXT), is_embedded: bool,
     ) {
-        let wanted = Wanted { logs, baseline, rules, format, is_embedded };
+        let wanted = Wanted { logs, baseline, rules, format, is_embedded, is_followed: !is_embedded, exit_code: is_embedded.then_some(-9) };
         prop_assert_eq!(Wanted::read(&wanted.query()), wanted);
     }
 

@@ -65,7 +65,7 @@ pub struct Download {
 }
 
 impl Download {
-    pub fn new(spool: Spool, now: Millis) -> Self {
+    pub fn new(spool: Spool) -> Self {
         Self {
             bytes: spool.bytes(),
             spool: Some(spool),
@@ -73,7 +73,7 @@ impl Download {
             is_answered: false,
             has_ranges: true,
             is_streamed: false,
-            grew_at: now,
+            grew_at: 0,
             failing_since: None,
         }
     }
@@ -100,6 +100,9 @@ impl Download {
     pub fn begin(&mut self, reply: Reply, refusal: &str, now: Millis) -> bool {
         match reply.status {
             200..300 => {
+                if !self.is_answered {
+                    self.grew_at = now;
+                }
                 self.has_ranges = reply.status == 206 || !self.is_answered;
                 self.position = if reply.status == 206 { self.range_start() } else { 0 };
                 (self.is_answered, self.is_streamed, self.failing_since) = (true, reply.ages.is_some(), None);

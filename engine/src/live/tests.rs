@@ -228,7 +228,7 @@ fn a_conclusion_overrules_the_text_whenever_it_comes() {
 fn download() -> (Download, Bytes) {
     let spool = Spool::new(Rc::new(MemoryStore::default()));
     let bytes = spool.bytes();
-    (Download::new(spool, 0), bytes)
+    (Download::new(spool), bytes)
 }
 
 /// Answers one request as a web server with this file would.

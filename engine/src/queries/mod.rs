@@ -3,6 +3,7 @@
 pub mod compare;
 pub mod files;
 pub mod findings;
+pub mod following;
 pub mod links;
 pub mod open;
 pub mod overview;
@@ -27,6 +28,7 @@ const HANDLERS: &[&[Handler]] = &[
     compare::HANDLERS,
     files::HANDLERS,
     findings::HANDLERS,
+    following::HANDLERS,
     links::HANDLERS,
     open::HANDLERS,
     overview::HANDLERS,

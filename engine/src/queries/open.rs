@@ -6,6 +6,7 @@ use percent_encoding::percent_decode_str;
 use serde::{Deserialize, Serialize};
 use whyred_parser::envelope;
 use whyred_parser::evidence::rules::{self, Rules};
+use whyred_parser::outline::Conclusion;
 
 use super::{Handler, Query, handler};
 use crate::engine::Engine;
@@ -58,6 +59,9 @@ pub struct Open {
     pub inputs: Vec<Origin>,
     pub format: Option<String>,
     pub rules: Option<RuleFile>,
+    /// Whether the addresses among `inputs` are still being written.
+    pub is_followed: bool,
+    pub exit_code: Option<i64>,
 }
 
 impl Query for Open {
@@ -68,14 +72,23 @@ impl Query for Open {
         let read = |file: RuleFile| Rules::with_file(&file.text).map_err(|message| format!("{}: {message}", file.name));
         let rules = Rc::new(self.rules.map(read).transpose()?.unwrap_or_default());
         engine.set_options(Options { format, rules });
-        add(engine, self.inputs);
+        for origin in self.inputs {
+            if let Some(code) = self.exit_code {
+                engine.workspace.conclude(engine.workspace.next_input(), Conclusion::of_exit(code));
+            }
+            match origin {
+                Origin::Url { path, url } if self.is_followed => engine.follow(&path, url),
+                origin => add(engine, vec![origin]),
+            }
+        }
+        engine.is_idle = false;
         Ok(())
     }
 }
 
 /// Adds inputs, taking their bytes from the query being answered.
 pub fn add(engine: &mut Engine, inputs: Vec<Origin>) {
-    let (workspace, mut sources) = (&mut engine.workspace, engine.sources.drain(..));
+    let (workspace, mut sources) = (&mut engine.workspace, std::iter::from_fn(|| engine.sources.pop_front()));
     for input in inputs {
         match input {
             Origin::File { path } => workspace.add(&path, sources.next().unwrap_or_else(|| Vec::new().into())),

@@ -14,6 +14,7 @@ use super::compare::Compared;
 use super::findings::PlacedCause;
 use super::{Handler, Query, handler, timeline};
 use crate::engine::Engine;
+use crate::live::Running;
 use crate::timeline::chart;
 
 pub const HANDLERS: &[Handler] = &[handler::<ReadOverview>()];
@@ -55,6 +56,8 @@ pub struct Summary {
     /// The rows that the timeline wants for the baseline and the log. They come early, so that the log never jumps.
     pub chart_rows: (u16, u16),
     pub causes: Vec<PlacedCause>,
+    /// While this is there, all the rest is only what is known so far.
+    pub running: Option<Running>,
     pub has_tasks: bool,
     pub has_tests: bool,
 }
@@ -83,7 +86,10 @@ impl Query for ReadOverview {
             repaired: engine.workspace.reopened_from(self.0),
             jobs: log.jobs().cloned(),
             compared: log.comparison().map(Compared::of),
-            summary: log.analysis().map(|analysis| summary(log, analysis, timeline::baseline(engine, self.0))),
+            summary: log.analysis().map(|analysis| Summary {
+                running: engine.running(self.0),
+                ..summary(log, analysis, timeline::baseline(engine, self.0))
+            }),
         })
     }
 }
@@ -100,6 +106,7 @@ pub fn summary(log: &Log, analysis: &Analysis, baseline: Option<&Log>) -> Summar
         epoch: outline.epoch,
         headline: timing.headline(),
         timing,
+        running: None,
         chart_rows: chart::wanted_rows(log, baseline),
         causes: diagnosis.causes.iter().map(|cause| PlacedCause::new(cause, analysis)).collect(),
         has_tasks: outline.tasks.all.len() > 1,

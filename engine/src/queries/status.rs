@@ -17,7 +17,7 @@ const NO_LOG: &str = "There is no log in that. Drop a text file, or an archive o
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Status {
     pub progress: Progress,
-    /// Whether every input has been read through.
+    /// Whether every input has been read through, or is followed and on show.
     pub is_idle: bool,
     /// By [`LogId`]. `None` for an entry that is no log.
     pub entries: Vec<Option<LogState>>,
@@ -29,12 +29,18 @@ pub struct Status {
     /// How many logs have been read through and have a clock.
     pub timed_logs: usize,
     pub baseline: Settled,
+    /// Whether the server of a followed log has stopped answering, and is being tried again.
+    pub is_reconnecting: bool,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LogState {
     pub lines: u64,
     pub is_analysed: bool,
+    pub is_followed: bool,
+    /// For a followed log these change when its analysis does, and when its text does.
+    pub analyses: (u32, u32),
+    pub bytes: u64,
     /// What it has been compared with.
     pub baseline: Option<LogId>,
 }
@@ -49,6 +55,9 @@ impl Status {
                 Entry::Log(log) => Some(LogState {
                     lines: log.text.line_count(),
                     is_analysed: log.analysis().is_some(),
+                    is_followed: workspace.pulse(id).is_some(),
+                    analyses: (log.generation, log.analyses),
+                    bytes: log.size(),
                     baseline: workspace.comparisons().compared_with(id),
                 }),
                 Entry::Unreadable { path, message } => {
@@ -78,6 +87,7 @@ impl Status {
             search_steps: engine.search_steps,
             timed_logs: lanes::count(workspace),
             baseline: engine.baseline.settled.clone(),
+            is_reconnecting: engine.follows.iter().any(|follow| follow.download.is_failing()),
         }
     }
 

@@ -16,6 +16,7 @@ pub(super) struct Landing {
     failed_at: Option<LineNo>,
     duration: Option<Micros>,
     pub has_new_lines: bool,
+    pub is_running: bool,
 }
 
 impl Reader {
@@ -45,12 +46,15 @@ impl Reader {
                 failed_at: (summary.verdict == Verdict::Failed).then_some(ending),
                 duration: summary.duration,
                 has_new_lines: overview.compared.as_ref().is_some_and(|compared| compared.has_new_lines),
+                is_running: summary.running.is_some(),
             })
         });
         let first = |landing: &Option<Landing>| landing.as_ref().map(|landing| landing.causes.first().copied());
+        let was_running = self.is_running();
+        self.progress.has_run |= was_running;
         let earlier = std::mem::replace(&mut self.landing, landing);
         let has_new_cause = first(&earlier) != first(&self.landing) && !self.has_moved && !self.is_narrowed();
-        if self.landing.is_some() && (earlier.is_none() || has_new_cause) {
+        if self.landing.is_some() && (earlier.is_none() || has_new_cause || was_running != self.is_running()) {
             self.progress.is_stale = true;
             self.land_or_stay();
         }
@@ -73,9 +77,13 @@ impl Reader {
         if self.has_moved {
             return self.reveal_place();
         }
+        if landing.is_running {
+            return self.stick();
+        }
         match (landing.failed_at.filter(|_| !self.is_narrowed()), landing.causes.first()) {
             (Some(_), Some(&(line, start))) => self.show(RowKey::line(line), Spot::AfterStartOf(start)),
             (Some(ending), None) => self.show(RowKey::line(ending), Spot::InSight),
+            (None, _) if self.progress.has_run => self.go(Place::Row(u64::MAX), Spot::Bottom),
             (None, _) => self.go(Place::Row(0), Spot::Top),
         }
         self.has_moved = false;

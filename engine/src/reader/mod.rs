@@ -9,6 +9,7 @@ mod linking;
 mod moving;
 mod requests;
 mod selecting;
+mod sticking;
 #[cfg(test)]
 mod tests;
 
@@ -109,6 +110,8 @@ pub enum Action {
     ScrollTo(u64, Spot),
     /// The reader has scrolled by hand.
     Scrolled,
+    /// That has brought the last row into sight.
+    ScrolledToEnd,
     /// A click on a row's text.
     Point(RowKey),
     /// A click on a row's number.
@@ -183,6 +186,7 @@ impl Reader {
             Action::FoldAll(base) => self.change(Change::Folds(Folds::all(base))),
             Action::Seek { sought, is_backward } => self.queue(Move::Seek { sought, is_backward }),
             Action::Step { rows, is_extending } => self.queue(Move::Step { rows, is_extending }),
+            Action::Edge { is_end: true, is_extending: false } if self.is_running() => self.return_to_end(),
             Action::Edge { is_end, is_extending } => self.go_to_edge(is_end, is_extending),
             Action::GoTo(key, spot) => {
                 self.moves.clear();
@@ -191,6 +195,7 @@ impl Reader {
             Action::GoToCause(rank) => self.go_to_cause(rank),
             Action::ScrollTo(row, spot) => self.go(Place::Row(row), spot),
             Action::Scrolled => self.has_moved = true,
+            Action::ScrolledToEnd => self.stick(),
             Action::Point(key) => self.point_at(key),
             Action::Pick { key, is_extending } => self.pick(key, is_extending),
             Action::Select(lines) => self.select_and_show(lines),

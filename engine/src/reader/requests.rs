@@ -51,6 +51,10 @@ pub(super) struct Progress {
     pub heading_for: Option<Destination>,
     /// The reader's `revision` and `cursor_moves` when the seek under way was sent.
     pub seeking: Option<(u32, u32)>,
+    /// Whether the log was seen while its build ran.
+    pub has_run: bool,
+    /// Whether the rows under way were asked for only to stay at the end.
+    is_sticking: bool,
     /// After a fault, asking again at every scroll would only repeat it.
     has_failed: bool,
     had_landing: bool,
@@ -74,6 +78,9 @@ impl Reader {
             Place::Key(key) => state.is_analysed || key.line.0 <= state.lines,
             _ => true,
         });
+        let end = self.end_to_show().filter(|_| destination.is_none());
+        self.progress.is_sticking = end.is_some();
+        let destination = destination.or(end);
         let (mut changes, is_stale) = (std::mem::take(&mut self.changes), std::mem::take(&mut self.progress.is_stale));
         self.progress.awaits_search &= !is_stale && changes.is_empty();
         let (target, aim) = match (destination, sight.need.filter(|_| !self.progress.has_failed)) {
@@ -130,6 +137,11 @@ impl Reader {
             self.log.is_analysed = true;
             self.progress.is_stale = true;
             self.destination = self.destination.or(destination);
+            return false;
+        }
+        // The reader has scrolled away meanwhile.
+        if self.progress.is_sticking && self.has_moved {
+            self.progress.is_stale = true;
             return false;
         }
         self.window = Arc::new(window);

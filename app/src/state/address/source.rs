@@ -33,6 +33,8 @@ pub async fn request(sharing: Sharing) -> Result<Option<Request>, String> {
         }
     }
     request.baseline = wanted.baseline.as_deref().map(Input::url).transpose()?.or(request.baseline);
+    request.is_followed = wanted.is_followed;
+    request.exit_code = wanted.exit_code.or(manifest.exit_code.filter(|_| wanted.logs.is_empty()));
     request.format = wanted.format.or(manifest.format);
     Ok(Some(request).filter(|request| !request.inputs.is_empty()))
 }

@@ -3,12 +3,13 @@
 use leptos::prelude::*;
 use whyred_engine::view::FoldBase;
 
-use crate::state::{Reading, Shell};
+use crate::state::{Following, Reading, Shell};
+use crate::ui::running;
 use crate::ui::widgets::{span, status_icon, styled_button, switch};
 use whyred_engine::queries::reading::Crumb;
 use whyred_engine::reader::{Action, Spot};
 
-pub fn bar(shell: Shell, reading: Reading) -> AnyView {
+pub fn bar(shell: Shell, reading: Reading, following: Following) -> AnyView {
     let top = Memo::new(move |_| reading.visible.get().map(|lines| lines.first));
     let found = reading.logs.enclosing(move || top.get());
     let crumbs = Memo::new(move |_| found.get().unwrap_or_default());
@@ -28,6 +29,7 @@ pub fn bar(shell: Shell, reading: Reading) -> AnyView {
             <button type="button" class="quiet panel-switch" title="Show or hide the side panel (p)" aria-label="Side panel"
                 on:click=move |_| shell.toggle_panel()>"☰"</button>
             <nav class="crumbs" aria-label="Current section">{move || crumbs.get().into_iter().map(crumb).collect_view()}</nav>
+            {running::controls(reading, following)}
             {fold("Fold all", "Fold all (-)", FoldBase::Closed)}
             {fold("Unfold all", "Unfold all (+)", FoldBase::Open)}
             {switch("Wrap", "Wrap long lines", Signal::derive(move || shell.preferences.read().wrap), Box::new(move || shell.prefer(|it| it.wrap ^= true)))}

@@ -20,11 +20,11 @@ pub use cursor::{KEYS, handle_key};
 
 use super::{filter_bar, focus};
 use crate::browser::{self, closest};
-use crate::state::{Reading, Sharing, Shell};
+use crate::state::{Following, Reading, Sharing, Shell};
 use scroller::Scroller;
 use whyred_engine::gutter::TimeMode;
 
-pub fn log(shell: Shell, reading: Reading, sharing: Sharing) -> AnyView {
+pub fn log(shell: Shell, reading: Reading, following: Following, sharing: Sharing) -> AnyView {
     let (state, scroller) = (reading.logs.state, Scroller::new(reading));
     reading.feed(scroller);
     text_selection::follow(scroller);
@@ -35,7 +35,7 @@ pub fn log(shell: Shell, reading: Reading, sharing: Sharing) -> AnyView {
     };
     view! {
         <section class="log" aria-label="Log">
-            {bar::bar(shell, reading)}
+            {bar::bar(shell, reading, following)}
             {filter_bar::filter_bar(reading)}
             <div class="log-body">
                 <div

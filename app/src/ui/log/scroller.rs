@@ -76,6 +76,9 @@ impl Scroller {
         if top > earlier || !self.is_at_end() {
             self.reading.act(Action::Scrolled);
         }
+        if top > earlier && self.is_at_end() {
+            self.reading.act(Action::ScrolledToEnd);
+        }
         let rest = move || {
             self.state.write_value().resting = None;
             self.hold_anchor();
@@ -163,7 +166,12 @@ impl Scroller {
         if !self.is_at_end() {
             self.on_scroll();
         }
-        let anchor = self.state.read_value().anchor;
+        // The browser scrolls no further than the end.
+        let end = self
+            .reading
+            .peek(|reader| reader.is_sticking())
+            .then(|| Anchor { index: self.drawn().saturating_sub(1), y: 0.0 });
+        let anchor = end.or(self.state.read_value().anchor);
         match anchor {
             Some(anchor) => self.put(anchor, false),
             None => self.reading.see(self.on_screen()),
