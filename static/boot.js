@@ -2,11 +2,11 @@
 
 /**
  * @typedef {object} Exports
- * @property {(workerUrl: string, wasm: ArrayBuffer) => void} start_page
+ * @property {(startWorker: () => Worker) => void} start_page
  * @property {() => void} start_worker
- * @property {(options: {module: ArrayBuffer}) => void} initSync
+ * @property {(options: {module: WebAssembly.Module}) => void} initSync
  *
- * @typedef {Exports & ((options: {module_or_path: ArrayBuffer}) => Promise<unknown>)} Bindings
+ * @typedef {Exports & ((options: {module_or_path: WebAssembly.Module}) => Promise<unknown>)} Bindings
  */
 
 /**
@@ -27,11 +27,19 @@ async function start(glue, styles, packedWasm) {
     sheet.replaceSync(styles);
     document.adoptedStyleSheets = [sheet];
 
-    const wasm = await unpack(packedWasm);
+    const script = URL.createObjectURL(new Blob([`"use strict"; (${runWorker})(${glue});`], { type: "text/javascript" }));
+    const compiled = compile(packedWasm);
+    // A worker takes a while to start, so the first does that while the module is unpacked.
+    const started = [new Worker(script)];
+    started[0].onerror = () => started.pop();
+    const module = await compiled;
     const bindings = glue();
-    await bindings({ module_or_path: wasm });
-    const worker = new Blob([`"use strict"; (${runWorker})(${glue});`], { type: "text/javascript" });
-    bindings.start_page(URL.createObjectURL(worker), wasm);
+    await bindings({ module_or_path: module });
+    bindings.start_page(() => {
+      const worker = started.pop() ?? new Worker(script);
+      worker.postMessage(module);
+      return worker;
+    });
   } catch (error) {
     refuse(
       "whyred could not start. It needs WebAssembly, and a Content-Security-Policy " +
@@ -50,10 +58,14 @@ function refuse(reason) {
   document.documentElement.dataset.state = "error";
 }
 
-/** @param {string} packed */
-function unpack(packed) {
+/**
+ * The page and every worker share the result.
+ *
+ * @param {string} packed
+ */
+function compile(packed) {
   const bytes = new Blob([fromBase64(packed)]).stream().pipeThrough(new DecompressionStream("gzip"));
-  return new Response(bytes).arrayBuffer();
+  return WebAssembly.compileStreaming(new Response(bytes, { headers: { "content-type": "application/wasm" } }));
 }
 
 /** @param {string} base64 */

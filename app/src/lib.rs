@@ -7,12 +7,12 @@ mod state;
 mod ui;
 mod worker;
 
-use js_sys::ArrayBuffer;
+use js_sys::Function;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
-pub fn start_page(worker_url: String, wasm: ArrayBuffer) {
+pub fn start_page(start_worker: Function) {
     browser::report_panics();
-    browser::session::prepare(worker_url, wasm);
+    browser::session::prepare(start_worker);
     leptos::mount::mount_to_body(|| ui::page(state::App::start()));
 }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use futures_channel::oneshot;
 use gloo_events::EventListener;
-use js_sys::{Array, ArrayBuffer, Uint8Array};
+use js_sys::{Array, Function, Uint8Array};
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, MessageEvent, Worker};
 
@@ -19,7 +19,7 @@ const REFUSED: &str =
     "The browser would not start whyred's worker. A Content-Security-Policy must allow worker-src blob:.";
 
 thread_local! {
-    static PROGRAM: OnceCell<(String, ArrayBuffer)> = const { OnceCell::new() };
+    static START_WORKER: OnceCell<Function> = const { OnceCell::new() };
     /// Started ahead of need, so that the first rows do not wait for it.
     static SPARE: RefCell<Option<Session>> = const { RefCell::new(None) };
 }
@@ -57,8 +57,8 @@ impl PartialEq for Session {
     }
 }
 
-pub fn prepare(worker_url: String, wasm: ArrayBuffer) {
-    PROGRAM.with(|program| _ = program.set((worker_url, wasm)));
+pub fn prepare(start_worker: Function) {
+    START_WORKER.with(|start| _ = start.set(start_worker));
     SPARE.set(Some(Session::spawn()));
 }
 
@@ -78,10 +78,7 @@ impl Session {
 
     fn spawn() -> Self {
         let session = Self(Rc::default());
-        let worker = PROGRAM.with(|program| {
-            let (url, wasm) = program.get()?;
-            Worker::new(url).ok().filter(|worker| worker.post_message(wasm).is_ok())
-        });
+        let worker = START_WORKER.with(|start| start.get()?.call0(&JsValue::NULL).ok()?.dyn_into::<Worker>().ok());
         let listen = |worker: &Worker, name| {
             let weak = Rc::downgrade(&session.0);
             EventListener::new(worker, name, move |event| {
