@@ -190,7 +190,9 @@ impl Commands {
 
     fn message(&mut self, line: &Line, outline: &mut Builder) {
         let text = line.text.trim_end();
-        if self.is_quoting || text.starts_with("The command \"") {
+        // A command that is killed leaves its last line unfinished, and its status follows on it.
+        let is_after_marker = line.body.len() != line.raw.len() && self.running.is_none();
+        if self.is_quoting || text.starts_with("The command \"") || is_after_marker && text.contains("The command \"") {
             return self.exit_status(text, line, outline);
         }
         if let Some(command) = text.strip_prefix("$ git ") {

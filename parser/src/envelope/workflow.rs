@@ -41,7 +41,7 @@ fn split_any<'a>(line: &'a [u8], scratch: &'a mut Vec<u8>) -> Parts<'a> {
     let parts = match raw.or_else(|| timestamp::rfc_2822(line).filter(|&(_, length)| line[length - 1] == b'T')) {
         Some((stamp, length)) => Parts::timed(stamp, &line[..length], line.get(length + 1..).unwrap_or_default()),
         None if line.starts_with(b"::") => return command(line, scratch).unwrap_or(Parts::bare(line)),
-        None => Parts::bare(line),
+        None => Parts::bare(past_masked_stamp(line).unwrap_or(line)),
     };
     let tagged = match parts.body {
         [b'[', b'c', b'o', b'm', b'm', b'a', b'n', b'd', b']', body @ ..] => Some((body, Tag::Command)),
@@ -50,6 +50,13 @@ fn split_any<'a>(line: &'a [u8], scratch: &'a mut Vec<u8>) -> Parts<'a> {
         _ => None,
     };
     tagged.map_or(parts, |(body, tag)| Parts { body, tag, ..parts })
+}
+
+/// Someone who shares a log may have masked its secrets again, stamps and all.
+fn past_masked_stamp(line: &[u8]) -> Option<&[u8]> {
+    let line = scan::after_escapes(line);
+    let length = line.iter().position(|byte| !matches!(byte, b'0'..=b'9' | b'*' | b'-' | b':' | b'.' | b'T'))?;
+    line[length..].strip_prefix(b"Z ").filter(|_| line[..length].contains(&b'*'))
 }
 
 /// What follows `wanted`, any character of which may be masked.
