@@ -45,6 +45,8 @@ pub enum Command {
     Run(crate::run::Args),
     /// Print the verdict, the causes and the slowest sections
     Report(Report),
+    /// Say which failures in a series of runs are new, broken, flaky or fixed, and what became slower
+    History(crate::history::Args),
     /// Print the text as the viewer shows it, with no colours, prefixes or markers
     Cat(Cat),
     /// Write one HTML file that holds the viewer and the logs
@@ -116,6 +118,9 @@ pub struct Report {
     /// Compare with a passing run: a log, an archive, a folder or an address. `auto` finds it, for an address
     #[arg(long, value_name = "LOG")]
     pub baseline: Option<PathBuf>,
+    /// Say of each failure whether it is new, from earlier runs: a folder of them, a site, or a workflow's address
+    #[arg(long, value_name = "DIR|ADDRESS")]
+    pub history: Option<PathBuf>,
     #[command(flatten)]
     pub reading: Reading,
     /// Logs, archives, folders or addresses; `-` is standard input. With none, the latest run of this git branch
@@ -163,6 +168,9 @@ pub struct Site {
     /// Replace likely tokens, keys and passwords with *** in the copies
     #[arg(long)]
     pub mask_secrets: bool,
+    /// Delete the copies of all but the newest N runs, and keep their records
+    #[arg(long, value_name = "N")]
+    pub keep: Option<usize>,
     #[command(flatten)]
     pub reading: Reading,
     /// A folder of logs and archives

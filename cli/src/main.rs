@@ -6,6 +6,7 @@ mod args;
 mod cat;
 mod draft;
 mod files;
+mod history;
 mod html;
 mod inputs;
 mod print;
@@ -49,6 +50,7 @@ fn run(args: Args) -> io::Result<bool> {
         // A status on Windows does not fit an `ExitCode`.
         Command::Run(args) => std::process::exit(run::run(&args)?),
         Command::Report(args) => report::run(&args),
+        Command::History(args) => history::run(&args),
         Command::Cat(args) => cat::run(&args),
         Command::Html(args) => html::run(&args),
         Command::Site(args) => site::run(&args),

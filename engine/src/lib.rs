@@ -6,6 +6,7 @@ pub mod excerpt;
 pub mod export;
 pub mod files;
 pub mod gutter;
+pub mod history;
 pub mod jobs;
 pub mod link;
 pub mod live;

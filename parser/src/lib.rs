@@ -37,6 +37,8 @@ pub mod evidence;
 #[doc(hidden)]
 pub mod filter;
 #[doc(hidden)]
+pub mod history;
+#[doc(hidden)]
 pub mod intake;
 #[doc(hidden)]
 pub mod largest;

@@ -1,5 +1,6 @@
 //! One log on its way through the first pass, and what was learnt from it.
 
+mod pasts;
 mod snapshot;
 
 use std::io;
@@ -20,6 +21,7 @@ use crate::text::{Cursor, Line, Pause, Place, Text};
 use crate::tools::Tools;
 use crate::triage::Table;
 use crate::units::LineNo;
+pub use pasts::{Past, State};
 
 #[derive(Clone, Default)]
 pub struct Options {
@@ -74,6 +76,7 @@ pub struct Log {
     conclusion: Option<Conclusion>,
     source: Source,
     most_bytes: u64,
+    pasts: Vec<Past>,
     notices: Vec<String>,
     scan: Option<Box<Scan>>,
     analysis: Option<Box<Analysis>>,
@@ -154,6 +157,7 @@ impl Log {
             conclusion: None,
             source,
             most_bytes: limits.log_bytes,
+            pasts: Vec::new(),
             scan: Some(Box::new(Scan { cursor, readers })),
             analysis: None,
         }
@@ -248,6 +252,7 @@ impl Log {
             analysis.diagnosis = diagnose(&self.text, &analysis.outline, &analysis.evidence, baseline)?;
         }
         analysis.comparison = comparison;
+        self.put_new_first();
         Ok(())
     }
 

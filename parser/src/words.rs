@@ -65,6 +65,25 @@ pub fn size(bytes: u64) -> String {
     }
 }
 
+/// `2026-03-01T10:00:00Z`, from seconds since 1970. Without a zone, it has no `Z`.
+pub fn rfc_3339(seconds: i64, is_utc: bool) -> Option<String> {
+    let moment = time::OffsetDateTime::from_unix_timestamp(seconds).ok()?;
+    let ((year, month, day), (hour, minute, second)) = (moment.to_calendar_date(), moment.to_hms());
+    let zone = if is_utc { "Z" } else { "" };
+    Some(format!("{year:04}-{:02}-{day:02}T{hour:02}:{minute:02}:{second:02}{zone}", month as u8))
+}
+
+/// For a terminal: nothing in it can move the cursor, start a line or turn one around.
+pub fn printable(text: &str) -> String {
+    let safe = |letter: char| match letter {
+        '\t' => ' ',
+        '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => '\u{fffd}',
+        _ if letter.is_control() => '\u{fffd}',
+        _ => letter,
+    };
+    text.chars().map(safe).collect()
+}
+
 /// At most `bytes` of `text`, with an ellipsis where it was cut.
 pub fn clip(text: &str, bytes: usize) -> String {
     if text.len() <= bytes { text.to_owned() } else { format!("{}…", &text[..text.floor_char_boundary(bytes)]) }

@@ -91,7 +91,6 @@ impl Remote {
     }
 
     /// The workflow's last few runs that passed or failed, oldest first.
-    #[expect(dead_code, reason = "`history` is its caller")]
     pub fn recent(&self, count: usize) -> io::Result<Vec<Self>> {
         let runs = finish(self.client.recent(&self.runs[0], count)).map_err(failed)?;
         Ok(runs.into_iter().map(|run| self.of(vec![run])).collect())

@@ -11,6 +11,7 @@ use whyred_parser::baseline;
 use whyred_parser::log::Log;
 use whyred_parser::outline::Conclusion;
 
+use crate::history::Earlier;
 use crate::inputs::Inputs;
 use crate::print::{Warnings, say};
 use crate::remote::{self, Remote, Wanted};
@@ -22,7 +23,7 @@ use printer::Printer;
 const FAILED: i32 = 1;
 
 pub fn run(args: &args::Report) -> io::Result<bool> {
-    Inputs::refuse_stdout(args.files.iter().chain(&args.baseline).chain(&args.reading.rules))?;
+    Inputs::refuse_stdout(args.files.iter().chain(&args.baseline).chain(&args.history).chain(&args.reading.rules))?;
     let (options, mut warnings) = (args.reading.options()?, Warnings::default());
     let paths = if args.files.is_empty() { vec![current_branch()?] } else { args.files.clone() };
     let is_auto = args.baseline.as_deref().is_some_and(remote::is_auto);
@@ -31,6 +32,7 @@ pub fn run(args: &args::Report) -> io::Result<bool> {
     }
     let given = args.baseline.as_deref().filter(|_| !is_auto).map(|path| baselines::read(path, &paths, &options));
     let given = given.transpose()?.unwrap_or_default();
+    let earlier = args.history.as_deref().map(|place| Earlier::read(place, &args.reading)).transpose()?;
     let (mut printer, mut is_all_read) = (Printer::new(args), true);
     for path in &paths {
         let mut baselines: Vec<&Log> = given.iter().flat_map(usable_baselines).collect();
@@ -44,6 +46,7 @@ pub fn run(args: &args::Report) -> io::Result<bool> {
         baselines.extend(found.iter().flat_map(usable_baselines));
         args.exit_code.inspect(|&code| workspace.conclude(InputId(0), Conclusion::of_exit(code)));
         is_all_read &= compare_all(&mut workspace, &baselines);
+        earlier.iter().for_each(|earlier| earlier.tell(&mut workspace, path));
         is_all_read &= warnings.add_losses(workspace.entries());
         printer.add(workspace.entries())?;
     }

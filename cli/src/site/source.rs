@@ -1,5 +1,6 @@
 //! The files in the folder of logs: their names on the site, and whether they have changed.
 
+use std::collections::HashSet;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
@@ -49,6 +50,21 @@ pub fn inert_url(url: &str) -> String {
     let ending = name.rsplit_once('.').map_or("", |(_, ending)| ending).to_ascii_lowercase();
     let is_active = ending.contains("htm") || ending.ends_with("ml") || ACTIVE.contains(&ending.as_str());
     if is_active { format!("{url}.txt") } else { url.into() }
+}
+
+/// An unzipped run has each job's text twice: in `3_build.txt`, and step by step in `build/`. These are the latter.
+pub fn copies_of_steps<'a>(paths: impl Iterator<Item = &'a str> + Clone) -> HashSet<String> {
+    let home = |path: &str| {
+        let (folder, file) =
+            path.rsplit_once('/').map_or((String::new(), path), |(folder, file)| (format!("{folder}/"), file));
+        let (number, job) = file.strip_suffix(".txt")?.split_once('_')?;
+        number.parse::<i64>().ok().map(|_| folder + job)
+    };
+    let homes: HashSet<String> = paths.clone().filter_map(home).collect();
+    paths
+        .filter(|path| path.rsplit_once('/').is_some_and(|(folder, _)| homes.contains(folder)))
+        .map(String::from)
+        .collect()
 }
 
 pub fn settings(manifest: &Manifest, is_masked: bool) -> String {

@@ -33,6 +33,9 @@ pub struct Manifest {
     pub view: Option<String>,
     /// The address of a site's index.
     pub index: Option<String>,
+    /// Whether the site's logs are a series of runs, so that it opens with the dashboard.
+    #[serde(default)]
+    pub is_series: bool,
     /// The address of a viewer that other people can reach, for links.
     pub public_viewer: Option<String>,
     /// How the command that printed `inputs` ended.

@@ -7,7 +7,7 @@ use std::fmt::Write;
 
 use crate::diagnose::reason::{BEFORE_TEST, TEST_BYTES};
 use crate::diagnose::{Cause, Diagnosis, Tests};
-use crate::log::Log;
+use crate::log::{Log, Past};
 use crate::outline::{Ending, Outline, SectionKind};
 use crate::report::quote::quote;
 use crate::units::{LineNo, LineRange};
@@ -63,7 +63,7 @@ impl<'a> Page<'a> {
         page.title();
         let cause = diagnosis.causes.get(options.cause).or(diagnosis.causes.first());
         if let Some(cause) = cause {
-            page.paragraph(&format!("**{}**", page.code(&cause.text)));
+            page.paragraph(&format!("**{}**{}", page.code(&cause.text), then(log.past_of(cause))));
             page.paragraph(&page.reason(cause));
         }
         page.facts(cause);
@@ -147,8 +147,16 @@ impl<'a> Page<'a> {
             .map(|(error, tests)| format!(" {} end in {}.", number(*tests), self.code(error)));
         self.paragraph(&format!("**Tests:** {}.{}", totals.join(", "), shared.unwrap_or_default()));
         let listed = tests.failures.iter().take(MOST_TESTS);
-        let mut list: Vec<String> =
-            listed.map(|test| format!("- {} ({})", self.code(&test.name), self.line_link(test.line))).collect();
+        let mut list: Vec<String> = listed
+            .map(|test| {
+                format!(
+                    "- {} ({}){}",
+                    self.code(&test.name),
+                    self.line_link(test.line),
+                    then(self.log.past_at(test.line))
+                )
+            })
+            .collect();
         if tests.failures.len() > MOST_TESTS {
             list.push(format!("- and {}", count((tests.failures.len() - MOST_TESTS) as u64, "other")));
         }
@@ -160,7 +168,13 @@ impl<'a> Page<'a> {
         let others =
             self.diagnosis.causes.iter().enumerate().filter(|(place, _)| *place != led).take(MOST_OTHER_CAUSES);
         let item = |(_, cause): (usize, &Cause)| {
-            format!("- {} ({}). {}", self.code(&cause.text), self.line_link(cause.line), self.reason(cause))
+            format!(
+                "- {} ({}){}. {}",
+                self.code(&cause.text),
+                self.line_link(cause.line),
+                then(self.log.past_of(cause)),
+                self.reason(cause)
+            )
         };
         self.list("Other possible causes", others.map(item).collect());
     }
@@ -246,6 +260,10 @@ pub(super) fn fenced(lines: &[String]) -> String {
     let text = lines.join("\n");
     let ticks = "`".repeat(longest_run_of_ticks(&text).max(2) + 1);
     format!("{ticks}text\n{text}\n{ticks}")
+}
+
+fn then(past: Option<&Past>) -> String {
+    past.map(|past| format!(" · {}", past.in_words(code))).unwrap_or_default()
 }
 
 fn longest_run_of_ticks(text: &str) -> usize {

@@ -15,12 +15,12 @@ use schema::{Cause, FailedTest, FlakyTest, Gap, Job, Problem, Report, Section, T
 
 use crate::compare::Comparison;
 use crate::diagnose::{self, Severity};
-use crate::log::Log;
+use crate::log::{Log, Past};
 use crate::outline::{self, Outline};
 use crate::service::Facts;
-use crate::text::clock::Epoch;
 use crate::triage;
 use crate::units::{SECOND, seconds};
+use crate::words::rfc_3339;
 
 pub const VERSION: u32 = 1;
 
@@ -40,13 +40,13 @@ pub fn of(log: &Log) -> Option<Report> {
         lines: log.text.line_count(),
         verdict: diagnosis.verdict,
         ending: diagnosis.ending.map(|ending| ending.name().into()),
-        started_at: outline.epoch.and_then(rfc_3339),
+        started_at: outline.epoch.and_then(|epoch| rfc_3339(epoch.micros.div_euclid(SECOND), epoch.is_utc)),
         duration_s: outline.duration.or(log.facts().and_then(Facts::duration)).map(seconds),
         repairs: log.repairs.iter().map(|repair| repair.name().into()).collect(),
         notices: log.notices(),
-        causes: diagnosis.causes.iter().map(|found| cause(found, outline, &diagnosis.problems)).collect(),
+        causes: diagnosis.causes.iter().map(|found| cause(log, found, outline, &diagnosis.problems)).collect(),
         problems: diagnosis.problems.iter().map(problem).collect(),
-        tests: diagnosis.tests.as_ref().map(tests),
+        tests: diagnosis.tests.as_ref().map(|found| tests(found, log)),
         tasks: outline.tasks.all.iter().map(task).collect(),
         sections: nest(&mut outline.sections.iter().peekable(), 0),
         gaps: outline.gaps.iter().map(gap).collect(),
@@ -55,7 +55,7 @@ pub fn of(log: &Log) -> Option<Report> {
     })
 }
 
-fn cause(cause: &diagnose::Cause, outline: &Outline, problems: &[diagnose::Problem]) -> Cause {
+fn cause(log: &Log, cause: &diagnose::Cause, outline: &Outline, problems: &[diagnose::Problem]) -> Cause {
     Cause {
         line: cause.line.0,
         block: [cause.block.first.0, cause.block.last.0],
@@ -70,6 +70,7 @@ fn cause(cause: &diagnose::Cause, outline: &Outline, problems: &[diagnose::Probl
         task: outline.tasks.at(cause.line).map(|id| outline.tasks.get(id).name.clone()),
         reproduce: cause.reproduce.clone(),
         section: outline.path(cause.line),
+        history: log.past_of(cause).map(history),
     }
 }
 
@@ -92,12 +93,17 @@ fn job(job: &triage::Job) -> Job {
     Job { name, category, url, log_url, failure }
 }
 
-fn tests(tests: &diagnose::Tests) -> Tests {
+fn history(past: &Past) -> schema::FailureHistory {
+    schema::FailureHistory { state: past.state.name().into(), text: past.sentence.clone() }
+}
+
+fn tests(tests: &diagnose::Tests, log: &Log) -> Tests {
     let failures = tests.failures.iter().map(|test| FailedTest {
         name: test.name.clone(),
         line: test.line.0,
         id: test.id.clone(),
         reproduce: test.reproduce.clone(),
+        history: log.past_at(test.line).map(history),
     });
     let flaky = tests.flaky.iter().map(|test| FlakyTest { name: test.id.clone(), line: test.line.0 });
     Tests { passed: tests.passed, failed: tests.failed, failures: failures.collect(), flaky: flaky.collect() }
@@ -128,11 +134,4 @@ fn nest<'a>(sections: &mut Peekable<impl Iterator<Item = &'a outline::Section>>,
         });
     }
     siblings
-}
-
-fn rfc_3339(epoch: Epoch) -> Option<String> {
-    let moment = time::OffsetDateTime::from_unix_timestamp(epoch.micros.div_euclid(SECOND)).ok()?;
-    let ((year, month, day), (hour, minute, second)) = (moment.to_calendar_date(), moment.to_hms());
-    let zone = if epoch.is_utc { "Z" } else { "" };
-    Some(format!("{year:04}-{:02}-{day:02}T{hour:02}:{minute:02}:{second:02}{zone}", month as u8))
 }

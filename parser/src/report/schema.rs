@@ -75,6 +75,9 @@ pub struct Cause {
     pub reproduce: Option<String>,
     /// The titles of the sections that hold it, outermost first.
     pub section: Vec<String>,
+    /// Only with `--history`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub history: Option<FailureHistory>,
 }
 
 /// A group of like errors or warnings.
@@ -112,6 +115,19 @@ pub struct FailedTest {
     pub id: String,
     /// The command that runs it alone, for a POSIX shell.
     pub reproduce: Option<String>,
+    /// Only with `--history`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub history: Option<FailureHistory>,
+}
+
+/// What earlier runs say of a failure.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct FailureHistory {
+    /// `new`, `broken` or `flaky`. An open set.
+    pub state: String,
+    /// Such as `Failing on main since 4f2a91c`.
+    pub text: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]

@@ -3,12 +3,12 @@
 use std::ops::ControlFlow;
 
 use crate::diagnose::{Cause, Diagnosis, Severity, Tests};
-use crate::log::Log;
+use crate::log::{Log, Past};
 use crate::outline::Outline;
 use crate::timing::{Interrupted, Quote, Silence, Timing, short_name};
 use crate::triage::Table;
 use crate::units::{LineRange, Micros, SECOND};
-use crate::words::{clip, count, duration, number, percent};
+use crate::words::{clip, count, duration, number, percent, printable};
 
 const MOST_CAUSES: usize = 3;
 const MOST_ROWS: usize = 5;
@@ -31,7 +31,7 @@ pub fn of(log: &Log) -> String {
     } else {
         page.line(0, &timing.headline());
         page.causes(log, &analysis.outline, &analysis.diagnosis);
-        analysis.diagnosis.tests.iter().for_each(|tests| page.tests(tests));
+        analysis.diagnosis.tests.iter().for_each(|tests| page.tests(log, tests));
         timing.interrupted.iter().for_each(|interrupted| page.interrupted(interrupted));
         page.problems(&analysis.diagnosis);
         page.time(&timing, analysis.outline.duration);
@@ -51,13 +51,7 @@ pub(super) struct Page {
 impl Page {
     /// All text goes through here, so that none from a log can move the cursor, start a line or turn one around.
     pub fn line(&mut self, indent: usize, text: &str) {
-        let safe = |letter: char| match letter {
-            '\t' => ' ',
-            '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => '\u{fffd}',
-            _ if letter.is_control() => '\u{fffd}',
-            _ => letter,
-        };
-        self.text.extend(std::iter::repeat_n(' ', indent).chain(text.trim_end().chars().map(safe)).chain(['\n']));
+        self.text += &format!("{:indent$}{}\n", "", printable(text.trim_end()));
     }
 
     pub fn heading(&mut self, title: &str) {
@@ -77,6 +71,7 @@ impl Page {
         let Some((first, others)) = diagnosis.causes.split_first() else { return };
         self.heading(if first.is_guess { "Cause (a guess)" } else { "Cause" });
         self.line(2, &first.text);
+        log.past_of(first).iter().for_each(|past| self.line(2, &past.sentence));
         self.line(2, &place(first, outline));
         self.line(2, &first.why);
         self.excerpt(log, first);
@@ -88,7 +83,7 @@ impl Page {
         }
         for cause in others.iter().take(MOST_CAUSES - 1) {
             self.line(2, &clip(&cause.text, 2 * TEXT_BYTES));
-            self.line(4, &place(cause, outline));
+            self.line(4, &(place(cause, outline) + &then(log.past_of(cause))));
         }
     }
 
@@ -112,7 +107,7 @@ impl Page {
         }
     }
 
-    fn tests(&mut self, tests: &Tests) {
+    fn tests(&mut self, log: &Log, tests: &Tests) {
         let failed = tests.failed.unwrap_or(0).max(tests.failures.len() as u64);
         if failed == 0 {
             return;
@@ -120,7 +115,10 @@ impl Page {
         let passed = tests.passed.map(|passed| format!(", {} passed", number(passed))).unwrap_or_default();
         self.heading(&format!("Tests: {} failed{passed}", number(failed)));
         for test in tests.failures.iter().take(MOST_ROWS) {
-            self.line(2, &format!("{} (line {})", clip(&test.name, TEXT_BYTES), test.line.0));
+            self.line(
+                2,
+                &format!("{} (line {}){}", clip(&test.name, TEXT_BYTES), test.line.0, then(log.past_at(test.line))),
+            );
         }
         if let Some(more @ 1..) = tests.failures.len().checked_sub(MOST_ROWS) {
             self.line(2, &format!("and {} more", number(more as u64)));
@@ -219,6 +217,10 @@ impl Page {
             }
         }
     }
+}
+
+fn then(past: Option<&Past>) -> String {
+    past.map(|past| format!(". {}", past.sentence)).unwrap_or_default()
 }
 
 /// `line 120, 3 times, at src/app.py:4, in Run pytest`

@@ -32,7 +32,7 @@ const CLIP: &str = "…";
 #[rustfmt::skip]
 const WELL_KNOWN: &[&str] = &[
     "postgres", "mariadb", "mongodb", "rabbitmq", "elastic", "oracle", "docker", "password", "passwd", "secret",
-    "changeit", "changeme", "default", "testing", "android", "travis", "runner", "invalid",
+    "changeit", "changeme", "default", "testing", "android", "travis", "runner", "invalid", "test", "pass", "root", "admin", "user",
 ];
 
 /// Masks text that comes from the logs that it was learnt from. Clones share what they know.
@@ -148,7 +148,9 @@ impl Learner {
         self.pieces.push(chunk, is_last, &mut |bytes, secrets| {
             for secret in secrets {
                 let value = Uncoloured::of(&bytes[secret.range.clone()]).bytes;
-                let is_telling = value.len() >= SHORTEST_VALUE && !is_among(&value, WELL_KNOWN);
+                let is_well_known = |word: &[u8]| is_among(word, WELL_KNOWN);
+                let is_telling =
+                    value.len() >= SHORTEST_VALUE && !value.split(|byte| b"_-".contains(byte)).all(is_well_known);
                 let is_wanted = value.len() <= LONGEST_VALUE && (is_telling || secret.kind == SecretKind::Declared);
                 if is_wanted && !self.values.contains(&*value) {
                     self.is_full |= self.bytes + value.len() > MOST_BYTES;

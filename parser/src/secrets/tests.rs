@@ -129,11 +129,12 @@ fn colours_hide_no_secret_and_are_kept() {
 #[test]
 fn a_value_is_known_on_other_lines_and_in_part() {
     let key = format!("{}/{}", random(15), random(24).to_lowercase());
-    let mask = learnt(&format!("SECRET_KEY={key}\nDB_PASSWORD=quince\nPG_PASSWORD=postgres\n"));
+    let mask =
+        learnt(&format!("SECRET_KEY={key}\nDB_PASSWORD=quince\nPG_PASSWORD=postgres\nMY_PASSWORD=test_password\n"));
     assert_eq!(mask.text(&format!("bad{key}! quince, quinces, postgres")), "bad***! ***, quinces, postgres");
     assert_eq!(mask.text(&format!("got {}… in …/{}", &key[..5], &key[16..])), "got ***… in …/***");
     assert!(mask.is_given_away_by(&key[3..10].to_uppercase()) && mask.is_given_away_by("a quince"));
-    assert!(!mask.is_given_away_by("SECRET_KEY") && !mask.is_full());
+    assert!(!mask.is_given_away_by("SECRET_KEY test_password_form") && !mask.is_full());
 }
 
 #[test]

@@ -98,6 +98,7 @@ impl<'a> Words<'a, '_> {
             _ => ", with no verdict",
         };
         let mut facts = vec![format!("{jobs}: {}", self.names(&group.jobs.iter().collect::<Vec<_>>()))];
+        facts.splice(..0, details.past.iter().map(|past| past.in_words(quote)));
         if let Some(cause) = &details.cause {
             let mut place = format!("Line {}", cause.line.0);
             place.extend((group.jobs.len() > 1).then(|| " of the first".to_owned()));

@@ -10,7 +10,7 @@ use super::job;
 use super::quote::{Quoted, quote};
 use crate::compare::VersionChange;
 use crate::diagnose::Cause;
-use crate::log::Log;
+use crate::log::{Log, Past, State};
 use crate::outline::{Ending, SectionKind};
 use crate::secrets::Mask;
 use crate::triage::{self, Group, Job, Role, Table};
@@ -35,6 +35,7 @@ pub struct Summary {
 struct Details {
     ending: Option<Ending>,
     cause: Option<Cause>,
+    past: Option<Past>,
     /// The step that holds the cause.
     step: Option<String>,
     excerpt: Vec<(LineNo, String)>,
@@ -76,6 +77,8 @@ struct JsonGroup {
     location: Option<String>,
     jobs: Vec<String>,
     role: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    history: Option<super::schema::FailureHistory>,
     shared: Vec<String>,
     versions: Vec<crate::compare::schema::ChangedVersion>,
 }
@@ -151,6 +154,7 @@ impl Summary {
                 Role::Cancelled => "cancelled",
                 Role::Gate => "gate",
             },
+            history: self.past(group).map(super::history),
             shared: group.shared.clone(),
             versions: self.versions(group).into_iter().map(VersionChange::report).collect(),
         };
@@ -165,7 +169,15 @@ impl Summary {
     }
 
     fn table(&self) -> Table {
-        triage::table(None, self.jobs.clone())
+        let mut table = triage::table(None, self.jobs.clone());
+        table.groups.sort_by_key(|group| {
+            group.role != Role::Own || self.past(group).is_none_or(|past| past.state != State::New)
+        });
+        table
+    }
+
+    fn past(&self, group: &Group) -> Option<&Past> {
+        self.details(&group.jobs[0]).past.as_ref()
     }
 
     fn details(&self, job: &Job) -> &Details {
@@ -211,6 +223,7 @@ impl Details {
         Self {
             ending: analysis.diagnosis.ending,
             cause: cause.cloned(),
+            past: cause.and_then(|cause| log.past_of(cause)).cloned(),
             step: cause.and_then(|cause| outline.path(cause.line).into_iter().next()),
             excerpt: cause.map(|cause| excerpt(log, cause, is_masked)).unwrap_or_default(),
             slowest_step: slowest,

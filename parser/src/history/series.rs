@@ -1,0 +1,108 @@
+//! Runs in a row: their order, their trunk, and whether they are a series at all.
+
+use std::cmp::Reverse;
+
+use foldhash::{HashMap, HashSet};
+use serde::{Deserialize, Serialize};
+
+use super::Record;
+use crate::verdict::Verdict;
+
+const TRUNKS: [&str; 4] = ["main", "master", "trunk", "develop"];
+/// What else is numbered, beside runs.
+const JOBS: [&str; 4] = ["job", "shard", "part", "worker"];
+const SHORT_COMMIT: usize = 7;
+
+/// What a record's jobs say of their run.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Run {
+    pub name: String,
+    pub verdict: Verdict,
+    /// Seconds since 1970.
+    pub started: Option<i64>,
+    pub is_utc: bool,
+    /// From the first job's start to the last job's end.
+    pub duration_s: Option<f64>,
+    pub commit: Option<String>,
+    pub branch: Option<String>,
+}
+
+impl Run {
+    pub fn of(record: &Record) -> Self {
+        let jobs = || record.jobs.iter();
+        let has = |verdict| jobs().any(|job| job.verdict == verdict);
+        let verdict = [Verdict::Failed, Verdict::Unknown, Verdict::Passed].into_iter().find(|&verdict| has(verdict));
+        let first = jobs().filter(|job| job.started.is_some()).min_by_key(|job| job.started);
+        let started = first.and_then(|job| job.started);
+        let wait = |start: Option<i64>| start.zip(started).map_or(0, |(start, first)| start.saturating_sub(first));
+        Self {
+            name: record.name.clone(),
+            verdict: verdict.unwrap_or_default(),
+            started,
+            is_utc: first.is_some_and(|job| job.is_utc),
+            duration_s: jobs().filter_map(|job| Some(wait(job.started) as f64 + job.duration_s?)).reduce(f64::max),
+            commit: jobs().find_map(|job| job.commit.clone()),
+            branch: jobs().find_map(|job| job.branch.clone()),
+        }
+    }
+
+    pub fn short_commit(&self) -> Option<&str> {
+        self.commit.as_deref().map(|commit| &commit[..commit.floor_char_boundary(SHORT_COMMIT)])
+    }
+}
+
+/// Oldest first: by the clock, and else by name, with numbers as numbers. A run with no clock follows its namesake.
+pub fn order<T>(items: &mut Vec<T>, run: impl Fn(&T) -> &Run) {
+    let mut keyed: Vec<_> = items.drain(..).map(|item| (None, padded(&run(&item).name), item)).collect();
+    keyed.sort_by(|one, other| one.1.cmp(&other.1));
+    let mut latest = None;
+    for (started, _, item) in &mut keyed {
+        latest = run(item).started.or(latest);
+        *started = latest;
+    }
+    keyed.sort_by_key(|(started, ..)| *started);
+    items.extend(keyed.into_iter().map(|(.., item)| item));
+}
+
+/// Each number stands behind its length, so that `2` sorts before `10`.
+fn padded(name: &str) -> Vec<u8> {
+    let mut key = Vec::with_capacity(name.len() + 8);
+    for part in name.as_bytes().chunk_by(|one, other| one.is_ascii_digit() == other.is_ascii_digit()) {
+        let zeros = part.iter().take_while(|&&byte| byte == b'0').count();
+        if part[0].is_ascii_digit() {
+            key.extend([b'0', (part.len() - zeros).min(255) as u8]);
+        }
+        key.extend_from_slice(&part[zeros..]);
+    }
+    key
+}
+
+/// The branch that the others are measured against: one of a customary name, and else the one with most runs.
+pub fn trunk<'a>(runs: impl IntoIterator<Item = &'a Run>) -> Option<&'a str> {
+    let mut counts: HashMap<&str, u64> = HashMap::default();
+    runs.into_iter().filter_map(|run| run.branch.as_deref()).for_each(|branch| *counts.entry(branch).or_default() += 1);
+    let rank = |&(branch, count): &(&'a str, u64)| (TRUNKS.contains(&branch), count, Reverse(branch));
+    counts.into_iter().max_by_key(rank).map(|(branch, _)| branch)
+}
+
+/// Whether these are runs one after another, and not the jobs of one run, as `linux.log` and `mac.log` are.
+pub fn is_series(runs: &[&Run]) -> bool {
+    let commits: HashSet<&str> = runs.iter().filter_map(|run| run.short_commit()).collect();
+    let mut names: HashMap<String, usize> = HashMap::default();
+    for run in runs {
+        let words = run.name.split(|mark: char| !mark.is_alphanumeric());
+        let is_id =
+            |word: &str| word.contains(|it: char| it.is_ascii_digit()) && word.bytes().all(|it| it.is_ascii_hexdigit());
+        *names
+            .entry(words.filter(|word| !is_id(word)).flat_map(str::chars).filter(|it| !it.is_ascii_digit()).collect())
+            .or_default() += 1;
+    }
+    let is_of_jobs = |name: &str| JOBS.iter().any(|word| name.to_lowercase().contains(word));
+    let is_numbered = names.iter().any(|(name, &count)| count >= 2 && count * 2 > runs.len() && !is_of_jobs(name));
+    // The jobs of a matrix are numbered too, but run side by side on one commit.
+    let mut spans: Vec<(i64, i64)> =
+        runs.iter().filter_map(|run| Some((run.started?, run.duration_s? as i64))).collect();
+    spans.sort_unstable();
+    let overlaps = spans.windows(2).filter(|pair| pair[1].0 < pair[0].0.saturating_add(pair[0].1)).count();
+    commits.len() >= 2 || is_numbered && !(commits.len() == 1 && overlaps * 2 >= runs.len())
+}
