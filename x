@@ -14,6 +14,8 @@ usage() {
 ./x test          run those, build, and run the browser tests
 ./x test-arm      run the SIMD tests for 64-bit ARM, in an emulator (Linux)
 ./x build         write the binary, the static viewer and a release archive to dist/
+./x eval [DIR…]   score the causes on labelled logs (see docs/accuracy.md)
+./x train DIR…    fit the weights that rank causes
 ./x bench         measure whyred beside its peers (Linux; see docs/performance.md)
 END
 }
@@ -25,6 +27,8 @@ build() {
   rm -rf dist
   mkdir dist
   cp "${CARGO_TARGET_DIR:-target}/release/whyred" dist/
+  # The rules and weights are read when a log first needs them. A fault in them must stop the build.
+  dist/whyred report accuracy/corpus/logs/gcc-undeclared.log >/dev/null
   dist/whyred unpack dist
 }
 
@@ -45,7 +49,7 @@ lint() {
   cargo clippy --locked --release --workspace --all-targets -- --deny warnings
   CARGO_ENCODED_RUSTFLAGS=-Ctarget-feature=+simd128 cargo clippy --locked --package whyred-app --profile viewer \
     --target "$WASM" --target-dir "${CARGO_TARGET_DIR:-target}/viewer" -- --deny warnings
-  shellcheck --external-sources x .ci/run scripts/*.sh
+  shellcheck --external-sources x .ci/run scripts/*.sh accuracy/corpus/capture.sh
   actionlint .github/workflows/*.yml
   npx eslint --max-warnings 0 .
   npx tsc
@@ -91,6 +95,13 @@ case "${1:-}" in
   build)
     build
     archive
+    ;;
+  eval | train)
+    need_rust
+    cargo build --locked --release --package whyred-accuracy
+    accuracy=$(cd "${CARGO_TARGET_DIR:-target}/release" && pwd)/whyred-accuracy
+    cd "$caller"
+    exec "$accuracy" "$@"
     ;;
   bench)
     need_bench_tools

@@ -11,6 +11,8 @@ const LONGEST: usize = 400;
 const MOST_MESSAGE_ROWS: usize = 8;
 const FARTHEST_BACK: usize = 120;
 
+/// The JVM's, Jenkins's and Node's.
+pub const CAUSE_LABELS: [&str; 3] = ["Caused by: ", "Caused: ", "[cause]: "];
 const CHAIN_LINKS: [&str; 2] = ["During handling of the above exception", "The above exception was the direct cause"];
 
 pub struct Blocks<'a> {
@@ -159,7 +161,7 @@ impl Blocks<'_> {
     /// The next of its kind, or a runner's totals, end any block.
     fn is_boundary(&self, row: usize, rule: &Rule) -> bool {
         self.hits[row].is_some_and(|hit| {
-            std::ptr::eq(hit.rule, rule)
+            std::ptr::eq(hit.rule, rule) && !CAUSE_LABELS.iter().any(|it| self.excerpt.bare(row).starts_with(it))
                 || hit.rule.role == Role::Totals && rule.until.is_none() && rule.role == Role::Test
         }) || self.excerpt.rows[row].is_tagged && self.hits[row].is_some_and(|hit| hit.rule.role == Role::Wrapper)
     }
@@ -220,9 +222,10 @@ fn is_firm(rule: &Rule) -> bool {
 
 /// A frame, a note or a piece of quoted source, at any depth.
 pub fn is_continuation(bare: &str) -> bool {
-    const STARTS: [&str; 16] = [
+    const STARTS: [&str; 17] = [
         "at ",
         "Caused by",
+        "Caused: ",
         "... ",
         "note: ",
         "help: ",

@@ -86,7 +86,15 @@ pub fn list(
     marks.sort_by_key(|mark| mark.line);
     marks.dedup_by_key(|mark| mark.line);
     let of_causes = causes.iter().map(|cause| ledger.places[&(false, cause.finding.shape)]).collect();
-    ledger.close(marks, of_causes, evidence.unmarked, baseline)
+    let mut listing = ledger.close(marks, of_causes, evidence.unmarked, baseline);
+    if let Some(unread) = steps.iter().map(Reading::unread_lines).max().filter(|&unread| unread > 0) {
+        listing.notices.push(format!(
+            "What failed is too long to search whole. Its end was searched for causes, and the surroundings of its \
+             first errors, which leaves out {}. A cause or a failed test there may be missing.",
+            count(unread, "line")
+        ));
+    }
+    listing
 }
 
 impl<'a> Ledger<'a> {

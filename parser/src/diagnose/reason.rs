@@ -58,6 +58,7 @@ fn what(ranked: &Ranked, is_first: bool) -> String {
         _ if finding.role() == Role::Wrapper => "This wrapper says what failed, but not why".into(),
         _ if ranked.tests > 1 => format!("{} failed tests share this error", number(ranked.tests)),
         (_, Some(test)) if finding.is_detailed => format!("{BEFORE_TEST}{test} failed with this error"),
+        (_, Some(_)) if finding.rule().is_some_and(|rule| rule.is_general()) => "This is marked as failed".into(),
         (_, Some(_)) => "This test failed".into(),
         _ if finding.is_relayed => "Another program's error is quoted in this line".into(),
         _ if finding.is_guess() => format!("A guess: {}", stated.unwrap_or("this line looks like an error")),

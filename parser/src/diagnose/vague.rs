@@ -5,7 +5,7 @@ use super::finding::{Finding, NAMELESS_WEIGHT};
 const FAILURE_WORDS: &str = "fail fails failed failing failure failures error errors errored fatal aborted aborting";
 const STOCK_WORDS: &str = "a above all an and are at been build builds check checks command compilation compile \
     completed detected details did due during err execution exit exited exiting finished following for found had has \
-    have in info information is issues job log logs more ms not occurred of one or output please previous process \
+    have in info information is issues job log logs message more ms not occurred of one or output please previous process \
     result results run running script see some status step stopped subcommand subprocess suite summary target task \
     tasks test testing tests the there this to was were while with";
 const TROUBLE_WORDS: &str = "want wanted got expected unexpected actual mismatch not no cannot can't couldn't unable \
@@ -17,6 +17,10 @@ pub fn marked(finding: Finding<'_>) -> Finding<'_> {
     let is_own = finding.rule().is_some_and(|rule| rule.is_own);
     match own_words(&finding.text) {
         Some(0) if is_general && !is_own => Finding { weight: NAMELESS_WEIGHT, is_wrapper: true, ..finding },
+        // It announces what the next finding says.
+        Some(0 | 1) if finding.text.ends_with(':') && !is_own && finding.test.is_none() => {
+            Finding { weight: NAMELESS_WEIGHT, is_wrapper: true, ..finding }
+        }
         _ => finding,
     }
 }

@@ -52,14 +52,18 @@ pub fn split(text: &str) -> Split<'_> {
     Split { bare: bare.trim_end(), start: text.len() - bare.len(), indent, level }
 }
 
-/// A logger's time, then its own fields up to its level: `09:15:00.702 api.py DEBUG` or `… - app - INFO -`.
+/// A logger's own fields, up to its level: `09:15:00.702 api.py DEBUG` or `… - app - INFO -`. Its time may have been
+/// taken for the log's clock already.
 fn logged(text: &str) -> Option<(&str, Level)> {
-    if !text.trim_start_matches('[').starts_with(|first: char| first.is_ascii_digit()) {
+    let is_module =
+        |word: &str| word.contains('.') && word.bytes().all(|byte| byte.is_ascii_lowercase() || b"._".contains(&byte));
+    let has_no_time = is_module(text.split(' ').next()?);
+    if !has_no_time && !text.trim_start_matches('[').starts_with(|first: char| first.is_ascii_digit()) {
         return None;
     }
     let mut rest = text;
-    let mut fields_after_time = None;
-    for _ in 0..MOST_LOGGER_FIELDS {
+    let mut fields_after_time = has_no_time.then_some(0);
+    for _ in 0..if has_no_time { 2 } else { MOST_LOGGER_FIELDS } {
         let (word, after) = rest.trim_start().split_once(' ')?;
         rest = after;
         let word = word.trim_matches(['[', ']']);
@@ -157,6 +161,7 @@ mod tests {
             ("[0]     at f", "at f", 4, Level::None),
             ("09:15:00.702 api.py   DEBUG  error: Bad file", "error: Bad file", 0, Level::Info),
             ("2026-01-01 10:00:00,123 - app - ERROR - no rate", "no rate", 0, Level::Error),
+            ("api.py   DEBUG  error: Bad file", "error: Bad file", 0, Level::Info),
             ("10:00:00 ERROR in ./a.js", "ERROR in ./a.js", 0, Level::None),
             ("[404] a.md", "[404] a.md", 0, Level::None),
             ("  12 | let x;", "12 | let x;", 2, Level::None),

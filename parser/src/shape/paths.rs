@@ -25,7 +25,7 @@ const LIBRARY_NAMES: &[&str] = &[
 ];
 
 /// Where CI systems check a project out, and how many folders under that are named after the project.
-const WORKSPACES: [(&str, usize); 15] = [
+const WORKSPACES: [(&str, usize); 19] = [
     ("/home/runner/work/", 2),
     ("/Users/runner/work/", 2),
     ("/__w/", 2),
@@ -40,6 +40,10 @@ const WORKSPACES: [(&str, usize); 15] = [
     ("/var/lib/jenkins/workspace/", 1),
     ("/var/jenkins_home/workspace/", 1),
     ("/var/lib/buildkite-agent/builds/", 3),
+    ("/vercel/path0/", 0),
+    ("/opt/build/repo/", 0),
+    ("/opt/buildhome/repo/", 0),
+    ("/opt/render/project/src/", 0),
     ("/builddir/build/BUILD/", 1),
 ];
 

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
-use crate::diagnose::blocks::Blocks;
+use crate::diagnose::blocks::{Blocks, CAUSE_LABELS};
 use crate::diagnose::finding::{Basis, Finding, Sighting};
 use crate::diagnose::headline::{self, LONGEST, is_telling, joined};
 use crate::diagnose::{location, vague};
@@ -20,8 +20,6 @@ const DETAIL_WEIGHT: u8 = 14;
 const WRAPPER_WEIGHT: u8 = 26;
 /// These say more about a failure than the kind of the tool that met it.
 const TELLING_KINDS: [&str; 6] = ["dependency", "infrastructure", "network", "time-out", "memory", "crash"];
-/// The JVM's and Node's.
-const CAUSE_LABELS: [&str; 2] = ["Caused by: ", "[cause]: "];
 const COMPILER_WEIGHT: u8 = 82;
 /// An unknown tool's `error:` that names a place in a file.
 const LOCATED_WEIGHT: u8 = 66;
@@ -38,7 +36,7 @@ pub fn finding<'a>(
     let (excerpt, rule, last) = (blocks.excerpt, hit.rule, *rows.end());
     let (test, named) = test_name(blocks, hit, heading, last);
     let inner = (rule.headline == Headline::Inner).then(|| inner(blocks, heading..=named, rows.clone())).flatten();
-    let (root, end) = chain(blocks, inner.unwrap_or(heading), last);
+    let (root, end) = chain(blocks, announced(blocks, inner.unwrap_or(heading), last), last);
     let is_telling_root = blocks.hits[root].is_none_or(|hit| TELLING_KINDS.contains(&hit.rule.kind.as_str()));
     let row = if is_telling_root || weight(blocks, root) > weight(blocks, end) { root } else { end };
 
@@ -177,6 +175,14 @@ fn inner(blocks: &Blocks, name: RangeInclusive<usize>, rows: RangeInclusive<usiz
     let logged = logged.clone().find(is_trouble).or(logged.next_back());
     let trouble = sentences.clone().take(MOST_JOINED).find(|&row| is_guess(row));
     best.or(logged).or(trouble).or_else(|| sentences.next()).or_else(|| plain.next())
+}
+
+/// Under words such as `Error Message:` stands the message itself.
+fn announced(blocks: &Blocks, row: usize, last: usize) -> usize {
+    let bare = |row| blocks.excerpt.bare(row);
+    let is_own = blocks.hits[row].is_some_and(|hit| hit.rule.is_own);
+    let is_label = bare(row).ends_with(':') && !is_own && vague::own_words(bare(row)) == Some(0);
+    (row + 1..=last).take(2).find(|&row| is_label && is_telling(bare(row))).unwrap_or(row)
 }
 
 /// The rows of the root and the end of the chain of exceptions at `row`. They are equal where there is no chain.

@@ -10,6 +10,8 @@ use crate::evidence::rules::{Hit, Role, Rules};
 
 /// From this weight a rule knows better than a `WARNING:` in its line, as with a sanitizer's report.
 const GRAVE_WEIGHT: u8 = 68;
+/// From this one it knows better than a logger's level too.
+const SURE_WEIGHT: u8 = 84;
 
 pub fn of<'a>(excerpt: &Excerpt, rules: &'a Rules) -> Vec<Option<Hit<'a>>> {
     // Failures that share a cause share most of their lines.
@@ -39,7 +41,9 @@ fn relayed<'a>(bare: &str, rules: &'a Rules) -> Option<Hit<'a>> {
         let lead = bare[..word].trim_end_matches("fatal ").trim_end();
         let place = lead.rsplit(' ').next().filter(|place| place.ends_with(':') && location::of(place).is_some());
         let start = place.map_or(word, |place| lead.len() - place.len());
-        let hit = (start > 0 && has_code).then(|| rules.find(&bare[start..], &bare[start..])).flatten();
+        // A parameter in a signature has a colon after it too.
+        let is_label = bare[word..].starts_with(char::is_uppercase) || word == at || bare[word..end].contains('.');
+        let hit = (start > 0 && has_code && is_label).then(|| rules.find(&bare[start..], &bare[start..])).flatten();
         if let Some(hit) = hit.filter(|hit| hit.rule.role == Role::Cause && !hit.rule.is_guess && !hit.rule.is_own) {
             return Some(Hit { start, ..hit });
         }
@@ -52,7 +56,7 @@ fn is_played_down(excerpt: &Excerpt, row: usize, hit: Hit) -> bool {
     match excerpt.rows[row].level {
         _ if hit.rule.is_own => false,
         // Formatters warn, and then fail.
-        Level::Warning => hit.rule.role == Role::Cause && hit.rule.kind != "format",
+        Level::Warning => hit.rule.role == Role::Cause && hit.rule.kind != "format" && hit.rule.weight < SURE_WEIGHT,
         Level::Info => hit.rule.is_guess,
         _ => {
             let is_warning = matches!(excerpt.rows[row].counted, Some((Severity::Warning, _)));

@@ -33,6 +33,11 @@ pub struct Reading<'a> {
 }
 
 impl Reading<'_> {
+    /// How many lines of it were left unread, for the budget.
+    pub fn unread_lines(&self) -> u64 {
+        self.parts.iter().map(|(excerpt, _)| excerpt.unread_before).sum()
+    }
+
     /// The excerpt that holds a line, and its row there.
     pub fn locate(&self, line: LineNo) -> Option<(Blocks<'_>, usize)> {
         self.parts.iter().find_map(|(excerpt, hits)| {

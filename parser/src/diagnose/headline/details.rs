@@ -28,17 +28,26 @@ pub fn stated(finding: &Finding, blocks: &Blocks, row: usize) -> Option<String> 
 pub fn found(finding: &Finding, blocks: &Blocks, row: usize) -> Option<String> {
     let message =
         finding.text.split_once(": ").filter(|(place, _)| !place.contains(' ')).map_or(&*finding.text, |it| it.1);
-    if names_something(message) && !message.ends_with(':') || matches!(finding.basis, Basis::Ending | Basis::LastWords)
+    if finding.kind == "format"
+        || names_something(message) && !message.ends_with(':')
+        || matches!(finding.basis, Basis::Ending | Basis::LastWords)
     {
         return None;
     }
     let (last, bare) = (*blocks.rows_of(finding.block).end(), |row| blocks.excerpt.bare(row));
     let is_free = |&row: &usize| blocks.hits[row].is_none_or(|hit| hit.rule.role == Role::Cause);
+    let is_progress = |row: usize| blocks.fits(row, Role::Progress) || blocks.fits(row, Role::Success);
     // A line that starts with a place is a frame, or a message of its own.
     let is_detail = |&row: &usize| bare(row).split(' ').find(|word| word.len() > 1).and_then(location::of).is_none();
-    let inside = (row + 1..=last).take_while(is_free).filter(is_detail);
+    let inside = (row + 1..=last)
+        .take_while(|row| finding.test.is_none() && !is_progress(*row) || is_free(row))
+        .filter(is_detail);
     let inside = said(blocks, inside).chain((row + 1..=last).filter_map(|row| pointed_out(bare(row))));
     let inside: Vec<String> = inside.take(MOST_DETAILS * 2).collect();
+    if inside.is_empty() && message.ends_with(':') {
+        let next = (last + 1..blocks.hits.len()).take(NEARBY_ROWS).take_while(is_free);
+        return gather(&finding.text, said(blocks, next).take(1));
+    }
     if inside.is_empty() && finding.location.is_none() && finding.test.is_none() {
         let nearby = (last + 1..blocks.hits.len()).take(NEARBY_ROWS).take_while(|&row| !bare(row).is_empty());
         let is_related = |&row: &usize| blocks.hits[row].is_some() && names_something(bare(row));
@@ -65,7 +74,12 @@ fn said(blocks: &Blocks, rows: impl Iterator<Item = usize>) -> impl Iterator<Ite
     let message = rows.take_while(move |&row| !bare(row).starts_with("at "));
     let is_own = move |&row: &usize| {
         let is_quoted = blocks::is_caret(bare(row + 1)) || blocks::is_continuation(bare(row));
-        !is_quoted && bare(row).contains(char::is_alphanumeric)
+        // Gradle's reasons stand each under the last, and the deepest is the root.
+        let is_reason = |row: usize| bare(row).starts_with("> ") && bare(row)[2..].contains(' ');
+        let has_reason = is_reason(row)
+            && is_reason(row + 1)
+            && blocks.excerpt.rows[row + 1].indent > blocks.excerpt.rows[row].indent;
+        !is_quoted && !has_reason && bare(row).contains(char::is_alphanumeric)
     };
     // Gradle marks each reason with `>`, and a diff each new line.
     let unmarked = move |row: usize| {

@@ -16,59 +16,59 @@ const LEAST_ROOM: usize = 30;
 
 pub fn compose(ranked: &Ranked) -> String {
     let finding = ranked.finding;
-    let mut text = finding.text.clone();
-    let located = ranked.reading.locate(finding.at.line);
-    let stated = located.as_ref().and_then(|(blocks, row)| details::stated(finding, blocks, *row));
     // A team's rule means what it says.
     let is_own = finding.rule().is_some_and(|rule| rule.is_own);
-    let found = || located.filter(|_| !is_own).and_then(|(blocks, row)| details::found(finding, &blocks, row));
-    if let Some(details) = stated.or_else(found) {
-        text = join(&text, &details, LONGEST);
+    let test = finding.test.as_deref().filter(|_| !is_own);
+    let subject = test.and_then(|test| subject(test, ranked.tests, &finding.text)).unwrap_or_default();
+    let context = finding.context.as_ref().map(|context| format!(" — {context}")).unwrap_or_default();
+    let room = LONGEST - length(&subject) - length(&context);
+
+    let mut message = fit(&finding.text, room);
+    if let Some((blocks, row)) = ranked.reading.locate(finding.at.line) {
+        let has_room = !is_own && length(&message) + LEAST_ROOM <= room;
+        if let Some(details) = details::stated(finding, &blocks, row) {
+            message = join(&message, &details, room);
+        } else if let Some(details) = has_room.then(|| details::found(finding, &blocks, row)).flatten() {
+            message = join(&message, &fit(&details, room - length(&message) - 2), room);
+        }
     }
-    if is_own {
-        return text;
+    if let Some(location) = finding.location.as_deref().filter(|_| !is_own && test.is_none()) {
+        let is_about_file = ["format", "lint", "compile"].contains(&finding.kind) && !names_something(&finding.text);
+        message = with_place(location, message, is_about_file, room);
     }
-    let text = match (&finding.test, &finding.location) {
-        (Some(test), _) => with_test(test, ranked.tests, &text),
-        (None, Some(location)) => with_place(location, &text, ["format", "lint", "compile"].contains(&finding.kind)),
-        (None, None) => text,
-    };
-    match &finding.context {
-        Some(context) => format!("{} — {context}", fit(&text, LONGEST - length(context) - 3)),
-        None => text,
-    }
+    format!("{subject}{message}{context}")
 }
 
-fn with_test(test: &str, tests: u64, message: &str) -> String {
+/// The test's name, unless the message gives it.
+fn subject(test: &str, tests: u64, message: &str) -> Option<String> {
     let own_name = test.rsplit([':', '.', '#', '/']).next().unwrap_or(test);
     if message.contains(test) || own_name.len() > 8 && message.contains(own_name) {
-        return message.to_owned();
+        return None;
     }
-    // unittest gives the name twice, and JUnit its parameters' types.
+    // unittest gives the name twice.
     let test = tidy(test.split_once(" (").filter(|(name, rest)| rest.contains(name)).map_or(test, |(name, _)| name));
+    let test = test.split_inclusive('(').map(tidy::without_package).collect::<String>();
     // The end of a name tells it from its neighbours'.
     let name = match test.char_indices().rev().nth(LONGEST_TEST) {
         Some((at, _)) => format!("…{}", &test[at..]),
         None => test,
     };
     let others = if tests > 1 { format!(" and {} more", number(tests - 1)) } else { String::new() };
-    let subject = format!("{name}{others}: ");
-    format!("{subject}{}", fit(message, LONGEST - length(&subject)))
+    Some(format!("{name}{others}: "))
 }
 
 /// A stack's place is only where an error surfaced, so that is left to the location.
-fn with_place(location: &str, message: &str, is_about_file: bool) -> String {
-    let path = location.rsplit_once(':').map_or(location, |(path, _)| path);
-    let line = &location[path.len()..];
+fn with_place(location: &str, message: String, is_about_file: bool, room: usize) -> String {
+    let (path, line) = location.rsplit_once(':').unwrap_or((location, ""));
     if message.contains(path.rsplit(['/', '\\']).next().unwrap_or(path)) {
-        message.to_owned()
-    } else if message.starts_with(&format!("{}:", line.trim_start_matches(':'))) {
+        message
+    } else if let Some(rest) = message.trim_start_matches("Line ").strip_prefix(line).filter(|it| it.starts_with(':')) {
         // A linter gave the path above, and only the line and column here.
-        fit(&format!("{path}:{message}"), LONGEST)
-    } else if is_about_file && !names_something(message) && length(message) + length(location) + LEAST_ROOM <= LONGEST {
+        fit(&format!("{location}{rest}"), room)
+    } else if is_about_file && length(&message) + length(location) + " ()".len() <= room {
         format!("{message} ({location})")
     } else {
-        message.to_owned()
+        message
     }
 }
 

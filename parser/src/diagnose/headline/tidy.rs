@@ -10,7 +10,7 @@ const SHORT_CLAUSE: usize = 16;
 /// What tools put before each line of a message.
 const MARGINS: [&str; 7] = ["npm ERR! ", "npm error ", "E  ", "# ", "what(): ", "cause: ", "Caused by: "];
 /// A sentence that starts so says what to do next, and not what went wrong.
-const ADVICE: [&str; 22] = [
+const ADVICE: [&str; 24] = [
     "for more ",
     "for further ",
     "more info",
@@ -27,7 +27,9 @@ const ADVICE: [&str; 22] = [
     "you may ",
     "if you ",
     "to ",
-    "please ",
+    "please report ",
+    "please see ",
+    "please refer ",
     "hint:",
     "tip:",
     "http://",
@@ -52,7 +54,10 @@ pub fn tidy(text: &str) -> String {
         rest = message;
     }
     rest = rest.trim_end_matches(" -> [Help 1]");
-    let advice = rest.match_indices(". ").map(|(at, _)| at + 1).find(|&at| is_advice(&rest[at..]));
+    let advice = rest
+        .match_indices(". ")
+        .map(|(at, _)| at + 1)
+        .find(|&at| is_advice(&rest[at..]) || rest[at..].starts_with(" Please "));
     let is_rule = |word: &&str| word.len() > 4 && word.bytes().all(|byte| b"-=_*+~".contains(&byte));
     let words = rest[..advice.unwrap_or(rest.len())].split_whitespace().filter(|word| !is_rule(word));
     let tidied = words.map(paths::without_workspace).collect::<Vec<_>>().join(" ");
@@ -70,7 +75,7 @@ pub fn fit(text: &str, room: usize) -> String {
     if length(text) <= room {
         return text.to_owned();
     }
-    let text = text.split(' ').map(short_path).collect::<Vec<_>>().join(" ");
+    let text = text.split(' ').map(|word| short_path(without_package(word))).collect::<Vec<_>>().join(" ");
     if length(&text) <= room {
         return text;
     }
@@ -80,7 +85,7 @@ pub fn fit(text: &str, room: usize) -> String {
     // A chain of reasons leads from the general to the particular.
     let mut clauses: Vec<&str> = text.split_inclusive(": ").collect();
     while clauses.iter().map(|clause| length(clause)).sum::<usize>() > room
-        && let Some(place) = (1..clauses.len() - 1)
+        && let Some(place) = (1..clauses.iter().rposition(|clause| super::names_something(clause)).unwrap_or(0))
             .find(|&place| clauses[place].len() > SHORT_CLAUSE && !super::names_something(clauses[place]))
     {
         clauses[place] = "… ";
@@ -90,6 +95,15 @@ pub fn fit(text: &str, room: usize) -> String {
 
 pub fn length(text: &str) -> usize {
     text.chars().count()
+}
+
+/// `Cart.adds` for `org.shop.Cart.adds`.
+pub fn without_package(word: &str) -> &str {
+    let is_package =
+        |part: &&str| !part.is_empty() && part.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_'));
+    let packages = word.split('.').take_while(is_package);
+    let rest = word.get(packages.clone().map(|part| part.len() + 1).sum()..).unwrap_or_default();
+    if packages.count() >= 2 && rest.starts_with(char::is_uppercase) { rest } else { word }
 }
 
 fn short_path(word: &str) -> String {
@@ -107,6 +121,8 @@ fn cut(text: &str, room: usize) -> String {
     }
     let at = |letter: usize| text.char_indices().nth(letter).map_or(text.len(), |(at, _)| at);
     let tail = &text[at(letters - room / 4)..];
+    let tail = tail.trim_end_matches([' ', '…']);
     let tail = tail.find(' ').map_or("", |space| &tail[space..]);
-    format!("{}…{tail}", &text[..at(room.saturating_sub(length(tail) + 1))])
+    let head = &text[..at(room.saturating_sub(length(tail) + 1))];
+    format!("{}…{tail}", head.trim_end_matches([' ', '…']))
 }

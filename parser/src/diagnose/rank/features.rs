@@ -43,6 +43,7 @@ pub fn of(finding: &Finding, reading: &Reading, around: &Surroundings, standing:
     features.flag("before-success", finding.precedes_success && finding.test.is_none());
     features.flag("later-step", standing.step > 0);
     features.flag("repeat", standing.is_repeat);
+    features.steps("tenth-of-step", 10 * finding.position / (reading.ordinary_lines + 1), &[1, 3, 5, 8]);
     features.steps("shared-by-tests", standing.tests, &[2, 5, 50]);
     features.steps(&format!("{class:?}:count"), standing.count, &[2, 4, 12]);
     features.place(finding, class, around);

@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::features::Features;
 use super::model::{Model, UNIT};
 
+/// Those of a candidate's own features that also say how far to trust it.
+const TELLING: [&str; 7] = ["kind:", "distance>", "located", "names-something", "later-step", "errors-", "tests-"];
 const MOST_CAUSES: usize = 10;
 /// Of guesses, and of tests known only by name, which the list of failed tests has in full.
 const MOST_WEAK: usize = 3;
@@ -116,6 +118,8 @@ fn doubts(first: usize, candidates: &[&Candidate], scores: &[i32]) -> String {
     features.steps("firm:lead", lead(&|other| other.shape != it.shape), &[1, 2, 4]);
     features.steps("firm:lead-on-other-rules", lead(&|other| other.family != it.family), &[1, 2, 3, 4, 6, 8]);
     features.steps("firm:lead-on-far-lines", lead(&|other| other.line.abs_diff(it.line) > 20), &[1, 2, 4, 6, 8]);
+    let own = it.features.split(' ').filter(|name| TELLING.iter().any(|start| name.starts_with(start)));
+    own.for_each(|name| features.add(format_args!("firm:{name}")));
     features.steps("firm:weight", it.weight.into(), &[60, 70, 80]);
     features.0
 }

@@ -62,7 +62,11 @@ pub fn of(findings: &[&Finding], end: u64) -> Vec<Surroundings> {
 }
 
 fn run<'a>(finding: &Finding<'a>) -> &'a str {
-    if matches!(class(finding), Class::Test | Class::TestName) { "tests" } else { finding.family() }
+    match class(finding) {
+        Class::Test | Class::TestName => "tests",
+        Class::Fatal => finding.kind,
+        _ => finding.family(),
+    }
 }
 
 /// This much ordinary output ends a run.

@@ -149,9 +149,9 @@ fn is_no_test(finding: &Finding, outline: &Outline, knows_failures: bool, has_to
     let (tasks, line) = (&outline.tasks, finding.heading);
     let is_heading = tasks.at(line).is_some_and(|id| tasks.get(id).lines.first == line);
     let words = finding.at.shown.trim_end().to_lowercase();
-    let is_common = finding.family() == "any/cross" || words.ends_with(": failed");
+    let is_common = !words.trim_start().starts_with(|first: char| first.is_ascii()) || words.ends_with(": failed");
     let has_sign = has_totals || words.contains("test") || words.contains("spec");
-    finding.runner() == "any" && (is_heading || knows_failures || is_common && !has_sign)
+    finding.rule().is_some_and(|rule| rule.is_general()) && (is_heading || knows_failures || is_common && !has_sign)
 }
 
 /// For tests that were listed by a line that gives only their names.

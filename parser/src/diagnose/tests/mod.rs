@@ -1,5 +1,7 @@
+mod distance;
 mod general;
 mod groups;
+mod headlines;
 mod markdown;
 mod own_rules;
 mod properties;

@@ -36,6 +36,25 @@ fn a_version_1_file_describes_a_test_runner() {
 }
 
 #[test]
+fn a_team_s_weight_places_its_cause_among_the_built_in_ones() {
+    let (own, compiler, bare) = ("The gauge is frozen", "a.c:1:1: error: no such type", "error: no table named ebb");
+    for (weight, other, wanted) in [(100, compiler, own), (70, compiler, compiler), (70, bare, own), (30, bare, bare)] {
+        let rules = format!("version = 1\n[[rule]]\npattern = 'frozen'\nweight = {weight}");
+        for log in [format!("{own}\n{other}"), format!("{other}\n{own}")] {
+            assert_eq!(texts(&diagnosis_with(&rules, &failing(&log)))[0], wanted, "{weight}: {log}");
+        }
+    }
+}
+
+#[test]
+fn a_team_s_detail_completes_its_headline() {
+    let rules = "version = 1\n[[rule]]\npattern = '^Refused'\ndetail = '^by (?P<message>.+)'\nending = 'timed-out'";
+    let diagnosis = diagnosis_with(rules, &failing("Refused\nafter a while\nby the north gauge"));
+    assert_eq!(texts(&diagnosis)[0], "Refused: the north gauge");
+    assert_eq!(diagnosis.ending, Some(crate::outline::Ending::TimedOut));
+}
+
+#[test]
 fn a_team_s_warning_is_listed_in_a_run_that_passed() {
     let diagnosis = diagnosis_with(VERSION_1, &job(&[step("./ci", "Quota at 91%\nQuota at 95%")]));
     assert_eq!(diagnosis.problems.iter().map(|problem| problem.count).collect::<Vec<_>>(), [2]);

@@ -37,7 +37,7 @@ proptest! {
         let diagnosis = diagnosis(&failing(&lines.join("\n")));
         prop_assert!(!diagnosis.causes.is_empty());
         for cause in &diagnosis.causes {
-            prop_assert!(cause.block.contains(cause.line) && !cause.text.is_empty(), "{cause:?}");
+            prop_assert!(cause.block.contains(cause.line) && (1..=200).contains(&cause.text.chars().count()), "{cause:?}");
             prop_assert_eq!(cause.count, diagnosis.problems[cause.problem as usize].count);
         }
         for (index, problem) in diagnosis.problems.iter().enumerate() {

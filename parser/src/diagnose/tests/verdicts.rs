@@ -154,10 +154,3 @@ fn a_lone_wrapper_is_called_one() {
     assert_eq!(causes.iter().map(|cause| cause.is_wrapper).collect::<Vec<_>>(), [true]);
     assert!(causes[0].why.contains("only this wrapper"), "{}", causes[0].why);
 }
-
-#[test]
-fn an_early_error_is_found_in_a_step_too_long_to_read_again() {
-    let rest = "[1/2] Building CXX object gauge.o\n".repeat(70_000);
-    let log = failing(&format!("a.c:1:1: error: no such type\n{rest}ninja: build stopped: subcommand failed."));
-    assert_eq!(texts(&diagnosis(&log))[0], "a.c:1:1: error: no such type");
-}

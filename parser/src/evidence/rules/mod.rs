@@ -135,6 +135,11 @@ impl Hit<'_> {
 }
 
 impl Rule {
+    /// Whether it describes a shape of line that any tool may print.
+    pub fn is_general(&self) -> bool {
+        self.tool.as_deref() == Some("any")
+    }
+
     /// Whether the line, seen either way, is one that `unless` leaves to later rules.
     fn excepts(&self, one: &str, other: &str) -> bool {
         self.unless.iter().any(|pattern| pattern.is_match(one) || one.len() != other.len() && pattern.is_match(other))

@@ -1,4 +1,8 @@
+use std::ops::Range;
+
 use proptest::prelude::*;
+use regex_syntax::ast::Ast;
+use regex_syntax::ast::parse::Parser;
 
 use super::*;
 use crate::evidence::prefix;
@@ -44,11 +48,64 @@ fn each_sample_goes_to_its_rule_and_no_near_miss_does() {
                 faults.push(format!("{}: pattern {} has no sample", rule.name, index + 1));
             }
         }
+        if rule.tool.is_none() {
+            faults.push(format!("{}: needs a tool", rule.name));
+        }
         if rule.misses.is_empty() || built_in().rules.iter().filter(|other| other.name == rule.name).count() > 1 {
             faults.push(format!("{}: needs a near miss and a name of its own", rule.name));
         }
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+/// Where each alternative stands in a pattern. A short one inside a group, as in `(was|were)`, is only a spelling.
+fn alternatives(ast: &Ast, is_inside: bool) -> Vec<Range<usize>> {
+    match ast {
+        Ast::Group(group) => alternatives(&group.ast, true),
+        Ast::Repetition(repetition) => alternatives(&repetition.ast, true),
+        Ast::Concat(concat) => concat.asts.iter().flat_map(|part| alternatives(part, true)).collect(),
+        Ast::Alternation(alternation) => {
+            let own = alternation.asts.iter().map(|it| it.span().start.offset..it.span().end.offset);
+            let nested = alternation.asts.iter().flat_map(|it| alternatives(it, true));
+            own.filter(|span| !is_inside || span.len() >= 12).chain(nested).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+#[test]
+fn every_alternative_has_a_sample() {
+    let (mut faults, mut count) = (Vec::new(), 0);
+    for rule in &built_in().rules {
+        for pattern in &rule.patterns {
+            let source = pattern.compiled().unwrap().as_str();
+            let (flags, source) = source.split_at(if source.starts_with("(?i)") { 4 } else { 0 });
+            let spans = alternatives(&Parser::new().parse(source).unwrap(), false);
+            // An empty group at the end of each shows which were taken.
+            let mut marked = source.to_owned();
+            let mut ends: Vec<(usize, usize)> = spans.iter().map(|span| span.end).zip(0..).collect();
+            ends.sort();
+            ends.iter().rev().for_each(|(end, number)| marked.insert_str(*end, &format!("(?P<a{number}>)")));
+            let marked = Pattern::new(&format!("{flags}{marked}"), false);
+            let samples = rule.matches.iter().map(|sample| prefix::split(sample).bare.as_bytes());
+            let found: Vec<_> = samples.flat_map(|bare| marked.compiled().unwrap().captures_iter(bare)).collect();
+            for (number, span) in spans.into_iter().enumerate() {
+                count += 1;
+                if found.iter().all(|groups| groups.name(&format!("a{number}")).is_none()) {
+                    faults.push(format!("{}: {}", rule.name, &source[span]));
+                }
+            }
+        }
+    }
+    assert!(count > 500 && faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn unless_leaves_a_line_to_later_rules() {
+    let toml = "version = 1\n[[rule]]\npattern = 'gauge'\nunless = ['^\\[INFO', '^spare']\n[[rule]]\npattern = 'gauge'\nrole = 'ignore'";
+    let rules = Rules::with_file(toml).unwrap();
+    let roles = ["no gauge", "[INFO] no gauge", "[ERROR] spare gauge"].map(|line| rules.own_role(line));
+    assert_eq!(roles, [Some(Role::Cause), Some(Role::Ignore), Some(Role::Ignore)]);
 }
 
 #[test]
