@@ -116,7 +116,7 @@ test("a link whose baseline is gone still opens its log", async ({ viewer, serve
   await expect(viewer.verdict).toContainText("probe_t");
 });
 
-test("two logs of one job get the offer, and the comparison outlives a change of rules", async ({ viewer, page }) => {
+test("two logs of one job get the offer, and the comparison survives a change of rules", async ({ viewer, page }) => {
   await viewer.visit();
   await viewer.state("empty");
   await viewer.choose({ "monday.log": GREEN, "tuesday.log": RED });

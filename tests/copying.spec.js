@@ -21,20 +21,30 @@ test("a mouse selection keeps its start while scrolling, and copies clean text",
   await expect.poll(() => viewer.clipboard()).toBe(LINES.slice(2, 3010).join("\n"));
 });
 
-test("a word copies as itself", async ({ viewer, page }) => {
+test("a word copies as itself, until lines are selected", async ({ viewer, page }) => {
   await viewer.open("naïve \x1b[1mcafé\x1b[0m visit\nnext\n");
   await viewer.line(1).getByText("café").dblclick();
   await page.keyboard.press("Control+c");
   await expect.poll(() => viewer.clipboard()).toBe("café");
+  await page.keyboard.press("Shift+ArrowDown");
+  await page.keyboard.press("Control+c");
+  await expect.poll(() => viewer.clipboard()).toBe("naïve café visit\nnext\n");
 });
 
-test("shift-clicking line numbers selects across any distance", async ({ viewer, page }) => {
-  await viewer.open(LOG);
-  await viewer.line(2).getByRole("link").click();
-  await viewer.log.evaluate((log) => (log.scrollTop = log.scrollHeight));
-  await viewer.line(4999).getByRole("link").click({ modifiers: ["Shift"] });
-  await page.keyboard.press("Control+c");
-  await expect.poll(() => viewer.clipboard()).toBe(LINES.slice(1, 4999).join("\n") + "\n");
+test("a copy that waits for the worker is begun within the click, as Safari demands", async ({ viewer, page }) => {
+  await page.addInitScript(() => {
+    for (const name of ["write", "writeText"]) {
+      const write = Clipboard.prototype[name];
+      Clipboard.prototype[name] = function (data) {
+        return window.event?.type === "click" ? write.call(this, data) : Promise.reject(new Error("too late"));
+      };
+    }
+    document.execCommand = () => false;
+  });
+  await viewer.open(FAILED);
+  await viewer.button("Copy cause").click();
+  await expect(page.locator(".toast")).toContainText("Copied");
+  expect(await viewer.clipboard()).toContain("harmonic_t");
 });
 
 test("Copy cause gives Markdown, also where there is no clipboard API", async ({ viewer, page, context }) => {

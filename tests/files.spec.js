@@ -137,6 +137,14 @@ test.describe("a failure report", () => {
     await expect(report).toBeVisible();
   });
 
+  test("keeps each job's button with its own name on a phone", async ({ page }) => {
+    await page.setViewportSize({ width: 375, height: 900 });
+    const [first, second] = [page.locator(".job").nth(0), page.locator(".job").nth(1)];
+    const tops = [first.locator("th"), first.getByRole("button"), second.locator("th"), second.getByRole("button")];
+    const ys = await Promise.all(tops.map(async (part) => (await part.boundingBox()).y));
+    expect(ys).toEqual(ys.toSorted((a, b) => a - b));
+  });
+
   test("scrolls with the keyboard", async ({ page }) => {
     await page.setViewportSize({ width: 1280, height: 320 });
     await page.keyboard.press("End");

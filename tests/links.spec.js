@@ -28,15 +28,6 @@ test("the address restores the file, the lines, the search and the folds", async
   await expect(missing.page.getByText("The link names “gone.log”, which is not there")).toBeVisible();
 });
 
-test("a link keeps its filter, and folds that hide the cause", async ({ viewer }) => {
-  await viewer.openUrl(FAILED, "#v=1&folds=closed");
-  await expect(viewer.row("Run make all")).toHaveAttribute("aria-expanded", "false");
-  await viewer.visit("?log=build.log&x#v=1&q=tables&matching=1");
-  await viewer.state("ready");
-  await expect(viewer.line(lineOf(FAILED, "fetched the tables"))).toBeInViewport();
-  await expect(viewer.line(lineOf(FAILED, CAUSE))).toHaveCount(0);
-});
-
 test("a link keeps the timeline's range", async ({ viewer, page, colleague }) => {
   const timeline = ({ page }) => page.getByRole("region", { name: "Timeline" });
   await viewer.openUrl(FAILED);

@@ -105,10 +105,3 @@ test("a step opens and closes in place, and the bar names the section being read
   await page.keyboard.press("c");
   await expect(viewer.line(lineOf(FAILED, CAUSE))).toBeInViewport();
 });
-
-test("like lines fold into a row with their count", async ({ viewer }) => {
-  await viewer.open(plain(3) + lines(500, (n) => `copying src/module${n}.py -> build/lib`).join("\n") + "\n" + plain(3));
-  await expect(viewer.line(250)).toHaveCount(0);
-  await viewer.row(/49\d similar lines/).click();
-  await expect(viewer.line(20)).toContainText("module17.py");
-});

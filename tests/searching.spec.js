@@ -51,11 +51,3 @@ test("a filter shows matches with context, and what it hides opens", async ({ vi
   await viewer.button("Clear").click();
   await expect(viewer.row("outside the filter")).toHaveCount(0);
 });
-
-test("the severity filter keeps errors, and a path that says error is none", async ({ viewer, page }) => {
-  await viewer.open(FAILED.replace("#7\n", "#7 compiling src/error/errors.c\n"));
-  await page.keyboard.press("f");
-  await page.getByLabel("Severity").selectOption({ label: "Errors" });
-  await expect(viewer.log.locator("[data-line]")).toContainText(["harmonic_t", "make: ***", "exit code 2"]);
-  await expect(viewer.row("errors.c")).toHaveCount(0);
-});

@@ -1,37 +1,9 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::testing::{first_log, read, seeded};
+use crate::testing::{first_log, github_logs, read, seeded};
 use whyred_parser::diagnose::Severity;
 use whyred_parser::units::LineRange;
-
-const TIME: &str = "2026-03-01T10:00:00.0000000Z ";
-
-/// Lines that give sections, noise, errors, colours and long lines, as written and as shown.
-fn vocabulary(word: usize) -> (String, String) {
-    let same = |text: &str| (text.to_owned(), text.to_owned());
-    match word {
-        0 => ("##[group]Run make".into(), "Run make".into()),
-        1 => ("##[group]Inner".into(), "Inner".into()),
-        2 => ("##[endgroup]".into(), String::new()),
-        3 => same("a.c:1:2: error: no such thing"),
-        4 => same("b.c:3:4: warning: unused Thing"),
-        5 => ("th\x1b[31min\x1b[0mg".into(), "thing".into()),
-        6 => ("thing 1%\rdone  100%".into(), "done  100%".into()),
-        7 => same(&format!("{}é thing", "x".repeat(4100))),
-        8 => same(""),
-        9 => same("+ make install"),
-        _ => same(&format!("copying file{word}.txt")),
-    }
-}
-
-/// A log's bytes, and its lines as shown.
-fn logs() -> impl Strategy<Value = (String, Vec<String>)> {
-    prop::collection::vec(0..22_usize, 1..90).prop_map(|words| {
-        let (written, shown): (Vec<String>, Vec<String>) = [0].into_iter().chain(words).map(vocabulary).unzip();
-        (written.iter().map(|line| format!("{TIME}{line}\n")).collect(), shown)
-    })
-}
 
 fn changes() -> impl Strategy<Value = Change> {
     let line = || (1..90_u64).prop_map(LineNo);
@@ -88,7 +60,7 @@ proptest! {
     #![proptest_config(seeded(150))]
 
     #[test]
-    fn every_line_is_in_exactly_one_row_or_fold((bytes, shown) in logs(), changes in prop::collection::vec(changes(), 0..6)) {
+    fn every_line_is_in_exactly_one_row_or_fold((bytes, shown) in github_logs(), changes in prop::collection::vec(changes(), 0..6)) {
         let workspace = read(bytes);
         let log = first_log(&workspace);
         let rows = rows(&mut viewed(log, changes), log);
@@ -103,7 +75,7 @@ proptest! {
     }
 
     #[test]
-    fn any_line_can_be_revealed((bytes, shown) in logs(), changes in prop::collection::vec(changes(), 0..4), line in any::<prop::sample::Index>()) {
+    fn any_line_can_be_revealed((bytes, shown) in github_logs(), changes in prop::collection::vec(changes(), 0..4), line in any::<prop::sample::Index>()) {
         let workspace = read(bytes);
         let (log, key) = (first_log(&workspace), RowKey::line(LineNo(line.index(shown.len()) as u64 + 1)));
         let window = viewed(log, changes.into_iter().chain([Change::Reveal(key)])).window(log, Target::Key(key), 3).unwrap();
@@ -112,7 +84,7 @@ proptest! {
     }
 
     #[test]
-    fn search_agrees_with_a_naive_search((bytes, shown) in logs(), text in prop::sample::select(vec!["thing", "Thing", "É t", "Run", "1%", "2026", "[31", "."]), is_case_sensitive: bool) {
+    fn search_agrees_with_a_naive_search((bytes, shown) in github_logs(), text in prop::sample::select(vec!["thing", "Thing", "É t", "Run", "1%", "2026", "[31", "."]), is_case_sensitive: bool) {
         let workspace = read(bytes);
         let log = first_log(&workspace);
         let view = viewed(log, [Change::Search(Pattern { is_case_sensitive, ..literal(text) })]);
@@ -122,7 +94,7 @@ proptest! {
     }
 
     #[test]
-    fn a_copy_is_the_text_whatever_is_folded((bytes, shown) in logs(), changes in prop::collection::vec(changes(), 0..4)) {
+    fn a_copy_is_the_text_whatever_is_folded((bytes, shown) in github_logs(), changes in prop::collection::vec(changes(), 0..4)) {
         let workspace = read(bytes);
         let log = first_log(&workspace);
         prop_assert_eq!(text_of(&mut viewed(log, changes), log, Extract::lines(LineRange::ALL, false)), shown.join("\n") + "\n");
