@@ -26,11 +26,6 @@ test("another log opens at its cause, wherever the last was scrolled to", async 
   }
 });
 
-test("a run that passed opens its longest job", async ({ viewer, page }) => {
-  await viewer.open(zip({ "0_lint.txt": job(20), "1_test.txt": job(900), "2_docs.txt": job(40) }), "run.zip");
-  await expect(page.locator(".job[aria-current]")).toContainText("test");
-});
-
 test("the log keeps three rows in any window", async ({ viewer, page, server }) => {
   server.routes.set("/green.log", job(30));
   await viewer.openUrl(FAILED.replace(CAUSE, `${CAUSE}${", and more".repeat(30)}`), "&baseline=green.log");

@@ -133,3 +133,32 @@ fn longest_of_passed_run(workspace: &Workspace) -> Option<LogId> {
     analysed().find(|(_, analysis)| analysis.diagnosis.verdict == Verdict::Passed)?;
     analysed().min_by_key(|(_, analysis)| Reverse(analysis.outline.duration)).map(|(id, _)| id)
 }
+
+#[cfg(test)]
+mod tests {
+    use std::rc::Rc;
+
+    use whyred_parser::store::MemoryStore;
+
+    use super::*;
+
+    fn suggested(jobs: &[(u32, &str)]) -> Option<LogId> {
+        let mut engine = Engine::new(Rc::new(MemoryStore::default()));
+        for (minutes, ending) in jobs {
+            let line = |minute: u32, text: &str| format!("2026-03-01T10:{minute:02}:00.0000000Z {text}\n");
+            let log = [(0, "Current runner version: '2.0'"), (0, "##[group]Run make"), (*minutes, ending)];
+            let log =
+                log.map(|(minute, text)| line(minute, text)).concat() + &line(*minutes, "Cleaning up orphan processes");
+            engine.workspace.add("job.txt", log.into_bytes().into());
+        }
+        engine.workspace.run();
+        Status::of(&engine).suggested
+    }
+
+    #[test]
+    fn a_run_opens_at_the_job_that_failed_or_else_at_its_longest() {
+        let failure = "##[error]Process completed with exit code 1.";
+        assert_eq!(suggested(&[(1, "done"), (15, "done"), (2, "done")]), Some(LogId(1)));
+        assert_eq!(suggested(&[(1, "done"), (15, "done"), (2, failure)]), Some(LogId(2)));
+    }
+}

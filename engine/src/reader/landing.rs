@@ -93,7 +93,8 @@ impl Reader {
         let Some(visible) = self.visible.filter(|_| self.destination.is_none() && !self.is_narrowed()) else { return };
         let mut on_screen = self.window.rows.iter().filter(|row| visible.contains(row.key.line));
         let top = on_screen.find(|row| row.body.is_some()).map(|row| row.key);
-        if let Some(key) = self.cursor.filter(|cursor| visible.contains(cursor.line)).or(top) {
+        let cursor = self.cursor_row().map(|row| row.key).filter(|key| visible.contains(key.line) && !key.is_fold());
+        if let Some(key) = cursor.or(top) {
             self.change(Change::Reveal(key));
         }
     }

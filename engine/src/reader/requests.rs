@@ -9,7 +9,7 @@ use whyred_parser::words;
 use super::moving::Move;
 use super::{Destination, Place, Reader};
 use crate::queries::reading::{ReadWindow, Seek, WindowRead};
-use crate::view::{Change, RowKey, Target, Window};
+use crate::view::{Change, Row, RowKey, Target, Window};
 use crate::viewport::{Need, Screen};
 use crate::workspace::LogId;
 
@@ -73,6 +73,12 @@ impl Reader {
             return None;
         }
         self.take_steps();
+        // Quick presses pass their matches without drawing each, so that a held key never builds up a backlog.
+        if let (Some(Place::Key(from)), true) = (self.destination.map(|to| to.place), self.changes.is_empty())
+            && let Some(seek) = self.next_seek(log, Some(from))
+        {
+            return Some(seek);
+        }
         let state = self.log;
         let destination = self.destination.take_if(|destination| match destination.place {
             Place::Key(key) => state.is_analysed || key.line.0 <= state.lines,
@@ -93,7 +99,7 @@ impl Reader {
                 Place::Row(row) | Place::CursorRow { row, .. } => (Target::Row(row), Aim::Jump(destination)),
             },
             (None, Some(need @ (Need::TopAt(row) | Need::BottomAt(row)))) => (Target::Row(row), Aim::Scrolled(need)),
-            (None, None) if changes.is_empty() && !is_stale => return self.next_seek(log),
+            (None, None) if changes.is_empty() && !is_stale => return self.next_seek(log, None),
             (None, _) => self.hold(sight.on_screen, &changes),
         };
         self.progress.heading_for = destination;
@@ -103,11 +109,11 @@ impl Reader {
         Some(Request::Rows(ReadWindow { log, changes, target, reach }, aim))
     }
 
-    fn next_seek(&mut self, log: LogId) -> Option<Request> {
-        let next = self.moves.front().filter(|_| !self.progress.awaits_search && self.destination.is_none());
+    fn next_seek(&mut self, log: LogId, from: Option<RowKey>) -> Option<Request> {
+        let next = self.moves.front().filter(|_| !self.progress.awaits_search);
         let &Move::Seek { sought, is_backward } = next? else { return None };
         self.progress.seeking = Some((self.revision, self.cursor_moves));
-        Some(Request::Seek(Seek { log, sought, from: self.seek_start(is_backward), is_backward }))
+        Some(Request::Seek(Seek { log, sought, from: from.unwrap_or(self.seek_start(is_backward)), is_backward }))
     }
 
     /// A change keeps still the row that it reveals, or else the cursor's, when that is on screen.
@@ -153,7 +159,9 @@ impl Reader {
             }
             _ => {}
         }
-        self.cursor_lines = self.cursor_row().map(|row| row.lines()).or(self.cursor_lines);
+        // While a filter reads on, its last fold stands for lines that it has yet to judge.
+        let is_lasting = |row: &&Row| !(self.window.is_busy && row.key.is_fold());
+        self.cursor_lines = self.cursor_row().filter(is_lasting).map(Row::lines).or(self.cursor_lines);
         true
     }
 

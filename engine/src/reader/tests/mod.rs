@@ -75,7 +75,8 @@ impl Page {
                 Request::Rows(query, aim) => {
                     if self.reader.take_rows(query.answer(&mut self.engine).unwrap()) {
                         let above = if let Aim::Hold { index, .. } = aim { index - self.top } else { 3 };
-                        self.top = self.reader.window.target.saturating_sub(above);
+                        let window = &self.reader.window;
+                        self.top = window.target.saturating_sub(above).min(window.rows.len().saturating_sub(ROWS));
                         self.reader.see(self.on_screen());
                         self.reader.note_drawn();
                     }

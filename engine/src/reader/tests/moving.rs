@@ -70,6 +70,21 @@ fn the_place_is_kept_when_a_filter_ends() {
 }
 
 #[test]
+fn the_place_is_kept_when_a_comparison_ends() {
+    let mut page = Page::open(&failed().replace(&plain(70..=70), "something quite unheard of happened\n"));
+    page.engine.workspace.add("green.log", failed().into_bytes().into());
+    page.settle();
+    page.engine.workspace.compare(LOG, Some(LogId(1)));
+    page.settle();
+    page.act(Action::OnlyNew(true));
+    page.act(Action::Scrolled);
+    assert_eq!(page.drawn_lines()[0], 67);
+    page.engine.workspace.compare(LOG, None);
+    page.act(Action::OnlyNew(false));
+    assert!(page.rows().iter().any(|row| row.key == RowKey::line(LineNo(67))));
+}
+
+#[test]
 fn a_zoom_past_the_end_goes_with_the_baseline() {
     for (zoom, is_kept) in [((10, 90), true), ((50, 400), false)] {
         let mut page = Page::open(&plain(1..=100));
@@ -93,8 +108,9 @@ fn like_lines_fold_into_a_row_that_opens() {
 
 #[test]
 fn a_section_of_one_line_does_not_fold() {
-    let edges = ["0.0\t[1/3] Building a.o", "2.0\t[2/3] Building b.o", "4.0\t[3/3] Linking app", "4.1\tld: a remark"];
-    let page = Page::open(&format!("BEGIN\t1782125272.4\nEXEC\t/build\tninja\n{}\n", edges.join("\n").replace("/3]", "/4]")));
+    let edges = "0.0\t[1/4] Building a.o\n2.0\t[2/4] Building b.o\n4.0\t[3/4] Linking app\n4.1\tld: a remark\n";
+    let mut page = Page::open(&format!("BEGIN\t1782125272.4\nEXEC\t/build\tninja\n{edges}"));
+    page.act(Action::FoldAll(FoldBase::Open));
     assert!(page.row_at(4).key.nth_header().is_some());
     assert_eq!([4, 5].map(|line| page.row_at(line).is_open()), [None, Some(true)]);
 }
