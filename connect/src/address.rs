@@ -105,6 +105,12 @@ impl Address {
         unescape(&self.url.label())
     }
 
+    /// The address of a run or a job to pass on: with no login, and only the parameters that say which is meant.
+    pub fn link(&self) -> String {
+        let pair = |name| Some(format!("?{name}={}", escape(&self.url.parameter(name)?)));
+        self.url.label() + &["check_run_id", "query", "ref"].into_iter().find_map(pair).unwrap_or_default()
+    }
+
     /// Whether the address itself gives a log's text, with no API.
     pub fn is_text(&self) -> bool {
         let last = self.url.segments().last().copied();
@@ -125,9 +131,14 @@ impl Address {
         self.token.is_none() && self.service() == Service::GitHub && self.api().is_secure()
     }
 
+    /// A token is never sent in the clear to another computer.
+    pub fn may_sign_in(&self) -> bool {
+        self.api().is_secure() || self.api().is_loopback()
+    }
+
     /// Gives it a token that was issued for its own server. `source` names it in a sentence.
     pub fn sign_in(&mut self, secret: &str, source: &str) {
-        if self.api().is_secure() || self.api().is_loopback() {
+        if self.may_sign_in() {
             self.token = Some(Token::new(self.service(), self.api(), secret, source));
         }
     }
@@ -145,6 +156,18 @@ impl Address {
             Target::Jenkins(_) | Target::File => &self.url,
         }
     }
+}
+
+/// The command that opens an address. No shell reads any part of it as more than text.
+pub fn command_for(link: &str) -> String {
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-._/:%?=".contains(&byte);
+    let host_end = link.match_indices('/').nth(2).map_or(link.len(), |(at, _)| at);
+    let spelt = |(at, byte): (usize, u8)| match is_plain(byte) || at < host_end && b"[]".contains(&byte) {
+        true => char::from(byte).to_string(),
+        false => format!("%{byte:02X}"),
+    };
+    let link: String = link.bytes().enumerate().map(spelt).collect();
+    if link.contains(['?', '[']) { format!("whyred \"{link}\"") } else { format!("whyred {link}") }
 }
 
 /// A remote over SSH has the web server's host, but not its port.

@@ -72,7 +72,13 @@ impl Target {
     }
 
     pub async fn run(&self, client: &Client<impl Host>) -> Result<Run, Fault> {
-        Ok(self.to_run(self.ask(client, &self.job.join(&self.build)).await?, &self.build))
+        let url = self.job.join(&self.build);
+        let mut build = self.ask(client, &url).await?;
+        if build.building.is_none() && build.result.is_none() {
+            let part = client.exchange("GET", &url.join("logText/progressiveText?start=0"), None, None).await;
+            build.building = part.ok().map(|reply| has_more(&reply));
+        }
+        Ok(self.to_run(build, &self.build))
     }
 
     /// A mirror of Jenkins may have the logs without the API.
@@ -128,7 +134,7 @@ impl Target {
             let reply = client.get(&job.api.join(&format!("logText/progressiveText?start={start}")), sink).await?;
             // The next start counts the hidden notes too, so it is not the number of bytes that came.
             start = reply.header("x-text-size").and_then(|size| size.parse().ok()).unwrap_or(start + sink.received);
-            if reply.header("x-more-data").as_deref() != Some("true") {
+            if !has_more(&reply) {
                 self.ask(client, &job.api).await?.update(&mut job.facts);
                 // The log ends a moment before the build does, and says how.
                 job.facts.state = if job.facts.state == State::Running { State::Unknown } else { job.facts.state };
@@ -137,6 +143,10 @@ impl Target {
             client.host.pause(POLL_SECONDS).await;
         }
     }
+}
+
+fn has_more(reply: &impl Reply) -> bool {
+    reply.header("x-more-data").as_deref() == Some("true")
 }
 
 impl Build {

@@ -16,7 +16,7 @@ mod run;
 mod servers;
 mod url;
 
-pub use address::{Address, Service};
+pub use address::{Address, Service, command_for};
 pub use client::Client;
 pub use fault::{Fault, FaultKind};
 pub use host::{Broken, Host, Reply, Request, finish};

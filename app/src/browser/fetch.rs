@@ -30,8 +30,12 @@ pub async fn get(url: &str) -> Result<Response, String> {
 
 /// What to say of an answer that is no success.
 pub fn refusal(response: &Response) -> String {
+    let header = |name| response.headers().get(name);
+    let is_limited = header("x-ratelimit-remaining").as_deref() == Some("0") || header("retry-after").is_some();
     let advice = match response.status() {
-        404 | 410 => "Check the address; CI systems also delete old logs.",
+        status @ (403 | 429) if is_limited || status == 429 => "Its rate limit was reached. Try again later.",
+        404 => "Check the address. A job that is still running may have no log yet, and old logs are deleted.",
+        410 => "The log has expired, and was deleted.",
         401 | 403 => "The link has expired or needs a sign-in. Download the log, and drop the file here.",
         _ => "Try again later, or download the log and drop the file here.",
     };

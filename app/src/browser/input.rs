@@ -20,6 +20,11 @@ pub enum Input {
         written: String,
         url: String,
     },
+    /// The logs of a run, and its address for links.
+    Fetched {
+        url: String,
+        logs: Box<Self>,
+    },
 }
 
 impl Input {
@@ -33,12 +38,12 @@ impl Input {
 
     /// Several inputs as one folder.
     pub fn joined(path: &str, mut inputs: Vec<Self>) -> Option<Self> {
-        let files = |input| match input {
+        let files = |input: Self| match input.contents() {
             Self::File { path, blob } => vec![(path, blob)],
             Self::Folder { path, files } => {
                 files.into_iter().map(|(inner, blob)| (format!("{path}/{inner}"), blob)).collect()
             }
-            Self::Url { .. } => Vec::new(),
+            Self::Url { .. } | Self::Fetched { .. } => Vec::new(),
         };
         match inputs.len() {
             0 | 1 => inputs.pop(),
@@ -46,10 +51,14 @@ impl Input {
         }
     }
 
+    fn contents(self) -> Self {
+        if let Self::Fetched { logs, .. } = self { *logs } else { self }
+    }
+
     /// Splits inputs into what a query can hold and the blobs that go beside it.
     pub fn pack(inputs: &[Self]) -> (Vec<Origin>, Vec<Blob>) {
         let mut blobs = Vec::new();
-        let origins = inputs.iter().map(|input| match input.clone() {
+        let origins = inputs.iter().map(|input| match input.clone().contents() {
             Self::File { path, blob } => {
                 blobs.push(blob);
                 Origin::File { path }
@@ -60,6 +69,7 @@ impl Input {
                 Origin::Folder { path, files }
             }
             Self::Url { written, url } => Origin::url(&written, url),
+            Self::Fetched { .. } => unreachable!("what was fetched is a file or a folder"),
         });
         (origins.collect(), blobs)
     }

@@ -6,6 +6,7 @@ pub mod files;
 pub mod input;
 pub mod one_file;
 pub mod preferences;
+pub mod services;
 pub mod session;
 
 use gloo_events::{EventListener, EventListenerOptions};

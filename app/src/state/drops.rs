@@ -66,10 +66,19 @@ impl Opening {
         self.take_later(files::inputs_of(data), is_baseline);
     }
 
-    fn take_later(self, inputs: impl Future<Output = Result<Vec<Input>, String>> + 'static, is_baseline: bool) {
+    pub(super) fn take_later(
+        self,
+        inputs: impl Future<Output = Result<Vec<Input>, String>> + 'static,
+        is_baseline: bool,
+    ) {
         let is_baseline = is_baseline || self.shell.dialog.get_untracked() == Some(COMPARE_DIALOG);
         spawn_local(async move {
-            let fault = match inputs.await {
+            let inputs = match inputs.await {
+                Ok(inputs) => self.fetch_runs(inputs, is_baseline).await,
+                fault => Some(fault),
+            };
+            let Some(inputs) = inputs else { return };
+            let fault = match inputs {
                 Ok(inputs) if inputs.is_empty() => return,
                 Ok(inputs) => self.take_now(inputs, is_baseline).await,
                 Err(message) => Some(message),

@@ -122,6 +122,7 @@ impl Sharing {
         let request = self.logs.request.get().unwrap_or_default();
         let url = |input: &Input| match input {
             Input::Url { written, url } => Some(address(written, url)),
+            Input::Fetched { url, .. } => Some(url.clone()),
             _ => None,
         };
         let (at_first, manifest) = (self.at_first.read_untracked(), self.manifest.read_untracked());

@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use whyred_engine::preferences::{Preferences, Theme};
 
 use super::field::Field;
+use super::services::Tokens;
 use crate::browser::{self, preferences};
 
 /// As in the style sheet: below this the panel covers the log instead of standing beside it.
@@ -19,6 +20,7 @@ pub struct Shell {
     /// Whether the side panel covers the log, on a phone.
     pub is_drawer_open: Field<bool>,
     pub is_dragged_over: Field<bool>,
+    pub tokens: Tokens,
 }
 
 impl Shell {
@@ -32,8 +34,8 @@ impl Shell {
             };
             browser::set_on_root("data-theme", theme);
         });
-        let (dialog, tab, is_drawer_open, is_dragged_over) = Default::default();
-        Self { preferences, dialog, tab, is_drawer_open, is_dragged_over }
+        let (dialog, tab, is_drawer_open, is_dragged_over, tokens) = Default::default();
+        Self { preferences, dialog, tab, is_drawer_open, is_dragged_over, tokens }
     }
 
     pub fn prefer(self, change: impl FnOnce(&mut Preferences)) {

@@ -14,6 +14,7 @@ mod panels;
 mod running;
 mod search_box;
 mod share;
+mod sign_in;
 mod site;
 mod status_bar;
 mod timeline;
@@ -59,6 +60,7 @@ pub fn page(app: App) -> impl IntoView {
             {keyboard::help(shell)}
             {go_to_line::dialog(shell, reading)}
             {compare::dialog(shell, logs, comparing, opening)}
+            {sign_in::dialog(shell, opening)}
             {share::dialog(shell, logs, sharing, messages)}
             <div class="toast" role="status">{move || messages.toast.get()}</div>
         </div>

@@ -3,6 +3,8 @@
 mod comment;
 mod replies;
 
+use base64::prelude::*;
+
 pub use comment::Commented;
 
 use crate::client::Listing;
@@ -34,6 +36,11 @@ enum Named {
         file: String,
         branch: Option<String>,
     },
+}
+
+/// The header with which git signs in to GitHub.
+pub fn git_header(token: &str) -> String {
+    format!("Authorization: Basic {}", BASE64_STANDARD.encode(format!("x-access-token:{token}")))
 }
 
 /// Whether the server is known to be GitHub, whatever the path.

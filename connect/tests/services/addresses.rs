@@ -98,3 +98,16 @@ fn a_remote_gives_its_branchs_page() {
     );
     assert_eq!([page("/srv/git/r.git"), page("git@other.example:o/r.git")], [None, None]);
 }
+
+#[test]
+fn the_command_for_an_address_is_safe_to_paste() {
+    let command = |address| whyred_connect::command_for(&parse(address, &[]).link());
+    assert_eq!(
+        command("https://me:pw@ci.example/job/a;$(b)'/1/?token=x"),
+        "whyred https://ci.example/job/a%3B%24%28b%29%27/1"
+    );
+    assert_eq!(
+        command("https://github.com/o/r/pull/3/checks?a=1&check_run_id=7"),
+        "whyred \"https://github.com/o/r/pull/3/checks?check_run_id=7\""
+    );
+}

@@ -67,12 +67,14 @@ fn a_gitlab_job_is_followed_to_its_end_unless_it_is_this_one() {
 #[test]
 fn a_jenkins_build_is_followed_from_where_the_server_says() {
     let part = |start| format!("{BUILD}/logText/progressiveText?start={start}");
+    let table = || {
+        let first = text("ab").with("x-text-size", 90).with("x-more-data", true);
+        Table::default().get(&part(0), first).get(&part(90), text("cd").with("x-text-size", 92))
+    };
     let states = [json!({"number": 12, "building": true}), json!({"number": 12, "result": "UNSTABLE"})].map(json);
-    let table = Table::default()
-        .on(&format!("GET {BUILD}/api/json"), states)
-        .get(&part(0), text("ab").with("x-text-size", 90).with("x-more-data", true))
-        .get(&part(90), text("cd").with("x-text-size", 92));
-    assert_eq!(followed(&table.client(BUILD, &[])), ("abcd".into(), State::Failed));
+    let with_api = table().on(&format!("GET {BUILD}/api/json"), states);
+    assert_eq!(followed(&with_api.client(BUILD, &[])), ("abcd".into(), State::Failed));
+    assert_eq!(followed(&table().client(BUILD, &[])), ("abcd".into(), State::Unknown));
 }
 
 #[test]

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::envelope::timestamp;
 use crate::outline::{Conclusion, Ending, Outline};
 use crate::secrets::Mask;
+use crate::text::encoding::without_mark;
 use crate::units::{LineNo, Micros};
 use crate::verdict::Verdict;
 use crate::words::clip;
@@ -121,7 +122,7 @@ impl Facts {
 
     /// The facts at the start of a file, and the length of their line.
     pub fn of_header(head: &[u8]) -> Option<(Self, usize)> {
-        let rest = head.strip_prefix(MARK.as_bytes())?;
+        let rest = without_mark(head).strip_prefix(MARK.as_bytes())?;
         let end = memchr::memchr(b'\n', rest)?;
         let mut facts: Self = serde_json::from_slice(&rest[..end]).ok()?;
         // They end up in links, and anyone can write such a file.
@@ -129,7 +130,7 @@ impl Facts {
             link.take_if(|link| !link.starts_with("https://") && !link.starts_with("http://"));
         }
         facts.commit.take_if(|commit| !commit.bytes().all(|byte| byte.is_ascii_alphanumeric()));
-        Some((facts, MARK.len() + end + 1))
+        Some((facts, head.len() - rest.len() + end + 1))
     }
 
     /// Why there is no log at all.

@@ -110,7 +110,7 @@ fn a_job_with_no_log_keeps_its_verdict_and_has_no_cause() {
 
 #[test]
 fn a_file_of_version_1_opens() {
-    let file = "whyred-job 1 {\"name\":\"a\",\"state\":\"timed-out\",\"url\":\"javascript:x\",\"commit\":\"0a1b2c3\",\"later\":1}\nslow\n";
+    let file = "\u{feff}whyred-job 1 {\"name\":\"a\",\"state\":\"timed-out\",\"url\":\"javascript:x\",\"commit\":\"0a1b2c3\",\"later\":1}\nslow\n";
     let Entry::Log(log) = read(file).remove(0) else { panic!("the input should hold a log") };
     let (origin, report) = (&log.analysis().unwrap().outline.origin, report::of(&log).unwrap());
     assert_eq!((report.name.as_str(), report.lines, report.ending.as_deref()), ("a", 1, Some("timed-out")));

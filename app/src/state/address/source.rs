@@ -35,6 +35,12 @@ pub async fn request(sharing: Sharing) -> Result<Option<Request>, String> {
     request.baseline = wanted.baseline.as_deref().map(Input::url).transpose()?.or(request.baseline);
     request.is_followed = wanted.is_followed;
     request.exit_code = wanted.exit_code.or(manifest.exit_code.filter(|_| wanted.logs.is_empty()));
+    let Some(inputs) = sharing.opening.fetch_runs(request.inputs, false).await else { return Ok(None) };
+    request.inputs = inputs?;
+    if let Some(baseline) = request.baseline.take() {
+        let fetched = sharing.opening.fetch_runs(vec![baseline], true).await.transpose();
+        request.baseline = fetched?.and_then(|mut inputs| inputs.pop());
+    }
     request.format = wanted.format.or(manifest.format);
     Ok(Some(request).filter(|request| !request.inputs.is_empty()))
 }
