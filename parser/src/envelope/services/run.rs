@@ -3,7 +3,7 @@
 use super::{Means, Service};
 use crate::envelope::template::{self, Holes};
 use crate::envelope::{Recognizer, scan};
-use crate::outline::{Builder, Ending, Opening, Outcome, SectionId, SectionKind};
+use crate::outline::{Builder, Ending, Opening, Outcome, Point, SectionId, SectionKind};
 use crate::text::{Line, Tag};
 use crate::verdict::Verdict;
 use crate::words::clip;
@@ -24,6 +24,8 @@ pub struct Run {
     current: Vec<u8>,
     turn: Option<SectionId>,
     group: Option<SectionId>,
+    /// This line, with the latest time. A marker may be a later line of a stamped message.
+    here: Point,
     is_title_next: bool,
     is_built: bool,
     passed_so_far: Option<Outcome>,
@@ -44,6 +46,7 @@ struct Lane {
 impl Recognizer for Run {
     fn line(&mut self, line: &Line, outline: &mut Builder) {
         let text = line.text.trim();
+        self.here = Point { line: line.number, time: line.time.or(self.here.time) };
         if std::mem::take(&mut self.is_title_next) && !text.is_empty() {
             outline.retitle(self.turn, text);
         }
@@ -92,6 +95,7 @@ impl Run {
             current: Vec::new(),
             turn: None,
             group: None,
+            here: Point::default(),
             is_title_next: false,
             is_built: !service.has(|means| means == Means::Built),
             passed_so_far: None,
@@ -190,9 +194,10 @@ impl Run {
     }
 
     fn start_turn(&mut self, is_headed: bool, outline: &mut Builder) {
+        let here = self.here;
         let Some(lane) = self.lane() else { return };
         let opening = if is_headed { Opening::headed } else { Opening::untitled };
-        let turn = outline.open(opening(SectionKind::Step, &lane.title));
+        let turn = outline.open_at(here, opening(SectionKind::Step, &lane.title));
         lane.turns.extend(turn);
         self.turn = turn;
     }
@@ -200,7 +205,7 @@ impl Run {
     fn end_turn(&mut self, outline: &mut Builder) {
         outline.close_before(self.group.take(), Verdict::Unknown);
         let turn = self.turn.take();
-        outline.close_before(turn, Verdict::Unknown);
+        outline.close_at(self.here.before(), turn, Verdict::Unknown);
         // A turn with no lines is dropped, and its id is used again.
         if outline.section(turn).is_none()
             && let Some(lane) = self.lane()
@@ -217,7 +222,7 @@ impl Run {
             lane.judge(status, outline);
         }
         outline.close(self.group.take(), Verdict::Unknown);
-        outline.close(self.turn.take(), Verdict::Unknown);
+        outline.close_at(self.here, self.turn.take(), Verdict::Unknown);
     }
 
     fn pass_ended_steps(&mut self, outline: &mut Builder) {
