@@ -3,6 +3,7 @@
 use crate::workspace::LogId;
 use serde::{Deserialize, Serialize};
 use whyred_parser::Verdict;
+use whyred_parser::intake::Repair;
 use whyred_parser::log::{Analysis, Log};
 use whyred_parser::outline::{Ending, Outcome};
 use whyred_parser::text::clock::Epoch;
@@ -80,7 +81,10 @@ impl Query for ReadOverview {
             path: log.path.clone(),
             member: log.member.clone(),
             format_title: log.text.format.title.into(),
-            repairs: log.repairs.iter().map(|repair| repair.explanation().into()).collect(),
+            // Every current GitLab log has continued lines, and a banner on each would only be in the way.
+            repairs: (log.repairs.iter().filter(|&&repair| repair != Repair::ContinuedLines))
+                .map(|repair| repair.explanation().into())
+                .collect(),
             notices: log.notices(),
             has_original: log.has_original(),
             repaired: engine.workspace.reopened_from(self.0),
