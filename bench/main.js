@@ -7,11 +7,12 @@ import { awkward } from "./awkward.js";
 import { serveViewers } from "./browser.js";
 import { comparing } from "./comparing.js";
 import { following } from "./following.js";
+import { history } from "./history.js";
 import { FOLDER, joined, quietLog, troubledLog } from "./inputs.js";
 import { link } from "./link.js";
 import { speed } from "./speed.js";
 
-const PARTS = ["link", "speed", "compare", "follow", "awkward"];
+const PARTS = ["link", "speed", "compare", "follow", "history", "awkward"];
 const USAGE = `./x bench [--log FILE] [--failed FILE|DIR] [--rounds N] [--only ${PARTS.join("|")}]`;
 
 function readOptions() {
@@ -41,6 +42,7 @@ try {
   if (isWanted("speed")) await speed(server.origin, options);
   if (isWanted("compare")) await comparing(server.origin, options);
   if (isWanted("follow")) await following(options);
+  if (isWanted("history") && !(await history(options))) process.exitCode = 1;
   if (isWanted("awkward") && !(await awkward(server.origin))) process.exitCode = 1;
 } finally {
   await server.close();
