@@ -1,6 +1,7 @@
 //! What whyred says about a log: as JSON, as text for a terminal, and as Markdown.
 
 pub mod annotations;
+mod excerpt;
 pub mod job;
 pub mod markdown;
 pub mod quote;
@@ -38,6 +39,8 @@ pub fn of(log: &Log) -> Option<Report> {
         path: log.path.clone(),
         format: log.text.format.name.into(),
         lines: log.text.line_count(),
+        repository: outline.origin.repository.clone(),
+        commit: outline.origin.commit.clone(),
         verdict: diagnosis.verdict,
         ending: diagnosis.ending.map(|ending| ending.name().into()),
         started_at: outline.epoch.and_then(|epoch| rfc_3339(epoch.micros.div_euclid(SECOND), epoch.is_utc)),
@@ -60,10 +63,12 @@ fn cause(log: &Log, cause: &diagnose::Cause, outline: &Outline, problems: &[diag
         line: cause.line.0,
         block: [cause.block.first.0, cause.block.last.0],
         text: cause.text.clone(),
+        excerpt: excerpt::of(&log.text, cause).ok(),
         count: cause.count,
         kind: cause.kind.clone(),
         why: cause.why.clone(),
         guess: cause.is_guess,
+        wrapper: cause.is_wrapper,
         in_baseline: problems.get(cause.problem as usize).is_some_and(|problem| problem.is_in_baseline),
         location: cause.location.clone(),
         test: cause.test.clone(),

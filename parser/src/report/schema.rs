@@ -18,6 +18,9 @@ pub struct Report {
     /// The outermost format, such as `github-actions`. An open set.
     pub format: String,
     pub lines: u64,
+    /// The web address of the repository that was built.
+    pub repository: Option<String>,
+    pub commit: Option<String>,
     pub verdict: Verdict,
     /// `exited`, `cancelled`, `timed-out`, `killed` or `cut-off`. An open set.
     pub ending: Option<String>,
@@ -50,18 +53,23 @@ pub struct Report {
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Cause {
-    /// The line that says what went wrong.
+    /// The line that the headline mostly comes from.
     pub line: u64,
     /// The first and last lines of the diagnostic around it.
     pub block: [u64; 2],
+    /// The headline: what went wrong and to what, in 200 characters at most.
     pub text: String,
+    /// The block's text, at most 40 lines of it. `None` when the log can no longer be read.
+    pub excerpt: Option<String>,
     pub count: u64,
     /// Such as `compile`, `test` or `dependency`. An open set.
     pub kind: String,
     /// One sentence on why it ranks here.
     pub why: String,
-    /// True when no rule fitted, and it rests on general evidence.
+    /// True when it rests on general evidence, or is a first cause that is in doubt.
     pub guess: bool,
+    /// True when it says only that something failed, and not why.
+    pub wrapper: bool,
     /// Whether the baseline printed it too. The JSON has it only when true.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub in_baseline: bool,
