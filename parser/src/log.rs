@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 use std::rc::Rc;
 
 use crate::compare::{Comparison, HeadStart};
-use crate::diagnose::{Baseline, Diagnosis, diagnose, fail_dead_action, job_table};
+use crate::diagnose::{Baseline, Diagnosis, diagnose, infer_outcome, job_table};
 use crate::envelope::{self, Format, Recognizer};
 use crate::evidence::Evidence;
 use crate::evidence::rules::Rules;
@@ -328,7 +328,7 @@ impl Log {
         let jobs = self.source.jobs.clone();
         let diagnosis = match &jobs {
             Some(table) => Ok(job_table::of(table)),
-            None => fail_dead_action(&self.text, &mut outline, &evidence).and_then(|()| {
+            None => infer_outcome(&self.text, &mut outline, &evidence).and_then(|()| {
                 self.facts().inspect(|facts| facts.apply(&mut outline, self.text.lines().last));
                 if let Some(conclusion) = self.conclusion.filter(|_| self.is_read_through()) {
                     outline.conclude(conclusion, self.text.lines().last);

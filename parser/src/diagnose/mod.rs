@@ -31,7 +31,6 @@ use std::io;
 use excerpt::Reader;
 use extract::Reading;
 pub use inferred::infer_outcome;
-pub use inferred::infer_outcome as fail_dead_action;
 use rank::order::Candidate;
 pub use result::*;
 
