@@ -25,8 +25,10 @@ impl Args {
     const LATER_COMMANDS: [&str; 3] = ["run", "history", "completions"];
 
     pub fn read() -> Self {
-        Self::try_parse().unwrap_or_else(|error| {
-            let mut words: Vec<_> = env::args_os().collect();
+        // Windows' shells leave `*.log` to the program. The command that `run` starts expands its own.
+        let is_run = env::args_os().nth(1).is_some_and(|word| word == "run");
+        let mut words: Vec<_> = if is_run { env::args_os().collect() } else { wild::args_os().collect() };
+        Self::try_parse_from(&words).unwrap_or_else(|error| {
             let name = words.get(1).and_then(|word| word.to_str()).filter(|word| Self::LATER_COMMANDS.contains(word));
             let Some(path) =
                 name.map(|name| Path::new(".").join(name)).filter(|path| path.exists() && error.use_stderr())
