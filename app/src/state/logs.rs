@@ -10,7 +10,7 @@ use whyred_engine::workspace::LogId;
 use super::field::Field;
 use super::messages::Messages;
 use super::request::Request;
-use crate::browser::session::Session;
+use crate::browser::{self, session::Session};
 
 #[derive(Clone, Copy)]
 pub struct Logs {
@@ -42,8 +42,18 @@ impl Logs {
     pub(super) fn new(messages: Messages) -> Self {
         let (status, shown) = (Field::<Status>::default(), Field::<Option<Shown>>::default());
         let state = Memo::new(move |_| shown.get().and_then(|shown| status.read().log(shown.log)).unwrap_or_default());
-        let findings_stamp = Memo::new(move |_| {
+        let is_pressed = RwSignal::new(false);
+        for (name, is_down) in
+            [("pointerdown", true), ("pointerup", false), ("pointercancel", false), ("contextmenu", false)]
+        {
+            browser::listen(&window(), name, move |_: &web_sys::Event| is_pressed.set(is_down));
+        }
+        let findings_stamp = Memo::new(move |earlier: Option<&Option<(Shown, LogState)>>| {
             let state: LogState = state.get();
+            // A button that is drawn anew while it is pressed gets no click.
+            if state.is_followed && is_pressed.get() {
+                return earlier.copied().flatten().filter(|(earlier, _)| shown.get() == Some(*earlier));
+            }
             // New text alone changes no finding.
             Some((shown.get()?, LogState { lines: 0, bytes: 0, ..state })).filter(|_| state.is_analysed)
         });

@@ -49,7 +49,9 @@ const TABS: &[Tab] = &[
 
 /// The tab that shows until the reader chooses one.
 fn first_tab(logs: Logs) -> &'static str {
-    let is_about_time = logs.with_summary(|summary| summary.leads_with_time() && slowest::has_entries(&summary.timing));
+    let is_about_time = logs.with_summary(|summary| {
+        summary.running.is_none() && summary.leads_with_time() && slowest::has_entries(&summary.timing)
+    });
     if is_about_time == Some(true) { "slowest" } else { "problems" }
 }
 

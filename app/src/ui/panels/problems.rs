@@ -22,9 +22,10 @@ struct Panel {
 pub fn problems(reading: Reading) -> AnyView {
     let panel = Panel { reading, limit: RwSignal::new(PAGE), visited: RwSignal::new(None) };
     let found = reading.logs.problems(panel.limit);
+    // A log that grows is asked again and again, mostly to the same answer.
+    let listed = Memo::new(move |_| found.get().zip(reading.logs.with_summary(|summary| summary.causes.clone())));
     let contents = move || {
-        let (Some(found), Some(causes)) = (found.get(), reading.logs.with_summary(|summary| summary.causes.clone()))
-        else {
+        let Some((found, causes)) = listed.get() else {
             return note("Problems are listed when the log has been read through.");
         };
         if causes.is_empty() && [&found.errors, &found.harmless, &found.warnings].iter().all(|list| list.groups == 0) {
