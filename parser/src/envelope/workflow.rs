@@ -59,9 +59,10 @@ fn past_masked_stamp(line: &[u8]) -> Option<&[u8]> {
     line[length..].strip_prefix(b"Z ").filter(|_| line[..length].contains(&b'*'))
 }
 
-/// What follows `wanted`, any character of which may be masked.
+/// What follows `wanted`, any character of which may be masked. A row of stars is no marker.
 pub fn past<'a>(wanted: &[u8], text: &'a [u8]) -> Option<&'a [u8]> {
-    wanted.iter().try_fold(text, |rest, byte| rest.strip_prefix(&[*byte]).or_else(|| rest.strip_prefix(MASK)))
+    let rest = wanted.iter().try_fold(text, |rest, byte| rest.strip_prefix(&[*byte]).or(rest.strip_prefix(MASK)))?;
+    (wanted.len() == 1 || text.len() - rest.len() < wanted.len() * MASK.len()).then_some(rest)
 }
 
 /// Reads what follows `##[`.
