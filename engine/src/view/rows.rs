@@ -188,7 +188,8 @@ impl<'a> RowReader<'a> {
         let causes = analysis.map_or(&[][..], |analysis| &analysis.diagnosis.causes);
         row.level = view.marks.as_ref().and_then(|marks| marks.level_at(number));
         row.is_new = view.marks.as_ref().is_some_and(|marks| marks.new.contains(number));
-        row.is_in_diagnostic = causes.iter().any(|cause| cause.block.contains(number));
+        let is_own = |line| analysis.is_some_and(|analysis| analysis.outline.tasks.share_prefix(number, line));
+        row.is_in_diagnostic = causes.iter().any(|cause| cause.block.contains(number) && is_own(cause.line));
         row.cause_count = causes.iter().find(|cause| cause.line == number).map(|cause| cause.count);
 
         let origin =

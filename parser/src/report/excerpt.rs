@@ -4,6 +4,7 @@ use std::io;
 use std::ops::ControlFlow;
 
 use crate::diagnose::Cause;
+use crate::outline::tasks::Tasks;
 use crate::text::Text;
 use crate::units::LineRange;
 use crate::words::clip;
@@ -12,14 +13,14 @@ const MOST_LINES: u64 = 40;
 const LINE_BYTES: usize = 400;
 
 /// A longer block is cut around the cause's own line, with `…` for each part left out.
-pub fn of(text: &Text, cause: &Cause) -> io::Result<String> {
+pub fn of(text: &Text, tasks: &Tasks, cause: &Cause) -> io::Result<String> {
     let block = cause.block;
     let first = (cause.line - MOST_LINES / 2).min(block.last - (MOST_LINES - 1)).max(block.first);
     let kept = LineRange::new(first, first + (MOST_LINES - 1)).intersection(block);
     let mut lines: Vec<String> = Vec::new();
     lines.extend((kept.first > block.first).then(|| "…".into()));
     text.skim(kept, &mut |line| {
-        if !line.place.is_mid_line {
+        if !line.place.is_mid_line && tasks.share_prefix(line.number, cause.line) {
             lines.push(clip(line.text.trim_end(), LINE_BYTES));
         }
         ControlFlow::Continue(())
@@ -37,6 +38,13 @@ mod tests {
         let log = "cc -c a.c\n\x1b[31ma.c:3:1: error: no\x1b[0m\n    3 | u8 a;\nmake: *** [all] Error 1\n";
         let cause = analyze("a.log", log.as_bytes()).unwrap().remove(0).causes.remove(0);
         assert_eq!((cause.excerpt.as_deref(), cause.wrapper), (Some("a.c:3:1: error: no\n    3 | u8 a;"), false));
+    }
+
+    #[test]
+    fn what_other_tasks_printed_into_a_block_is_left_out() {
+        let log = "[0] a.c:3:1: error: no\n[1] chunk\n[0]     3 | u8 a;\n[1] x exited with code 0\n[0] cc exited with code 1\n";
+        let cause = analyze("a.log", log.as_bytes()).unwrap().remove(0).causes.remove(0);
+        assert_eq!(cause.excerpt.as_deref(), Some("[0] a.c:3:1: error: no\n[0]     3 | u8 a;"));
     }
 
     #[test]

@@ -138,7 +138,11 @@ impl<'a> Page<'a> {
 
     fn tests(&mut self, tests: &Tests) {
         let failed = tests.failed.or((!tests.failures.is_empty()).then_some(tests.failures.len() as u64));
-        let totals = [(failed, "failed"), (tests.passed, "passed")];
+        let totals = [
+            (failed, "failed"),
+            (Some(tests.flaky_count).filter(|&flaky| flaky > 0), "flaky"),
+            (tests.passed, "passed"),
+        ];
         let totals: Vec<String> =
             totals.iter().filter_map(|(total, word)| Some(format!("{} {word}", number((*total)?)))).collect();
         let shared = tests
@@ -151,7 +155,7 @@ impl<'a> Page<'a> {
             .map(|test| {
                 format!(
                     "- {} ({}){}",
-                    self.code(&test.name),
+                    self.code(&test.id),
                     self.line_link(test.line),
                     then(self.log.past_at(test.line))
                 )
@@ -202,7 +206,11 @@ impl<'a> Page<'a> {
         for range in [head].into_iter().chain(around).map(|range| range.intersection(block)) {
             omit(&mut lines, next, range.first);
             match quote(&self.log.text, range, LINE_BYTES) {
-                Ok(quoted) => lines.extend(quoted.into_iter().map(|line| line.masked)),
+                Ok(quoted) => {
+                    let numbered = (range.first.0..).map(LineNo).zip(quoted);
+                    let own = numbered.filter(|(number, _)| self.outline.tasks.share_prefix(*number, headline));
+                    lines.extend(own.map(|(_, line)| line.masked));
+                }
                 Err(error) => lines.push(format!("… could not be read again: {error}")),
             }
             next = range.last + 1;
@@ -218,7 +226,9 @@ impl<'a> Page<'a> {
     /// The reason may hold a test's name, which is the log's text.
     fn reason(&self, cause: &Cause) -> String {
         let rest = |test: &str| cause.why.strip_prefix(BEFORE_TEST)?.strip_prefix(&clip(test, TEST_BYTES));
-        match cause.test.as_deref().and_then(|test| Some((test, rest(test)?))) {
+        let failures = self.diagnosis.tests.iter().flat_map(|tests| &tests.failures);
+        let names = failures.filter(|test| Some(&test.id) == cause.test.as_ref()).map(|test| test.name.as_str());
+        match names.chain(cause.test.as_deref()).find_map(|test| Some((test, rest(test)?))) {
             Some((test, rest)) => format!("{BEFORE_TEST}{}{}", self.code(test), escaped(rest)),
             None => escaped(&self.log.mask().text(&cause.why)),
         }

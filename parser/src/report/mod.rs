@@ -63,7 +63,7 @@ fn cause(log: &Log, cause: &diagnose::Cause, outline: &Outline, problems: &[diag
         line: cause.line.0,
         block: [cause.block.first.0, cause.block.last.0],
         text: cause.text.clone(),
-        excerpt: excerpt::of(&log.text, cause).ok(),
+        excerpt: excerpt::of(&log.text, &outline.tasks, cause).ok(),
         count: cause.count,
         kind: cause.kind.clone(),
         why: cause.why.clone(),

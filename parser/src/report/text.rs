@@ -95,8 +95,9 @@ impl Page {
         let lines = LineRange::new(first, first + (EXCERPT_LINES - 1)).intersection(cause.block);
         let width = lines.last.0.to_string().len();
         self.text.push('\n');
+        let is_own = |line| log.analysis().is_none_or(|it| it.outline.tasks.share_prefix(line, cause.line));
         let read = log.text.skim(lines, &mut |line| {
-            if !line.is_continuation() {
+            if !line.is_continuation() && is_own(line.number) {
                 let mark = if line.number == cause.line { '>' } else { ' ' };
                 self.line(2, &format!("{mark} {:>width$} | {}", line.number.0, clip(line.text, TEXT_BYTES)));
             }
@@ -108,6 +109,12 @@ impl Page {
     }
 
     fn tests(&mut self, log: &Log, tests: &Tests) {
+        let flaky = tests
+            .flaky
+            .iter()
+            .take(MOST_ROWS)
+            .map(|test| format!("{} (line {})", clip(&test.id, TEXT_BYTES), test.line.0));
+        self.list(&format!("Passed on a retry: {}", count(tests.flaky_count, "test")), flaky.collect());
         let failed = tests.failed.unwrap_or(0).max(tests.failures.len() as u64);
         if failed == 0 {
             return;
@@ -117,7 +124,7 @@ impl Page {
         for test in tests.failures.iter().take(MOST_ROWS) {
             self.line(
                 2,
-                &format!("{} (line {}){}", clip(&test.name, TEXT_BYTES), test.line.0, then(log.past_at(test.line))),
+                &format!("{} (line {}){}", clip(&test.id, TEXT_BYTES), test.line.0, then(log.past_at(test.line))),
             );
         }
         if let Some(more @ 1..) = tests.failures.len().checked_sub(MOST_ROWS) {
@@ -230,6 +237,9 @@ fn place(cause: &Cause, outline: &Outline) -> String {
         facts.push(count(cause.count, "time"));
     }
     facts.extend(cause.location.iter().map(|location| format!("at {location}")));
+    facts.extend(
+        outline.tasks.at(cause.line).map(|id| format!("task {}", clip(&outline.tasks.get(id).name, TEXT_BYTES))),
+    );
     let path = outline.path(cause.line);
     if !path.is_empty() {
         facts.push(format!("in {}", trail(path.iter())));

@@ -15,6 +15,7 @@ use crate::units::LineNo;
 
 /// Prefixes of runners inside runners, as with Turborepo in a Docker build.
 const MOST_PREFIXES: usize = 3;
+const MOST_STREAMS: usize = 20_000;
 
 #[derive(Clone)]
 pub struct Streams {
@@ -92,7 +93,8 @@ impl Streams {
         if known.is_some_and(|place| !self.all[place].state.is_released) {
             return known;
         }
-        let announced = shared.tasks.expected(prefix);
+        // A task that was announced is no new candidate, so the limit on those does not bound its streams.
+        let announced = (self.all.len() < MOST_STREAMS).then(|| shared.tasks.expected(prefix)).flatten();
         let task = announced.or_else(|| shared.tasks.candidate(prefix, around.owner(), line))?;
         self.places.insert(key, self.all.len());
         self.all.push(Stream { state: State::of(task), readers: Readers::default() });

@@ -53,6 +53,10 @@ pub fn of(steps: &[Reading], reader: &Reader, verdict: Verdict) -> Option<Tests>
     let failed_ids: HashSet<&str> = failures.iter().map(|test| test.id.as_str()).collect();
     let flaky: Vec<Test> =
         known.with(TestOutcome::Flaky).filter(|it| !failed_ids.contains(it.id.as_str())).cloned().collect();
+    // Where a second run passed, the first one's totals still count the test as failed.
+    let listed = failures.len() as u64;
+    failed =
+        failed.map(|failed| if (listed..=listed + flaky.len() as u64).contains(&failed) { listed } else { failed });
     let flaky_count = flaky.len() as u64 + known.unnamed_flaky;
     let shared_error = shared_error(&named, failures.len());
     let is_known = passed.or(failed).is_some() || !failures.is_empty() || flaky_count > 0;

@@ -68,7 +68,7 @@ fn a_flaky_test_is_listed_and_is_no_cause() {
     let found = diagnosis(&failing(&format!("{retry}\na.c:1:1: error: no")));
     assert_eq!(texts(&found), ["a.c:1:1: error: no"]);
     let tests = found.tests.unwrap();
-    assert_eq!((ids(&tests), tests.flaky[0].id.as_str()), (vec![], "t.py::test_net"));
+    assert_eq!((ids(&tests), tests.failed, tests.flaky[0].id.as_str()), (vec![], Some(0), "t.py::test_net"));
 
     // With nothing else to blame, the first attempt's status is what failed the step.
     let found = diagnosis(&failing(&retry));

@@ -120,6 +120,11 @@ impl Tasks {
         self.ancestry(self.at(line)).find(|&id| self.get(id).prefix.is_some())
     }
 
+    /// Whether two lines have the same task's prefix, or neither has any. Only such lines make one block.
+    pub fn share_prefix(&self, line: LineNo, other: LineNo) -> bool {
+        self.prefixed_at(line) == self.prefixed_at(other)
+    }
+
     /// Whether `line` is in a task that cannot have failed the run.
     pub fn is_cleared(&self, line: LineNo) -> bool {
         self.ancestry(self.at(line)).any(|id| !self.get(id).outcome.may_be_at_fault())
