@@ -30,8 +30,9 @@ pub static FORMAT: Format = Format {
             let mut scratch = Vec::new();
             let parts = workflow::split(line, &mut scratch);
             let is_marked = matches!(parts.tag, Tag::Heading | Tag::Error) && !line.starts_with(b"::error");
-            let starts = [RUNNER_VERSION, errors::EXIT, "Error: Process completed with exit code ", "  shell: /"];
-            is_marked || starts.iter().any(|start| parts.body.starts_with(start.as_bytes()))
+            let starts = [RUNNER_VERSION, errors::EXIT, "Error: Process completed with exit code "];
+            let is_echo = parts.body.starts_with(b"  shell: ") && parts.body.ends_with(b" {0}");
+            is_marked || is_echo || starts.iter().any(|start| parts.body.starts_with(start.as_bytes()))
         };
         is_stamped(sample) || scan::lines(sample).any(is_runners)
     },
