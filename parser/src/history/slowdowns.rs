@@ -11,7 +11,7 @@ const LEVEL_RUNS: usize = 8;
 const FEWEST_RUNS: usize = 3;
 /// How far back earlier slow nights are counted.
 const MEMORY_RUNS: usize = 30;
-const LEAST_RATIO: f64 = 1.15;
+const LEAST_RATIO: f64 = 1.25;
 const LEAST_SECONDS: f64 = 1.0;
 const LEAST_SHARE_OF_JOB: f64 = 0.02;
 /// In standard deviations of the noise.
