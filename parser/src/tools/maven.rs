@@ -62,7 +62,8 @@ impl Reader {
             .split_once(": ")
             .is_some_and(|(kind, _)| kind.bytes().all(|byte| byte.is_ascii_lowercase() || b" .".contains(&byte)));
         let title = words.split("  ").next().filter(|_| has_version && !is_file)?;
-        cx.begin(title.rsplit_once(" [").map_or(title, |(title, _)| title).rsplit_once(' ')?.0);
+        let (name, _) = title.rsplit_once(" [").map_or(title, |(title, _)| title).rsplit_once(' ')?;
+        cx.begin(if name.is_empty() { title } else { name });
         if self.is_parallel {
             cx.end();
         }
