@@ -90,6 +90,14 @@ test("Save as HTML keeps every log and the view, masks secrets, and its page can
   await expect((await colleague(await saved(viewer, "run.html"))).line(line)).toContainText(PASSWORD);
 });
 
+test("a masked page leaves out a search for a secret", async ({ viewer, colleague }) => {
+  await viewer.open(LEAKY);
+  await viewer.search.fill(PASSWORD.slice(1));
+  await viewer.matches(1);
+  await share(viewer, "One file");
+  await expect((await colleague(await saved(viewer, "build.html"))).search).toHaveValue("");
+});
+
 test("the comparison is in the written page, and in the one saved from it", async ({ colleague }) => {
   const files = { "red.log": FAILED, "green.log": FAILED.replace(CAUSE, "fine") };
   const first = await colleague(`${url(written(files, "red.log", "--baseline", "green.log"))}#v=1&new=1`);

@@ -8,6 +8,7 @@ use whyred_parser::store::{Bytes, Spool, Store};
 
 use crate::baseline::Baseline;
 use crate::export::Export;
+use crate::history::opened::Opened;
 use crate::live::Millis;
 use crate::queries::following::Follow;
 use crate::view::View;
@@ -28,6 +29,7 @@ pub struct Engine {
     pub sources: VecDeque<Bytes>,
     /// What "Save as HTML" is reading.
     pub export: Export,
+    pub series: Opened,
     pub is_idle: bool,
     /// Counts the steps that searches have taken.
     pub search_steps: u64,
@@ -46,6 +48,7 @@ impl Engine {
             baseline: Baseline::default(),
             sources: VecDeque::new(),
             export: Export::default(),
+            series: Opened::default(),
             // Until it has inputs it has no news, and the page would take "idle" to mean that they held no log.
             is_idle: true,
             search_steps: 0,

@@ -2,7 +2,7 @@
 
 use gloo_net::http::{Request, Response};
 use leptos::prelude::document;
-use web_sys::Url;
+use web_sys::{RequestCache, Url};
 
 /// Resolves `url` against the page's address.
 pub fn absolute(url: &str) -> Result<String, String> {
@@ -16,15 +16,19 @@ pub fn absolute(url: &str) -> Result<String, String> {
     }
 }
 
-/// Fetches a small file in the page.
+/// Fetches a small file in the page. A site's files change under one name, so the server is always asked.
 pub async fn bytes(url: &str) -> Result<Vec<u8>, String> {
-    let found = get(&absolute(url)?).await.map_err(|why| format!("{url}: {why}"))?;
+    let found = send(&absolute(url)?, RequestCache::NoCache).await.map_err(|why| format!("{url}: {why}"))?;
     found.binary().await.map_err(|_| format!("{url}: The download broke off. Reload to try again."))
 }
 
 /// In the page or the worker. `url` is absolute.
 pub async fn get(url: &str) -> Result<Response, String> {
-    let response = Request::get(url).send().await.map_err(|_| unreachable(url))?;
+    send(url, RequestCache::Default).await
+}
+
+async fn send(url: &str, cache: RequestCache) -> Result<Response, String> {
+    let response = Request::get(url).cache(cache).send().await.map_err(|_| unreachable(url))?;
     if response.ok() { Ok(response) } else { Err(refusal(&response)) }
 }
 

@@ -21,6 +21,7 @@ mod reading;
 mod request;
 mod rules;
 mod saving_page;
+mod series;
 mod services;
 mod sharing;
 mod shell;
@@ -37,8 +38,9 @@ pub use opening::Opening;
 pub use permalink::Permalink;
 pub use reading::Reading;
 pub use saving_page::PageSaver;
+pub use series::{Series, Target};
 pub use services::SIGN_IN_DIALOG;
-pub use sharing::{Front, Sharing};
+pub use sharing::{Front, SHARE_DIALOG, Sharing};
 pub use shell::Shell;
 pub use timeline::Timeline;
 
@@ -55,6 +57,7 @@ pub struct App {
     pub comparing: Comparing,
     pub opening: Opening,
     pub sharing: Sharing,
+    pub series: Series,
 }
 
 impl App {
@@ -66,11 +69,12 @@ impl App {
         let comparing = Comparing::new(reading, shell);
         let opening = Opening::new(reading, comparing, shell);
         let sharing = Sharing::new(reading, opening, shell);
+        let series = Series::new(sharing);
         address::connect(sharing);
         embedding::connect(sharing);
         drops::listen(opening);
         copying::listen(reading);
-        let app = Self { messages, shell, logs, reading, following, comparing, opening, sharing };
+        let app = Self { messages, shell, logs, reading, following, comparing, opening, sharing, series };
         Effect::new(move || browser::set_on_root("data-state", app.page_state()));
         app
     }
@@ -82,6 +86,7 @@ impl App {
             () if self.messages.error.read().is_some() => "error",
             () if self.opening.is_loading() || self.sharing.is_restoring.get() => "loading",
             () if self.following.is_running.get() => "loading",
+            () if self.series.awaited.read().is_some() => "loading",
             () if !is_open && *self.sharing.front.read() != Front::Welcome => "ready",
             () if !is_open => "empty",
             () if self.reading.has_landed.get() => "ready",

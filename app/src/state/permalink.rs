@@ -43,7 +43,7 @@ impl Sharing {
             None => own + &unembedded(&self.wanted(|written, _| written.into())),
         };
         let link = self.link.get().unwrap_or_default();
-        let safe = link.clone().without_secrets();
+        let safe = link.clone().without_secrets(self.secret_terms.read().as_deref().unwrap_or_default());
         let is_baseline_packed = is_packed && request.baseline == self.packed.read_value().baseline;
         let left_out = [
             (

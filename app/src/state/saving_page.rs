@@ -5,8 +5,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use whyred_engine::export::Secrets;
 use whyred_engine::export::page::{self, Manifest};
-use whyred_engine::link::Link;
-use whyred_engine::queries::sharing::{ContinueExport, Exported, StartExport};
+use whyred_engine::queries::sharing::{ContinueExport, Exported, FindSecretTerms, StartExport};
 use whyred_parser::words;
 
 use super::field::Field;
@@ -87,6 +86,10 @@ async fn write(sharing: Sharing, is_masked: bool) -> Result<String, Fault> {
     let (request, rules) =
         (sharing.logs.request.get_untracked().unwrap_or_default(), sharing.opening.rules.get_untracked());
     let mut view = sharing.link.get_untracked().unwrap_or_default().view();
+    if is_masked {
+        let known = session.ask(FindSecretTerms(view.terms())).await?;
+        view = view.without_secrets(&known);
+    }
     let contents = session.ask(start).await?;
     view.baseline = contents.baseline_member;
     view.input = (contents.inputs.len() > 1).then_some(contents.shown_input);
@@ -98,7 +101,7 @@ async fn write(sharing: Sharing, is_masked: bool) -> Result<String, Fault> {
         format: request.format,
         exit_code: request.exit_code,
         rules: rules.map(|file| (last_name(&file.name).into(), file.text)),
-        view: Some(Link::fragment(&if is_masked { view.without_secrets() } else { view })),
+        view: Some(view.fragment()),
         ..Manifest::default()
     };
     let script = one_file::own_script().map_err(refused)?;

@@ -6,7 +6,7 @@ use whyred_engine::export::index::Index;
 use whyred_engine::export::page::Manifest;
 use whyred_engine::link::{Link, Wanted};
 use whyred_engine::queries::links::{Identify, ReadOffsets};
-use whyred_engine::queries::sharing::MakeExcerpt;
+use whyred_engine::queries::sharing::{FindSecretTerms, MakeExcerpt};
 use whyred_engine::reader::Reader;
 
 use super::asking::Answer;
@@ -18,6 +18,8 @@ use super::request::Request;
 use super::shell::Shell;
 use crate::browser;
 use crate::browser::input::Input;
+
+pub const SHARE_DIALOG: &str = "share";
 
 #[derive(Clone, Copy)]
 pub struct Sharing {
@@ -35,6 +37,8 @@ pub struct Sharing {
     pub link: Field<Option<Link>>,
     /// How far "Save as HTML" is, in percent.
     pub saving: Field<Option<u64>>,
+    /// Those of the link's terms that the logs show to be secrets. They are sought only while Share is open.
+    pub(super) secret_terms: Answer<FindSecretTerms>,
     /// The logs inside a one-file page.
     pub(super) packed: StoredValue<Request, LocalStorage>,
     /// A log that an embedding page sent, with the address that Share is to hand out for it.
@@ -51,6 +55,7 @@ pub enum Front {
     Welcome,
     Excerpt(Excerpt),
     Site(Index),
+    Dashboard,
 }
 
 impl Sharing {
@@ -63,6 +68,7 @@ impl Sharing {
             notice: Field::default(),
             link: Field::default(),
             saving: Field::default(),
+            secret_terms: Field::default(),
             packed: StoredValue::default(),
             handed: StoredValue::default(),
             logs: reading.logs,
@@ -71,6 +77,15 @@ impl Sharing {
             shell,
         };
         sharing.keep_link();
+        let terms = move || {
+            shell
+                .dialog
+                .get()
+                .filter(|id| *id == SHARE_DIALOG)
+                .and_then(|_| sharing.link.get())
+                .map(|link| FindSecretTerms(link.terms()))
+        };
+        sharing.logs.watch_into(sharing.secret_terms, terms);
         sharing
     }
 

@@ -2,6 +2,7 @@
 
 mod banners;
 mod compare;
+mod dashboard;
 mod excerpt;
 mod filter_bar;
 mod focus;
@@ -51,7 +52,8 @@ pub fn page(app: App) -> impl IntoView {
             {header::header(shell, reading, opening, sharing)}
             <main>
                 {banners::error(messages)}
-                {move || (!logs.is_open.get()).then(|| untrack(|| welcome::welcome(opening, sharing)))}
+                {move || (!logs.is_open.get()).then(|| untrack(|| welcome::welcome(opening, sharing, app.series)))}
+                {dashboard::cover(app.series)}
                 <div class="reading" hidden=move || !logs.is_open.get()>
                     {move || is_built.get().then(|| untrack(|| workbench(app)))}
                 </div>
@@ -76,6 +78,7 @@ fn workbench(app: App) -> AnyView {
         {verdict::verdict(reading, app.following, sharing)}
         <div class="banners">
             {banners::notices(reading, opening, sharing, dismissed)}
+            {dashboard::strip(app.series, reading.logs)}
             {compare::offer(reading, comparing, dismissed)}
             {compare::strip(shell, reading, comparing)}
             {back_to_report}

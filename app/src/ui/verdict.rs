@@ -137,6 +137,7 @@ fn unexplained(summary: &Summary) -> &'static str {
 fn reason(reading: Reading, placed: &PlacedCause) -> Vec<AnyView> {
     let cause = &placed.cause;
     let mut parts = Vec::new();
+    parts.extend(placed.past.as_ref().map(super::dashboard::past));
     parts.extend(cause.is_guess.then(|| span("tag", "Best guess")));
     parts
         .extend(placed.is_in_baseline.then(|| span("tag", format!("The {} has it too", reading.logs.baseline_name()))));

@@ -4,15 +4,18 @@ use leptos::prelude::*;
 use whyred_parser::words;
 
 use super::widgets::{address_form, button, choose_files, link_button, styled_button};
-use crate::state::{Front, Opening, Sharing};
+use crate::state::{Front, Opening, Series, Sharing};
 
-pub fn welcome(opening: Opening, sharing: Sharing) -> AnyView {
+pub fn welcome(opening: Opening, sharing: Sharing, series: Series) -> AnyView {
     let centred = |card: AnyView| view! { <div class="welcome">{card}</div> }.into_any();
     let awaited = Memo::new(move |_| opening.awaited());
     let contents = move || match sharing.front.get() {
         _ if awaited.read().is_some() => centred(waiting(opening, awaited)),
         Front::Excerpt(excerpt) => super::excerpt::page(&excerpt),
         Front::Site(index) => super::site::index(sharing, index),
+        Front::Dashboard => {
+            untrack(|| super::dashboard::dashboard(series, super::site::way_to(sharing, "logs", "All logs by cause")))
+        }
         Front::Welcome if sharing.is_restoring.get() => centred(().into_any()),
         Front::Welcome => centred(invitation(opening)),
     };

@@ -17,6 +17,8 @@ const MOST_FAILURES: usize = 50;
 const MOST_FLAKIEST: usize = 5;
 const MOST_SLOWER: usize = 10;
 const LONGEST_STEPS: usize = 6;
+/// Of the longest job. A shorter step is not worth a row.
+const LEAST_SHARE: f64 = 0.01;
 const MOST_CHOICES: usize = 200;
 const NAME_BYTES: usize = 240;
 
@@ -238,12 +240,13 @@ impl Drawing<'_> {
         };
         courses.retain(|course| course.branch == trunk);
         courses.sort_by_cached_key(|course| Reverse((usual(course) * 1000.0) as u64));
-        let longest = |level| courses.iter().filter(move |course| course.level == level);
+        let least = courses.first().map_or(0.0, usual) * LEAST_SHARE;
+        let longest = |level| courses.iter().filter(move |course| course.level == level && usual(course) > least);
         for course in longest(Level::Job).take(1).chain(longest(Level::Step).take(LONGEST_STEPS)) {
-            let job = if course.job.is_empty() || course.level == Level::Job {
-                String::new()
-            } else {
-                format!(", in {}", clip(course.job, NAME_BYTES))
+            let job = match course.level {
+                _ if course.job.is_empty() => String::new(),
+                Level::Job => ", the longest job".into(),
+                _ => format!(", in {}", clip(course.job, NAME_BYTES)),
             };
             rows.push(self.time(course, format!("Usually {}{job}.", seconds(usual(course))), None));
         }

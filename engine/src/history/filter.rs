@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use whyred_parser::history::{self, Run, State};
 
 use super::board::SHOWN_RUNS;
-use crate::link::escape;
+use crate::link::{escape, unescape};
 
 /// States and slowdowns are worked out from this many runs, so that a long history costs no more than a short one.
 const READ_RUNS: usize = 100;
@@ -26,7 +26,7 @@ impl Filter {
         let value = |key: &str| {
             let raw =
                 query.trim_start_matches('?').split('&').find_map(|part| part.strip_prefix(key)?.strip_prefix('='));
-            percent_encoding::percent_decode_str(raw.unwrap_or_default()).decode_utf8_lossy().into_owned()
+            unescape(raw.unwrap_or_default())
         };
         let state = State::ALL.into_iter().find(|state| state.name() == value("state"));
         Self { branch: value("branch"), job: value("job"), state, text: value("failure"), until: value("until") }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use whyred_parser::history::{self, History, Past, Record, Run};
 
 use super::board::LogPlace;
+use crate::link::unescape;
 
 /// Twice what a flaky failure is counted in, so that most streaks are seen from their start.
 const READ_RUNS: usize = 60;
@@ -18,8 +19,7 @@ impl Hindsight {
     /// The runs whose records are needed for the log at `url` on a site, and whether earlier ones are left out.
     pub fn needs<'a>(runs: &[&'a Run], url: &str) -> (Vec<&'a Run>, bool) {
         let named = |path: &str| {
-            let name =
-                percent_encoding::percent_decode_str(path.split('/').next().unwrap_or_default()).decode_utf8_lossy();
+            let name = unescape(path.split('/').next().unwrap_or_default());
             let find = |name: &str| runs.iter().rposition(|run| run.name == name);
             find(&name).or_else(|| find(name.strip_suffix(".txt")?))
         };

@@ -186,9 +186,15 @@ impl Link {
         Self { fingerprint: self.fingerprint.filter(|_| names_a_place), ..self }
     }
 
-    /// Without the terms that look like secrets. One who finds a leaked token will search for it.
-    pub fn without_secrets(mut self) -> Self {
-        let is_harmless = |term: &String| secrets::find(term).is_empty();
+    /// What is searched for, or filtered by.
+    pub fn terms(&self) -> Vec<String> {
+        let all = [&self.pattern.text].into_iter().chain(&self.filter.include).chain(&self.filter.exclude);
+        all.filter(|term| !term.is_empty()).cloned().collect()
+    }
+
+    /// Without the terms that look like secrets, or are `known` to be. One who finds a leaked token will search for it.
+    pub fn without_secrets(mut self, known: &[String]) -> Self {
+        let is_harmless = |term: &String| secrets::find(term).is_empty() && !known.contains(term);
         if !is_harmless(&self.pattern.text) {
             self.pattern = Pattern::default();
         }
@@ -251,6 +257,6 @@ pub fn escape(text: &str) -> String {
 }
 
 /// A `+` stays, because `libstdc++.log` is more often typed into an address than a space is.
-fn unescape(text: &str) -> String {
+pub fn unescape(text: &str) -> String {
     percent_decode_str(text).decode_utf8_lossy().into_owned()
 }

@@ -82,7 +82,7 @@ fn only_a_new_place_or_a_new_search_is_a_step_in_the_history() {
 fn a_secret_that_was_searched_for_stays_behind() {
     let link =
         Link::read("#L3&v=1&q=https://bot:h7Qx29vLm@git.test&include=clone&exclude=https://a:h7Qx29vLm@b").unwrap();
-    assert_eq!(link.without_secrets().fragment(), "#L3&v=1&include=clone");
+    assert_eq!(link.without_secrets(&[]).fragment(), "#L3&v=1&include=clone");
 }
 
 #[test]

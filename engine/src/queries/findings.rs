@@ -7,7 +7,7 @@ use crate::workspace::LogId;
 use serde::{Deserialize, Serialize};
 use whyred_parser::Verdict;
 use whyred_parser::diagnose::{Cause, Problem, Severity};
-use whyred_parser::log::Analysis;
+use whyred_parser::log::{Analysis, Past};
 use whyred_parser::outline::{Outline, SectionId, SectionKind};
 use whyred_parser::report::markdown;
 use whyred_parser::units::{LineNo, LineRange, Micros};
@@ -23,6 +23,7 @@ pub struct PlacedCause {
     pub step: Option<Step>,
     pub task: Option<TaskKey>,
     pub is_in_baseline: bool,
+    pub past: Option<Past>,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -32,12 +33,18 @@ pub struct Step {
 }
 
 impl PlacedCause {
-    pub fn new(cause: &Cause, analysis: &Analysis) -> Self {
+    pub fn new(cause: &Cause, analysis: &Analysis, past: Option<&Past>) -> Self {
         let problem = analysis.diagnosis.problems.get(cause.problem as usize);
         let is_in_baseline = problem.is_some_and(|problem| problem.is_in_baseline);
         let tasks = &analysis.outline.tasks;
         let task = tasks.at(cause.line).filter(|_| tasks.all.len() > 1).map(|id| TaskKey::of(tasks, id));
-        Self { cause: cause.clone(), step: step_at(&analysis.outline, cause.line), task, is_in_baseline }
+        Self {
+            cause: cause.clone(),
+            step: step_at(&analysis.outline, cause.line),
+            task,
+            is_in_baseline,
+            past: past.cloned(),
+        }
     }
 }
 

@@ -4,6 +4,7 @@ pub mod compare;
 pub mod files;
 pub mod findings;
 pub mod following;
+pub mod history;
 pub mod links;
 pub mod open;
 pub mod overview;
@@ -29,6 +30,7 @@ const HANDLERS: &[&[Handler]] = &[
     files::HANDLERS,
     findings::HANDLERS,
     following::HANDLERS,
+    history::HANDLERS,
     links::HANDLERS,
     open::HANDLERS,
     overview::HANDLERS,

@@ -112,7 +112,7 @@ pub fn summary(log: &Log, analysis: &Analysis, baseline: Option<&Log>) -> Summar
         timing,
         running: None,
         chart_rows: chart::wanted_rows(log, baseline),
-        causes: diagnosis.causes.iter().map(|cause| PlacedCause::new(cause, analysis)).collect(),
+        causes: diagnosis.causes.iter().map(|cause| PlacedCause::new(cause, analysis, log.past_of(cause))).collect(),
         has_tasks: outline.tasks.all.len() > 1,
         has_tests: super::tasks::has_tests(analysis),
     }

@@ -4,18 +4,24 @@ use crate::export::page::Packed;
 use crate::export::{self, Export, Secrets};
 use crate::workspace::{InputId, LogId, Progress};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use whyred_parser::report;
 use whyred_parser::report::quote::quote;
+use whyred_parser::secrets::Mask;
 use whyred_parser::units::{LineNo, LineRange};
 use whyred_parser::words::{self, clip};
-use whyred_parser::{report, secrets};
 
 use super::overview::{self, Summary};
 use super::{Handler, Query, handler, unreadable};
 use crate::engine::Engine;
 use crate::excerpt::{CONTEXT_LINES, Cause, Excerpt, MOST_LINES};
 
-pub const HANDLERS: &[Handler] =
-    &[handler::<MakeExcerpt>(), handler::<StartExport>(), handler::<ContinueExport>(), handler::<ReadReport>()];
+pub const HANDLERS: &[Handler] = &[
+    handler::<MakeExcerpt>(),
+    handler::<FindSecretTerms>(),
+    handler::<StartExport>(),
+    handler::<ContinueExport>(),
+    handler::<ReadReport>(),
+];
 
 const LINE_BYTES: usize = 2000;
 const TITLE_BYTES: usize = 500;
@@ -55,7 +61,7 @@ impl Query for MakeExcerpt {
         let wanted = LineRange::new(focus.first - CONTEXT_LINES, focus.last + CONTEXT_LINES)
             .intersection(LineRange::new((anchor - MOST_LINES).max(LineNo::FIRST), anchor + MOST_LINES));
         let quoted = quote(&log.text, wanted, LINE_BYTES).map_err(unreadable)?;
-        let title = |text: &str| clip(&if self.is_masked { secrets::mask(text) } else { text.into() }, TITLE_BYTES);
+        let title = |text: &str| clip(&if self.is_masked { log.mask().text(text) } else { text.into() }, TITLE_BYTES);
         let summary = Some(overview::summary(log, analysis, None)).filter(Summary::leads_with_time);
         let timing = summary.and_then(|it| Some(format!("It took {}. {}", words::duration(it.duration?), it.headline)));
         let whole = Excerpt {
@@ -73,12 +79,26 @@ impl Query for MakeExcerpt {
             whole.fitted(focus, anchor, self.room).ok_or("The viewer's address leaves no room for an excerpt.")?;
         let shown = quoted.iter().skip((kept.first_line - whole.first_line) as usize).take(kept.lines.len());
         let is_cause_secret =
-            cause.is_some_and(|cause| !kept.range().contains(cause.line) && !secrets::find(&cause.text).is_empty());
+            cause.is_some_and(|cause| !kept.range().contains(cause.line) && log.mask().text(&cause.text) != cause.text);
         Ok(MadeExcerpt {
             packed,
             secret_lines: shown.filter(|line| line.plain != line.masked).count() as u64 + u64::from(is_cause_secret),
             is_shortened: kept.range().intersection(focus).len() < focus.len(),
         })
+    }
+}
+
+/// Those of the terms that would give away a secret of the open logs.
+#[derive(Serialize, Deserialize)]
+pub struct FindSecretTerms(pub Vec<String>);
+
+impl Query for FindSecretTerms {
+    type Answer = Vec<String>;
+
+    fn answer(mut self, engine: &mut Engine) -> Result<Vec<String>, String> {
+        let logs = || engine.workspace.entries().iter().filter_map(|entry| entry.log());
+        self.0.retain(|term| logs().map(|log| log.mask()).collect::<Mask>().is_given_away_by(term));
+        Ok(self.0)
     }
 }
 

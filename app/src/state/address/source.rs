@@ -28,7 +28,11 @@ pub async fn request(sharing: Sharing) -> Result<Option<Request>, String> {
         if browser::page().starts_with("file:") {
             return Err(FROM_DISK.into());
         }
-        if let Some(json) = sharing.opening.fetch("Fetching the list of logs…".into(), fetch::bytes(&url)).await {
+        let is_asked = |view| browser::query().split(['?', '&']).any(|pair| pair.strip_prefix("view=") == Some(view));
+        if is_asked("runs") || manifest.is_series && !is_asked("logs") {
+            sharing.front.set(Front::Dashboard);
+        } else if let Some(json) = sharing.opening.fetch("Fetching the list of logs…".into(), fetch::bytes(&url)).await
+        {
             sharing.front.set(Front::Site(Index::read(&String::from_utf8_lossy(&json?))?));
         }
     }

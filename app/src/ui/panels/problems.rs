@@ -46,7 +46,7 @@ pub fn problems(reading: Reading) -> AnyView {
 
 impl Panel {
     fn cause(self, rank: usize, placed: PlacedCause) -> AnyView {
-        let PlacedCause { cause, step, task, is_in_baseline } = placed;
+        let PlacedCause { cause, step, task, is_in_baseline, past } = placed;
         let notes =
             cause.is_guess.then(|| "a guess".to_owned()).into_iter().chain(is_in_baseline.then(|| self.in_baseline()));
         let place = cause.location.or(Some(line_words(cause.line)));
@@ -54,7 +54,14 @@ impl Panel {
             icon: icon("error", "✕", "cause"),
             text: cause.text,
             figure: times(cause.count),
-            details: notes.chain(place).chain(task.map(|task| task.name)).chain(step.map(|step| step.title)).collect(),
+            details: past
+                .map(|past| past.sentence)
+                .into_iter()
+                .chain(notes)
+                .chain(place)
+                .chain(task.map(|task| task.name))
+                .chain(step.map(|step| step.title))
+                .collect(),
             is_current: self.is_at(cause.line, Some(cause.problem)),
             press: Box::new(move || {
                 self.visit(cause.problem, cause.count, &|| self.reading.act(Action::GoToCause(rank)))

@@ -17,6 +17,8 @@ const LOCAL_VIEWER: &str = "This link works only on this computer, so it is of n
                             Give the address of a public viewer, or share Markdown or one file.";
 const LOCAL_LOG: &str = "This link works only on this computer, which is where the log is. \
                          For a colleague, share an excerpt, Markdown or one file.";
+const OWN_SITE: &str = "This link leads to this site, which holds the whole logs. To keep them out of it, \
+                        give the address of a public viewer.";
 const SIGNED: &str = "The address is signed or holds a password. Whoever gets this link can read the whole log, \
                       until the address expires. An excerpt leaves the address out.";
 
@@ -44,7 +46,8 @@ pub fn to_log(share @ Share { sharing, .. }: Share) -> AnyView {
 }
 
 pub fn to_excerpt(share @ Share { sharing, .. }: Share) -> AnyView {
-    let holds_logs = !sharing.manifest.read().inputs.is_empty();
+    let is_site = sharing.manifest.read().index.is_some();
+    let holds_logs = is_site || !sharing.manifest.read().inputs.is_empty();
     let needs_viewer = is_local(&browser::page()) || holds_logs;
     let viewer = move || sharing.public_viewer().filter(|_| needs_viewer).unwrap_or_else(browser::page);
     let link = move |packed: String| viewer() + &Link { excerpt: Some(packed), ..Link::default() }.fragment();
@@ -68,6 +71,7 @@ pub fn to_excerpt(share @ Share { sharing, .. }: Share) -> AnyView {
             (lines, false) => warning(format!("The link gives away likely secrets in {lines}.")),
         });
         let reach = match viewer() {
+            viewer if is_site && viewer == browser::page() => Some(OWN_SITE),
             viewer if is_local(&viewer) => Some(LOCAL_VIEWER),
             viewer if holds_logs && viewer == browser::page() => {
                 Some("This link leads to this page, which holds the whole log.")

@@ -8,7 +8,7 @@ use leptos::prelude::*;
 use super::widgets::{self, styled_button, switch};
 use crate::state::{Logs, Messages, Permalink, Sharing, Shell};
 
-pub const ID: &str = "share";
+pub const ID: &str = crate::state::SHARE_DIALOG;
 
 /// What the ways of sharing use.
 #[derive(Clone, Copy)]
