@@ -21,6 +21,15 @@ inputs:
   baseline:
     description: "`auto` compares with the last run that passed. `none` does not"
     default: auto
+  history:
+    description: Whether to say of each failure if it is new or flaky, from the workflow's earlier runs
+    default: "false"
+  site:
+    description: "A branch that holds a site of runs, to add this one to. It needs `contents: write`"
+    default: ""
+  keep:
+    description: How many runs' logs the site keeps
+    default: "50"
   rules:
     description: A file of your own failure rules
     default: ""
@@ -38,6 +47,9 @@ outputs:
   page:
     description: The path of the page
     value: ${{ steps.report.outputs.page }}
+  site:
+    description: The path of the site, with this run in it
+    value: ${{ steps.report.outputs.site }}
 
 # Every step may fail without failing the job: a report must never turn a green build red.
 runs:
@@ -63,6 +75,9 @@ runs:
         INPUT_ANNOTATIONS: ${{ inputs.annotations }}
         INPUT_PAGE: ${{ inputs.page }}
         INPUT_BASELINE: ${{ inputs.baseline }}
+        INPUT_HISTORY: ${{ inputs.history }}
+        INPUT_SITE: ${{ inputs.site }}
+        INPUT_KEEP: ${{ inputs.keep }}
         INPUT_RULES: ${{ inputs.rules }}
       run: '"$WHYRED" github-action report'
 

@@ -44,3 +44,15 @@ fn a_baseline_that_cannot_be_read_is_an_error() {
         assert!(String::from_utf8_lossy(&output.stderr).contains(advice));
     }
 }
+
+#[test]
+fn markdown_masks_a_secret_that_only_the_baseline_gave_away() {
+    let folder = tempfile::tempdir().unwrap();
+    let green = format!("{GREEN}##[group]Run ship as k3y-a1b2c3d4\nDB_PASSWORD=k3y-a1b2c3d4\n##[endgroup]\n");
+    let [green, red] = [("green.log", &*green), ("red.log", RED)].map(|(name, text)| {
+        fs::write(folder.path().join(name), text).unwrap();
+        folder.path().join(name).to_string_lossy().into_owned()
+    });
+    let markdown = String::from_utf8(report(&["--markdown", "--baseline", &green, &red]).stdout).unwrap();
+    assert!(markdown.contains("ship as ***") && !markdown.contains("k3y"), "{markdown}");
+}

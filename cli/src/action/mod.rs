@@ -1,8 +1,9 @@
 //! `whyred github-action`: the steps of `action.yml`. They read the runner's variables, and never fail the job.
 
 mod runner;
+mod site;
 
-use std::fs;
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -17,10 +18,11 @@ use whyred_parser::report::markdown::address;
 use whyred_parser::report::summary::Summary;
 use whyred_parser::service::State;
 
+use crate::history::Earlier;
 use crate::print::{Warnings, inert, say};
 use crate::remote::{Remote, Wanted};
 use crate::viewer::{SCRIPT, about};
-use crate::{args, draft, html, report};
+use crate::{args, draft, files, html, report};
 use runner::{Event, input, is_on, variable};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -48,38 +50,56 @@ fn write_report(event: &Event) -> io::Result<()> {
     if variable("GITHUB_RUN_ID").ok() == Some(remote.runs[0].id.to_string()) {
         drop_own_job(remote.jobs()?);
     }
-    let mut workspace = remote.analyse(&options);
-    if let Some(fault) = report::first_fault(&workspace) {
-        return Err(io::Error::other(format!("The run's logs could not be read. {fault}")));
-    }
+    let unread = |fault| io::Error::other(format!("The run's logs could not be read. {fault}"));
+    let (scratch, mut download) =
+        (tempfile::tempdir_in(variable("RUNNER_TEMP")?)?.keep(), remote.download().map_err(unread)?);
+    let site = input("SITE").and_then(|branch| {
+        let added = add_to_site(&branch, &remote.file_name(), &mut download, &scratch);
+        added.inspect_err(|error| runner::tell("warning", &format!("The run was not added to the site. {error}"))).ok()
+    });
+    let mut workspace = files::analyse_download(&remote.label, Ok(download), &options);
     Warnings::default().add_faults(workspace.entries());
     let is_compared = input("BASELINE").is_none_or(|choice| !["none", "false"].contains(&choice.as_str()));
     let baseline = is_compared.then(|| remote.baseline(Wanted::Failed)).flatten();
     let baseline = baseline.and_then(|baseline| report::read_remote_baseline(baseline, &options));
     report::compare_all(&mut workspace, &baseline.iter().flat_map(report::usable_baselines).collect::<Vec<&Log>>());
 
+    if let Some(place) = site.or(is_on("HISTORY", false).then(|| remote.label.clone().into())) {
+        match Earlier::read(&place, &reading) {
+            Ok(earlier) => earlier.tell(&mut workspace, Path::new(&remote.file_name())),
+            Err(error) => runner::tell("warning", &format!("The earlier runs could not be read. {error}")),
+        }
+    }
+
     let (mut summary, mut annotations) = (Summary::masked(), Annotations::default());
     for (_, log) in workspace.logs() {
         summary.add(log);
         annotations.add(log, variable("GITHUB_WORKSPACE").ok().as_deref());
     }
-    let (markdown, folder) = (summary.markdown(), tempfile::tempdir_in(variable("RUNNER_TEMP")?)?.keep());
+    let markdown = summary.markdown();
     runner::add_to_summary(&markdown)?;
     write!(io::stdout(), "{}", inert(&markdown))?;
     if is_on("ANNOTATIONS", true) {
         write!(io::stdout(), "{}", annotations.commands())?;
     }
-    let summary_path = folder.join("summary.md");
+    let summary_path = scratch.join("summary.md");
     fs::write(&summary_path, &markdown)?;
     runner::set_output("verdict", summary.verdict().name())?;
     runner::set_output("headline", &summary.headline())?;
     runner::set_output("summary", &summary_path.to_string_lossy())?;
     if is_on("PAGE", true) && !SCRIPT.is_empty() {
-        let page = folder.join(format!("whyred-{}-{}.html", remote.runs[0].id, remote.runs[0].attempt));
+        let page = scratch.join(format!("whyred-{}-{}.html", remote.runs[0].id, remote.runs[0].attempt));
         write_page(&page, reading.manifest()?, &workspace, baseline.as_ref()).map_err(about(&page))?;
         runner::set_output("page", &page.to_string_lossy())?;
     }
     Ok(())
+}
+
+fn add_to_site(branch: &str, name: &str, download: &mut File, scratch: &Path) -> io::Result<PathBuf> {
+    let new = tempfile::tempdir_in(scratch)?;
+    io::copy(download, &mut File::create(new.path().join(name))?)?;
+    let site = site::add(branch, new.path(), scratch)?;
+    runner::set_output("site", &site.to_string_lossy()).map(|()| site)
 }
 
 /// The job that reports is still running, and is no part of the answer.

@@ -167,6 +167,7 @@ impl Remote {
             _ if address.is_job() => {
                 format!("{} {}.log", run.number, self.jobs.iter().flatten().next().map_or("job", |job| &job.facts.name))
             }
+            _ if run.attempt > 1 => format!("{} {}, attempt {}.tar", run.name, run.number, run.attempt),
             _ => format!("{} {}.tar", run.name, run.number),
         };
         name.replace(|mark: char| !mark.is_alphanumeric() && !" .,()-".contains(mark), "_")

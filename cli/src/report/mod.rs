@@ -48,7 +48,7 @@ pub fn run(args: &args::Report) -> io::Result<bool> {
         is_all_read &= compare_all(&mut workspace, &baselines);
         earlier.iter().for_each(|earlier| earlier.tell(&mut workspace, path));
         is_all_read &= warnings.add_losses(workspace.entries());
-        printer.add(workspace.entries())?;
+        printer.add(workspace.entries(), &baselines)?;
     }
     let has_failed = printer.finish()?;
     drop(warnings);

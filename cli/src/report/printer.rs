@@ -11,6 +11,7 @@ use whyred_parser::report::annotations::Annotations;
 use whyred_parser::report::summary::Summary;
 use whyred_parser::report::trace::Trace;
 use whyred_parser::report::{self, markdown};
+use whyred_parser::secrets::Mask;
 use whyred_parser::service::Facts;
 use whyred_parser::verdict::Verdict;
 
@@ -60,10 +61,10 @@ impl<'a> Printer<'a> {
         if matches!(self.form, Form::Each) { Wanted::All } else { Wanted::Failed }
     }
 
-    pub fn add(&mut self, entries: &[Entry]) -> io::Result<()> {
+    pub fn add(&mut self, entries: &[Entry], baselines: &[&Log]) -> io::Result<()> {
         for entry in entries {
             match entry {
-                Entry::Log(log) => self.add_log(log)?,
+                Entry::Log(log) => self.add_log(log, baselines)?,
                 Entry::Unreadable { path, message } => {
                     self.summary.add_unreadable(path, message);
                     if self.args.json && matches!(self.form, Form::Each) {
@@ -76,7 +77,7 @@ impl<'a> Printer<'a> {
         Ok(())
     }
 
-    fn add_log(&mut self, log: &Log) -> io::Result<()> {
+    fn add_log(&mut self, log: &Log, baselines: &[&Log]) -> io::Result<()> {
         let is_first = self.logs == 0;
         self.logs += 1;
         if self.args.check || matches!(self.form, Form::Summary | Form::Either(_)) {
@@ -92,10 +93,10 @@ impl<'a> Printer<'a> {
                 return self.print(&format!(
                     "{}{}",
                     if is_first { "" } else { "\n" },
-                    in_words(log, self.args.markdown)
+                    in_words(log, baselines, self.args.markdown)
                 ));
             }
-            (Form::Either(text), _) if is_first => *text = in_words(log, self.args.markdown),
+            (Form::Either(text), _) if is_first => *text = in_words(log, baselines, self.args.markdown),
             (Form::Either(_) | Form::Summary, _) => self.form = Form::Summary,
             (Form::Annotations(annotations), _) => annotations.add(log, checkout().as_deref()),
             (Form::Trace(trace), _) => trace.add(log),
@@ -140,9 +141,12 @@ fn checkout() -> Option<String> {
     env::var("GITHUB_WORKSPACE").ok().or_else(|| Some(env::current_dir().ok()?.to_string_lossy().into_owned()))
 }
 
-fn in_words(log: &Log, is_markdown: bool) -> String {
+fn in_words(log: &Log, baselines: &[&Log], is_markdown: bool) -> String {
     let (report, comparison) = if is_markdown {
-        let (mask, report) = (log.mask(), markdown::of(log, markdown::Options::default()));
+        // A section that only the baseline has is named in the baseline's words.
+        let is_used = |baseline: &&&Log| log.comparison().is_some_and(|it| it.baseline == baseline.path);
+        let mask: Mask = baselines.iter().filter(is_used).chain([&log]).map(|log| log.mask()).collect();
+        let report = markdown::of(log, markdown::Options::default());
         (report, log.comparison().map(|it| compare::words::markdown(it, &|text| markdown::code(&mask.text(text)))))
     } else {
         (report::text::of(log), log.comparison().map(compare::words::text))

@@ -40,6 +40,10 @@ impl Job {
     }
 
     fn run(github: &GitHub, own_run: u64, event: &Value) -> Self {
+        Self::run_with(github, own_run, event, ("comment", "true"), Path::new("/dev/null"))
+    }
+
+    fn run_with(github: &GitHub, own_run: u64, event: &Value, input: (&str, &str), git_settings: &Path) -> Self {
         let action = documents("action.yml").remove(0);
         let values = HashMap::from([("github.token".into(), TOKEN.into())]);
         let mut job = Self { folder: tempfile::tempdir().unwrap(), values, printed: String::new() };
@@ -47,7 +51,7 @@ impl Job {
             job.values
                 .insert(format!("inputs.{}", name.as_str().unwrap()), job.value(input["default"].as_str().unwrap()));
         }
-        job.values.insert("inputs.comment".into(), "true".into());
+        job.values.insert(format!("inputs.{}", input.0), input.1.into());
         let folder = job.folder.path().to_owned();
         fs::write(folder.join("event"), event.to_string()).unwrap();
         for step in action["runs"]["steps"].as_vec().unwrap() {
@@ -83,6 +87,7 @@ impl Job {
                     .iter()
                     .map(|(name, value)| (name.as_str().unwrap(), job.value(value.as_str().unwrap()))),
             );
+            bash.env("GIT_CONFIG_GLOBAL", git_settings);
             fs::write(folder.join("output"), "").unwrap();
             let said = Said::from(bash.output().unwrap());
             assert_eq!(said.status, 0, "{said:?}");
@@ -138,6 +143,32 @@ fn a_last_job_leaves_itself_out_and_needs_no_write_access() {
     let job = Job::run(&github, 50, &json!({"pull_request": {"number": 3}}));
     assert!(job.read("summary").starts_with("### 1 of 1 job failed"), "{}", job.printed);
     assert!(job.printed.contains("::notice title=whyred::The token may not comment"), "{}", job.printed);
+}
+
+#[test]
+fn two_runs_that_end_at_once_are_both_added_to_the_site() {
+    let (github, folder) = (GitHub::start(), tempfile::tempdir().unwrap());
+    let git = |args: &[&str]| Said::from(github.command("git").current_dir(&folder).args(args).output().unwrap()).out;
+    git(&["init", "--bare"]);
+    let settings = folder.path().join("settings");
+    fs::write(&settings, format!("[url {:?}]\ninsteadOf = {}/o/r.git\n", folder.path(), github.api.origin)).unwrap();
+    let (github, settings) = (&github, &settings);
+    let jobs = std::thread::scope(|scope| {
+        let run = |id| scope.spawn(move || Job::run_with(github, id, &json!({}), ("site", "logs"), settings));
+        [40, 50].map(run).map(|job| job.join().unwrap())
+    });
+    let index = git(&["show", "logs:whyred-index.json"]);
+    assert!(
+        index.contains("CI 40") && index.contains("CI 50") && !index.contains(LEAKED),
+        "{}{}",
+        jobs[0].printed,
+        jobs[1].printed
+    );
+    assert_eq!(git(&["rev-list", "--count", "logs"]), "2\n");
+    assert!(
+        jobs.iter()
+            .all(|job| !job.printed.contains("::warning") && job.values.contains_key("steps.report.outputs.site"))
+    );
 }
 
 #[test]

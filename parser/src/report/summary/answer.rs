@@ -10,7 +10,8 @@ use crate::words::{count, duration, number};
 // With these limits a summary stays well under the 65,536 characters of a GitHub comment.
 const MOST_REASONS: usize = 10;
 const MOST_EXCERPTS: usize = 3;
-const MOST_NAMES: usize = 5;
+const MOST_NAMES: usize = 6;
+const NAMES_BYTES: usize = 200;
 const MOST_VERSIONS: usize = 5;
 const MOST_NOTES: usize = 3;
 /// Runners differ by less than this from one run to the next.
@@ -174,22 +175,36 @@ impl<'a> Words<'a, '_> {
         (!slower.is_empty()).then(|| format!("Slower than the baseline: {}", first(&slower, MOST_NOTES, words)))
     }
 
-    /// The logs that are missing, by their reason.
+    /// What may have changed the answer, such as a missing log or a limit. Each note comes once.
     fn notes(&self) -> Vec<String> {
         let mut notes: Vec<(&str, Vec<&Job>)> = Vec::new();
-        for (job, details) in self.summary.jobs.iter().zip(&self.summary.details) {
-            let Some(message) = details.missing.as_deref().filter(|_| job.role != Role::Cancelled) else { continue };
-            match notes.iter().position(|(known, _)| *known == message) {
+        let mut jobs: Vec<_> = self.summary.jobs.iter().zip(&self.summary.details).collect();
+        jobs.retain(|(job, details)| {
+            job.role != Role::Cancelled && (job.verdict != Verdict::Passed || details.missing.is_some())
+        });
+        jobs.sort_by_key(|(_, details)| details.missing.is_none());
+        let mut unshown = 0;
+        for (job, notice) in jobs.iter().flat_map(|(job, details)| details.notices.iter().map(move |it| (*job, it))) {
+            match notes.iter().position(|(known, _)| known == notice) {
                 Some(place) => notes[place].1.push(job),
-                None if notes.len() < MOST_NOTES => notes.push((message, vec![job])),
-                None => {}
+                None if notes.len() < MOST_NOTES => notes.push((notice, vec![job])),
+                None => unshown += 1,
             }
         }
-        notes.iter().map(|(message, jobs)| format!("{}: {}", self.names(jobs), self.style.quote(message))).collect()
+        let shown = notes.iter().map(|(notice, jobs)| format!("{}: {}", self.names(jobs), self.style.quote(notice)));
+        shown
+            .chain((unshown > 0).then(|| format!("And {}, in the jobs' own reports", count(unshown, "more note"))))
+            .collect()
     }
 
+    /// As many as fit in a line or two.
     fn names(&self, jobs: &[&Job]) -> String {
-        first(jobs, MOST_NAMES, |job| self.style.job(job))
+        let ends = jobs.iter().scan(0, |bytes, job| {
+            *bytes += job.name.len();
+            Some(*bytes)
+        });
+        let fitting = ends.take(MOST_NAMES).take_while(|&bytes| bytes <= NAMES_BYTES).count();
+        first(jobs, fitting.max(1), |job| self.style.job(job))
     }
 }
 

@@ -27,6 +27,8 @@ pub struct Summary {
     /// Each job's `log` is its place in `details`.
     jobs: Vec<Job>,
     details: Vec<Details>,
+    /// By a file's name, the first job that has it, and that job's path.
+    files: foldhash::HashMap<String, (usize, String)>,
     /// `None` for a summary that is not to be masked, which spares reading each log for its secrets.
     masks: Option<Vec<Mask>>,
 }
@@ -42,6 +44,8 @@ struct Details {
     slowest_step: Option<(String, Micros)>,
     /// Why the log is not all there.
     missing: Option<String>,
+    /// Such as that a limit was reached.
+    notices: Vec<String>,
     baseline: Option<Baseline>,
 }
 
@@ -69,6 +73,7 @@ struct JsonJob {
     duration_s: Option<f64>,
     url: Option<String>,
     missing: Option<String>,
+    notices: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -96,7 +101,11 @@ impl Summary {
         }
         let id = |details: &[Details]| LogId(details.len() as u32);
         let Some(table) = log.jobs() else {
-            self.jobs.push(job::of(log, id(&self.details)));
+            let mut job = job::of(log, id(&self.details));
+            if job.name == log.path {
+                job.name = self.short_name(log);
+            }
+            self.jobs.push(job);
             return self.details.push(Details::of(log, self.masks.is_some()));
         };
         for job in table.jobs() {
@@ -105,10 +114,22 @@ impl Summary {
         }
     }
 
+    /// A file goes by its name, until another has the same.
+    fn short_name(&mut self, log: &Log) -> String {
+        let (first, path) = self.files.entry(log.name.clone()).or_insert((self.jobs.len(), log.path.clone()));
+        let Some(first) = self.jobs.get_mut(*first) else { return log.name.clone() };
+        first.name.clone_from(path);
+        log.path.clone()
+    }
+
     /// For an input that gave no log, and may have been a job that failed.
     pub fn add_unreadable(&mut self, path: &str, message: &str) {
         self.jobs.push(Job { name: path.into(), log: Some(LogId(self.details.len() as u32)), ..Job::default() });
-        self.details.push(Details { missing: Some(message.into()), ..Details::default() });
+        self.details.push(Details {
+            missing: Some(message.into()),
+            notices: vec![message.into()],
+            ..Details::default()
+        });
     }
 
     /// Passed only if every job is known to have passed, or was allowed to fail.
@@ -143,6 +164,7 @@ impl Summary {
             duration_s: job.duration.map(seconds),
             url: job.url.clone(),
             missing: details.missing.clone(),
+            notices: details.notices.clone(),
         };
         let group = |group: &Group| JsonGroup {
             text: group.failure.clone(),
@@ -228,6 +250,7 @@ impl Details {
             excerpt: cause.map(|cause| excerpt(log, cause, is_masked)).unwrap_or_default(),
             slowest_step: slowest,
             missing: log.facts().and_then(|facts| Some(facts.missing.as_ref()?.message.clone())),
+            notices: log.notices(),
             baseline: comparison.map(|comparison| Baseline {
                 has_failed: comparison.has_baseline_failed,
                 duration: comparison.baseline_duration,

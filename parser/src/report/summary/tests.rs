@@ -85,6 +85,16 @@ fn names_and_causes_stay_text_in_markdown_and_secrets_go() {
 }
 
 #[test]
+fn files_go_by_their_names_unless_two_share_one() {
+    let mut summary = Summary::default();
+    for path in ["a/x.log", "a/y.log", "b/x.log"] {
+        let entries = crate::analyze::read_all(path, b"ok\n", &Default::default());
+        summary.add(crate::testing::first_log(&entries));
+    }
+    assert_eq!(summary.jobs.iter().map(|job| &*job.name).collect::<Vec<_>>(), ["a/x.log", "y.log", "b/x.log"]);
+}
+
+#[test]
 fn any_run_fits_in_a_comment() {
     let mut summary = Summary::masked();
     for job in 0..60 {
@@ -92,5 +102,5 @@ fn any_run_fits_in_a_comment() {
         let facts = Facts { url: Some(format!("https://ci.example/{}", "é".repeat(200))), ..failed(&name) };
         summary.add(&fetched(facts, &format!("a.c:1:1: error: no {word}")));
     }
-    assert!((20_000..65_000).contains(&summary.markdown().len()));
+    assert!((5_000..65_000).contains(&summary.markdown().len()));
 }
