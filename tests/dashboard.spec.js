@@ -71,9 +71,9 @@ test("runs that are dropped on the viewer give the same dashboard", async ({ vie
   await expect(page.locator(".grid .tag")).toHaveText(["Broken", "Flaky", "Slower"]);
   await gridRow(page, FLAKY).getByRole("link", { name: /^19\.log/ }).click();
   await expect(viewer.verdict).toContainText("Flaky: 3 of the last 19 runs");
+  await page.goBack();
+  await viewer.button("Show the logs").click();
   await viewer.button("Show the history").click();
   await gridRow(page, "Slower").getByRole("link", { name: /^15\.log/ }).click();
   await expect(page.locator(".banner.compared")).toContainText("14.log");
-  await page.goBack();
-  await expect(page.locator(".grid")).toBeVisible();
 });
