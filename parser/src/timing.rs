@@ -97,7 +97,10 @@ impl Timing {
         let gaps = outline.gaps.iter().filter(|gap| gap.duration >= SECOND && is_silent(outline, gap, text));
         let is_stopped = diagnosis.ending.is_some_and(|ending| ending != Ending::Exited);
         let mut timing = Self {
-            summary: summary(diagnosis.verdict, diagnosis.ending, outline, text),
+            summary: match outline.outcome {
+                None if !log.is_read_through() => "Still running.".into(),
+                _ => summary(diagnosis.verdict, diagnosis.ending, outline, text),
+            },
             highlights: Vec::new(),
             sections: slowest(outline),
             silences: gaps.take(MOST_LISTED).map(|gap| silence(outline, text, *gap)).collect::<io::Result<_>>()?,

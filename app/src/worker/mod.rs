@@ -71,7 +71,8 @@ fn wake() {
 
 async fn work() {
     let mut slice_end = Date::now() + SLICE_MS;
-    let mut has_news = !ENGINE.with_borrow(|engine| engine.is_idle);
+    // A followed log may end within one step.
+    let mut has_news = ENGINE.with_borrow(|engine| !engine.is_idle || engine.workspace.is_following());
     while ENGINE.with_borrow_mut(Engine::step) {
         has_news = true;
         report_status(LAST_STATUS.with_borrow(|last| last.suggested.is_none()));
