@@ -1,3 +1,5 @@
+import { readFileSync } from "node:fs";
+
 import { FAILED, plain } from "./support/logs.js";
 import { expect, test } from "./support/viewer.js";
 
@@ -56,4 +58,23 @@ test("Copy cause gives Markdown, also where there is no clipboard API", async ({
   const reader = await context.newPage();
   await reader.goto(viewer.server.origin);
   expect(await reader.evaluate(() => navigator.clipboard.readText())).toMatch(/```[^`]*unknown type name 'harmonic_t'/);
+});
+
+test("a save that is asked for early waits for all of the text", async ({ viewer, page, server }) => {
+  const log = plain(20_000);
+  let finish;
+  server.routes.set("/slow.log", (_, response) => {
+    response.writeHead(200, { "content-length": log.length }).write(log.slice(0, -1000));
+    finish = () => response.end(log.slice(-1000));
+  });
+  await viewer.visit("?log=slow.log");
+  await viewer.search.fill("#1999");
+  await viewer.button("Filter").click();
+  await viewer.button("View").click();
+  const download = page.waitForEvent("download");
+  await viewer.button("Save the filtered view").click();
+  await expect(page.locator(".toast")).toContainText("Waiting until");
+  finish();
+  const matches = log.split(/(?<=\n)/).filter((line) => line.includes("#1999"));
+  expect(readFileSync(await (await download).path(), "utf8")).toBe(matches.join(""));
 });

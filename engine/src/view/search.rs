@@ -150,6 +150,8 @@ impl Search {
     /// Whether `found` will stay as it is, up to and with this line.
     pub fn has_passed(&self, line: LineNo) -> bool {
         let may_be_replaced = self.with_markers.is_some() && !self.is_live;
+        // The last line of a followed log may stay unfinished for as long as its build is silent.
+        let line = line - u64::from(self.is_live);
         self.cursor.as_ref().is_none_or(|cursor| cursor.place().line > line && !may_be_replaced)
     }
 
