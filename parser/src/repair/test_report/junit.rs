@@ -8,6 +8,8 @@ pub struct Report {
     suite: String,
     is_surefire: bool,
     case: Option<Case>,
+    /// pytest writes an attempt that it will rerun as if it had passed, so each such case waits for the next.
+    held: Option<Case>,
     /// The failure that is open: its message, and its text so far.
     failure: Option<(String, Body)>,
     is_in_output: bool,
@@ -33,7 +35,7 @@ impl Dialect for Report {
                 sheet.start_suite(&self.suite);
             }
             "testcase" => {
-                self.finish(sheet);
+                self.end_case(sheet);
                 let (class, name) = (element.get("classname"), element.get("name"));
                 // Old versions of Surefire group thousands.
                 let time = element.get("time");
@@ -61,7 +63,8 @@ impl Dialect for Report {
 
     fn close(&mut self, name: &str, sheet: &mut Sheet) {
         match name {
-            "testcase" | "testsuite" => self.finish(sheet),
+            "testcase" => self.end_case(sheet),
+            "testsuite" => self.finish(sheet),
             "system-out" | "system-err" => {
                 self.is_in_output = false;
                 self.output().end_line();
@@ -80,13 +83,28 @@ impl Dialect for Report {
     }
 
     fn finish(&mut self, sheet: &mut Sheet) {
-        self.end_failure();
-        self.case.take().into_iter().for_each(|case| sheet.write(case));
+        self.end_case(sheet);
+        self.held.take().into_iter().for_each(|case| sheet.write(case));
         sheet.output(&std::mem::take(&mut self.suite_output));
     }
 }
 
 impl Report {
+    fn end_case(&mut self, sheet: &mut Sheet) {
+        self.end_failure();
+        let Some(mut case) = self.case.take() else { return };
+        match self.held.take() {
+            Some(earlier) if earlier.id != case.id => sheet.write(earlier),
+            Some(_) if case.outcome == Outcome::Passed => case.outcome = Outcome::Flaky,
+            _ => {}
+        }
+        if self.suite == "pytest" && matches!(case.outcome, Outcome::Passed | Outcome::Flaky) {
+            self.held = Some(case);
+        } else {
+            sheet.write(case);
+        }
+    }
+
     fn output(&mut self) -> &mut Body {
         self.case.as_mut().map_or(&mut self.suite_output, |case| &mut case.output)
     }

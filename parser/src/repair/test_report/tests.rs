@@ -34,12 +34,13 @@ tests/test_cart.py:9: AssertionError</failure><system-err>OSError: No space left
 }
 
 #[test]
-fn a_retry_that_passed_is_flaky_in_either_form() {
+fn a_retry_that_passed_is_flaky_in_each_form() {
     let surefire = r#"<testsuite xsi:noNamespaceSchemaLocation="surefire-test-report.xsd" name="a.T">
         <testcase classname="a.T" name="waits"><flakyFailure message="too late"><stackTrace>at a.T</stackTrace></flakyFailure></testcase></testsuite>"#;
     let gradle = r#"<testsuite name="a.T"><testcase classname="a.T" name="waits()"><failure>too late</failure></testcase>
         <testcase classname="a.T" name="waits()"/></testsuite>"#;
-    for (xml, id) in [(surefire, "a.T#waits"), (gradle, "a.T.waits()")] {
+    let pytest = format!("<testsuite name='pytest'>{}</testsuite>", "<testcase classname='t' name='waits'/>".repeat(3));
+    for (xml, id) in [(surefire, "a.T#waits"), (gradle, "a.T.waits()"), (&pytest, "t.py::waits")] {
         let found = report(xml);
         assert_eq!((found.verdict, flaky(&found), failed(&found)), (Verdict::Passed, vec![id], vec![]));
     }

@@ -267,7 +267,8 @@ fn excerpt(log: &Log, cause: &Cause, is_masked: bool) -> Vec<(LineNo, String)> {
     let shown = |quoted: Quoted| if is_masked { quoted.masked } else { quoted.plain };
     let quoted = if lines.len() > 1 { quote(&log.text, lines, LINE_BYTES).unwrap_or_default() } else { Vec::new() };
     let numbered = (lines.first.0..).map(LineNo).zip(quoted.into_iter().map(shown));
-    numbered.filter(|(_, line)| !line.is_empty()).collect()
+    let is_own = |line| log.analysis().is_none_or(|it| it.outline.tasks.share_prefix(line, cause.line));
+    numbered.filter(|(number, line)| !line.is_empty() && is_own(*number)).collect()
 }
 
 #[cfg(test)]
