@@ -125,8 +125,9 @@ impl Reader<'_> {
         if tasks.ancestry(task).any(|id| !tasks.get(id).outcome.may_be_at_fault()) {
             return;
         }
-        let is_mute =
-            matches!(line.tag, Tag::Heading | Tag::Command | Tag::Debug | Tag::Marker) || self.is_cleared(line.number);
+        let is_mute = matches!(line.tag, Tag::Heading | Tag::Command | Tag::Marker)
+            || line.tag == Tag::Debug && !relays_error(evidence::seen(line.text))
+            || self.is_cleared(line.number);
         let seen = if is_mute { "" } else { evidence::seen(line.text) };
         let shown = without_spelled_colours(seen);
         let own = tasks.without_prefixes(task, &shown);
@@ -181,6 +182,12 @@ fn without_spelled_colours(text: &str) -> Cow<'_, str> {
     let first = pieces.next().unwrap_or_default().to_owned();
     let plain = pieces.map(|piece| piece.trim_start_matches(|code: char| code.is_ascii_digit() || code == ';'));
     plain.fold(first, |text, piece| text + piece.strip_prefix(['m', 'K']).unwrap_or(piece)).into()
+}
+
+/// A logger may pass on all that a tool printed at its lowest level.
+fn relays_error(text: &str) -> bool {
+    let split = prefix::split(text);
+    split.level == Level::Info && evidence::severity::of(split.bare).is_some_and(|it| it.severity == Severity::Error)
 }
 
 /// Whether the line starts in red, or is mostly red. The colour of its task's prefix says nothing.

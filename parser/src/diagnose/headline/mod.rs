@@ -50,7 +50,7 @@ fn subject(test: &str, tests: u64, message: &str) -> Option<String> {
     let test = test.split_inclusive('(').map(tidy::without_package).collect::<String>();
     // The end of a name tells it from its neighbours'.
     let name = match test.char_indices().rev().nth(LONGEST_TEST) {
-        Some((at, _)) => format!("…{}", &test[at..]),
+        Some((at, _)) => format!("…{}", test[at..].split_once(" › ").map_or(&test[at..], |(_, rest)| rest)),
         None => test,
     };
     let others = if tests > 1 { format!(" and {} more", number(tests - 1)) } else { String::new() };

@@ -54,14 +54,26 @@ pub fn tidy(text: &str) -> String {
         rest = message;
     }
     rest = rest.trim_end_matches(" -> [Help 1]");
+    // So do linters with a link to the rule.
+    if let Some((message, _)) =
+        rest.rsplit_once(" https://").filter(|(before, link)| before.ends_with([']', ')']) && !link.contains(' '))
+    {
+        rest = message;
+    }
     let advice = rest
         .match_indices(". ")
         .map(|(at, _)| at + 1)
         .find(|&at| is_advice(&rest[at..]) || rest[at..].starts_with(" Please "));
     let is_rule = |word: &&str| word.len() > 4 && word.bytes().all(|byte| b"-=_*+~".contains(&byte));
     let words = rest[..advice.unwrap_or(rest.len())].split_whitespace().filter(|word| !is_rule(word));
-    let tidied = words.map(paths::without_workspace).collect::<Vec<_>>().join(" ");
+    let tidied = words.flat_map(without_leader).map(paths::without_workspace).collect::<Vec<_>>().join(" ");
     if tidied.is_empty() { text.trim().to_owned() } else { tidied }
+}
+
+/// `name.......Failed` is two words.
+fn without_leader(word: &str) -> impl Iterator<Item = &str> {
+    let (first, second) = word.split_once(".....").unwrap_or((word, ""));
+    [first, second.trim_start_matches('.')].into_iter().filter(|part| !part.is_empty())
 }
 
 pub fn is_advice(text: &str) -> bool {

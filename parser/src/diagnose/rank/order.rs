@@ -88,7 +88,8 @@ pub fn list(candidates: &[&Candidate], model: &Model) -> List {
     let Some(&first) = places.first() else { return List { places, doubts: String::new(), is_firm: false } };
     let doubts = doubts(first, candidates, &scores);
     let is_known = !matches!(candidates[first].class, Class::Guess | Class::Plain);
-    List { is_firm: is_known && (candidates[first].is_placed || model.score(&doubts) >= 0), places, doubts }
+    let is_cause = candidates[first].class != Class::Wrapper;
+    List { is_firm: is_known && (candidates[first].is_placed || is_cause && model.score(&doubts) >= 0), places, doubts }
 }
 
 /// Whether a reader who has the causes listed so far would want this one too.

@@ -35,6 +35,10 @@ fn a_headline_says_what_went_wrong_and_to_what() {
             r"D:\a\sea\sea\tide.cpp(14,5): error C2065: 'hour': undeclared [D:\a\sea\sea\tide.vcxproj]",
             "tide.cpp(14,5): error C2065: 'hour': undeclared",
         ),
+        (
+            "ruff format..........Failed\n- hook id: ruff-format\n- exit code: 1",
+            "ruff format Failed: hook id: ruff-format",
+        ),
         ("Error: tides.csv is empty. See https://example.com/help for more.", "Error: tides.csv is empty."),
         ("error: no table named ebb\nThe import failed, see above for the reason", "error: no table named ebb"),
         (
@@ -65,6 +69,13 @@ fn an_error_is_found_in_any_language_and_in_the_middle_of_a_line() {
     ] {
         assert_eq!(first(output).text, wanted);
     }
+}
+
+#[test]
+fn a_tool_s_error_is_found_in_a_logger_s_debug_line() {
+    let log = "09:15:00.104 api.py  INFO   Preparing\n09:15:00.702 run.py  DEBUG  error: Bad file: a.patch\n\
+               09:15:00.720 run.py  ERROR  Command 'rpmbuild -bs a.spec' failed.\n09:15:00.902 api.py  ERROR  Preparation failed.\n";
+    assert_eq!(texts(&diagnosis(log))[0], "error: Bad file: a.patch");
 }
 
 #[test]
