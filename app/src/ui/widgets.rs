@@ -74,7 +74,7 @@ pub fn address_form(label: &'static str, verb: &'static str, opening: Opening) -
                 inputmode="url"
                 required
                 aria-label=label
-                placeholder="Or the address of a log: https://…"
+                placeholder="Or the address of a run or a log: https://…"
                 spellcheck="false"
                 on:input=move |event| address.set(event_target_value(&event))
             />
