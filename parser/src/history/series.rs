@@ -104,5 +104,7 @@ pub fn is_series(runs: &[&Run]) -> bool {
         runs.iter().filter_map(|run| Some((run.started?, run.duration_s? as i64))).collect();
     spans.sort_unstable();
     let overlaps = spans.windows(2).filter(|pair| pair[1].0 < pair[0].0.saturating_add(pair[0].1)).count();
-    commits.len() >= 2 || is_numbered && !(commits.len() == 1 && overlaps * 2 >= runs.len())
+    // One job of a run may check out another commit than the rest.
+    let has_own_commits = commits.len() >= 2 && commits.len() * 2 > runs.len();
+    has_own_commits || is_numbered && (commits.is_empty() || overlaps * 2 < runs.len())
 }
