@@ -31,7 +31,7 @@ test("a pipe shows while it is still open, and again after a reload", async ({ s
   const { address, input } = await serving({ unused: "" }, ["-"], { WHYRED_PUBLIC_VIEWER: "https://logs.example.test/" });
   input.write(FAILED.repeat(10));
   const viewer = await colleague(address, "loading");
-  await expect(viewer.line(1)).toBeVisible();
+  await expect(viewer.page.locator("[data-line]").last()).toBeVisible();
   input.end();
   await viewer.state("ready");
   await viewer.page.reload();

@@ -38,6 +38,8 @@ pub struct LogState {
     pub lines: u64,
     pub is_analysed: bool,
     pub is_followed: bool,
+    /// What a followed log will be compared with. It already sets the pace.
+    pub awaited_baseline: Option<LogId>,
     /// For a followed log these change when its analysis does, and when its text does.
     pub analyses: (u32, u32),
     pub bytes: u64,
@@ -56,6 +58,7 @@ impl Status {
                     lines: log.text.line_count(),
                     is_analysed: log.analysis().is_some(),
                     is_followed: workspace.pulse(id).is_some(),
+                    awaited_baseline: workspace.pulse(id).and(workspace.comparisons().baseline_of(id)),
                     analyses: (log.generation, log.analyses),
                     bytes: log.size(),
                     baseline: workspace.comparisons().compared_with(id),

@@ -13,6 +13,8 @@ use super::{Entry, InputId, LogId, Workspace};
 use crate::live::{Ages, Millis, Pulse};
 
 const LEAST_SNAPSHOT_GAP: Millis = 150;
+/// One slow snapshot, as when the rules are first built or the computer sleeps, must not hold up the next for long.
+const LONGEST_SNAPSHOT_GAP: Millis = 3_000;
 /// After a snapshot, this many times as long as it took is left for other work.
 const SNAPSHOT_REST: Millis = 9;
 
@@ -105,7 +107,8 @@ impl Workspace {
             log.snapshot();
             let end = clock();
             followed.snapshot_of = Some(size);
-            followed.snapshot_due = end + LEAST_SNAPSHOT_GAP.max(SNAPSHOT_REST * end.saturating_sub(now));
+            followed.snapshot_due =
+                end + (SNAPSHOT_REST * end.saturating_sub(now)).clamp(LEAST_SNAPSHOT_GAP, LONGEST_SNAPSHOT_GAP);
         }
         waits.into_iter().min()
     }

@@ -4,6 +4,7 @@ mod links;
 mod moving;
 mod properties;
 mod selecting;
+mod sticking;
 
 use std::rc::Rc;
 
