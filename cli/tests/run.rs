@@ -147,7 +147,8 @@ fn on_a_terminal_the_command_has_one_with_its_size_its_keys_and_one_ctrl_c() {
     terminal.write_all(b"you\n").unwrap();
     read_until(&mut terminal, "hello you\r\n");
     terminal.write_all(b"\x03").unwrap();
-    assert_eq!(read_until(&mut terminal, "whyred a.log").matches("caught").count(), 1);
+    assert_eq!(read_until(&mut terminal, "whyred: Failed").matches("caught").count(), 1);
+    read_until(&mut terminal, "whyred a.log");
     assert_eq!(child.wait().unwrap().code(), Some(9));
     assert!(folder.log().contains("out| name? hello you\n"));
 }
