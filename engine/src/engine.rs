@@ -9,10 +9,9 @@ use whyred_parser::store::{Bytes, Spool, Store};
 use crate::baseline::Baseline;
 use crate::export::Export;
 use crate::history::opened::Opened;
-use crate::live::Millis;
-use crate::queries::following::Follow;
+use crate::live::{Download, Millis};
 use crate::view::View;
-use crate::workspace::{Activity, LogId, Options, Workspace};
+use crate::workspace::{Activity, InputId, LogId, Options, Workspace};
 
 /// The size of one read in a pass over a log, so that reading ahead keeps pace.
 const STEP_BYTES: u64 = 1 << 20;
@@ -36,6 +35,13 @@ pub struct Engine {
     store: Rc<dyn Store>,
     viewed: LogId,
     view: View,
+}
+
+/// An address for the host to fetch, as its download says.
+pub struct Follow {
+    pub input: InputId,
+    pub url: String,
+    pub download: Download,
 }
 
 impl Engine {

@@ -1,6 +1,6 @@
 //! A log that is still being written: how to fetch what is new, and what to say about the run meanwhile.
 //!
-//! Times here are milliseconds on the host's wall clock. [`crate::workspace::Workspace::follow`] does the reading.
+//! Times here are milliseconds on the host's wall clock. The workspace's `follow` does the reading.
 
 mod download;
 mod pace;

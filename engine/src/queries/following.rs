@@ -3,18 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Handler, Query, handler};
-use crate::engine::Engine;
+use crate::engine::{Engine, Follow};
 use crate::live::{Download, Running};
-use crate::workspace::{InputId, LogId};
+use crate::workspace::LogId;
 
 pub const HANDLERS: &[Handler] = &[handler::<StopFollowing>()];
-
-/// An address for the host to fetch, as its download says.
-pub struct Follow {
-    pub input: InputId,
-    pub url: String,
-    pub download: Download,
-}
 
 impl Engine {
     pub(super) fn follow(&mut self, path: &str, url: String) {

@@ -185,15 +185,15 @@ fn an_error_that_the_baseline_printed_is_marked_until_the_baseline_is_dropped() 
 fn a_cause_that_the_baseline_printed_ranks_lower() {
     for padding in [0, 400] {
         let known = format!("main.c:3:1: error: unknown type name 'pear'{}", " and".repeat(padding));
-        let log = job(&[("make", 1, &format!("{known}\ngo on\nutil.c:9:1: error: too few arguments\n{EXIT}"))]);
+        let log = job(&[("make", 1, &format!("{known}\nutil.c:9:1: error: too few arguments\n{EXIT}"))]);
         let causes = |workspace: &Workspace| -> Vec<(u64, bool)> {
             let causes = whyred_parser::report::of(first_log(workspace)).unwrap().causes;
             causes.iter().take(2).map(|cause| (cause.line, cause.in_baseline)).collect()
         };
         let mut workspace = pair(&log, &job(&[("make", 1, &known)]));
-        assert_eq!(causes(&workspace), [(3, false), (5, false)]);
+        assert_eq!(causes(&workspace), [(3, false), (4, false)]);
         workspace.run();
-        assert_eq!(causes(&workspace), [(5, false), (3, true)]);
+        assert_eq!(causes(&workspace), [(4, false), (3, true)]);
     }
 }
 
