@@ -1,68 +1,14 @@
-//! The command line.
+//! The commands' arguments, and those that they share.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::rc::Rc;
-use std::{env, fs, io};
+use std::{fs, io};
 
-use clap::{Parser, Subcommand};
 use whyred_engine::export::page::Manifest;
 use whyred_engine::workspace::Options;
 use whyred_parser::envelope;
 use whyred_parser::evidence::rules::{self, Rules};
-
-/// Says why a build failed and where its time went.
-#[derive(Parser)]
-#[command(version, args_conflicts_with_subcommands = true)]
-pub struct Args {
-    #[command(subcommand)]
-    pub command: Option<Command>,
-    #[command(flatten)]
-    pub serve: Serve,
-}
-
-impl Args {
-    /// These were names for a log before they were commands, and still are wherever no command is meant.
-    const LATER_COMMANDS: [&str; 3] = ["run", "history", "completions"];
-
-    pub fn read() -> Self {
-        // Windows' shells leave `*.log` to the program. The command that `run` starts expands its own.
-        let is_run = env::args_os().nth(1).is_some_and(|word| word == "run");
-        let mut words: Vec<_> = if is_run { env::args_os().collect() } else { wild::args_os().collect() };
-        Self::try_parse_from(&words).unwrap_or_else(|error| {
-            let name = words.get(1).and_then(|word| word.to_str()).filter(|word| Self::LATER_COMMANDS.contains(word));
-            let Some(path) =
-                name.map(|name| Path::new(".").join(name)).filter(|path| path.exists() && error.use_stderr())
-            else {
-                error.exit()
-            };
-            words[1] = path.into();
-            Self::try_parse_from(words).unwrap_or_else(|_| error.exit())
-        })
-    }
-}
-
-#[derive(Subcommand)]
-pub enum Command {
-    /// Run a command, and record its output, its timing and how it ended
-    Run(crate::run::Args),
-    /// Print the verdict, the causes and the slowest sections
-    Report(Report),
-    /// Say which failures in a series of runs are new, broken, flaky or fixed, and what became slower
-    History(crate::history::Args),
-    /// Print the text as the viewer shows it, with no colours, prefixes or markers
-    Cat(Cat),
-    /// Write one HTML file that holds the viewer and the logs
-    Html(Html),
-    /// Write a static site for a folder of logs
-    Site(Site),
-    /// Print a script that completes whyred's arguments in a shell
-    Completions { shell: clap_complete::Shell },
-    /// A step of whyred's GitHub Action
-    #[command(hide = true)]
-    GithubAction { step: crate::action::Step },
-    #[command(hide = true)]
-    Unpack { folder: PathBuf },
-}
+use whyred_parser::units::{LineNo, LineRange};
 
 #[derive(clap::Args)]
 pub struct Serve {
@@ -133,8 +79,8 @@ pub struct Report {
 #[derive(clap::Args)]
 pub struct Cat {
     /// Print only these lines of each log; `A` is one line, and `A-` runs to the end
-    #[arg(long, value_name = "A-B", value_parser = crate::cat::read_lines)]
-    pub lines: Option<whyred_parser::units::LineRange>,
+    #[arg(long, value_name = "A-B", value_parser = read_lines)]
+    pub lines: Option<LineRange>,
     #[command(flatten)]
     pub reading: Reading,
     /// A log, an archive or an address; `-` is standard input
@@ -217,5 +163,21 @@ pub fn refuse_stdin_twice(files: &[PathBuf], baseline: &Option<PathBuf>) -> io::
     match files.iter().chain(baseline).filter(|path| path.as_os_str() == "-").count() {
         0 | 1 => Ok(()),
         _ => Err(io::Error::other("Standard input can be read only once. Give `-` once.")),
+    }
+}
+
+/// Also takes them as a link or a report writes them: `L120-L140`, `1,200-1,250`.
+fn read_lines(text: &str) -> Result<LineRange, &'static str> {
+    let line = |text: &str| text.trim().trim_start_matches(['#', 'L']).replace(',', "").parse().ok().map(LineNo);
+    let (first, last) = match text.split_once(['-', '–']) {
+        Some((first, "")) => (line(first), Some(LineNo::END)),
+        Some((first, last)) => (line(first), line(last)),
+        // `sed` would take `10,200` for a range.
+        None if text.contains(',') => (None, None),
+        None => (line(text), line(text)),
+    };
+    match first.zip(last) {
+        Some((first, last)) if LineNo::FIRST <= first && first <= last => Ok(LineRange::new(first, last)),
+        _ => Err("Give the first line and then the last, counted from 1, as in 120-140."),
     }
 }

@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, Write};
 use std::ops::ControlFlow;
 
 use whyred_parser::log::Log;
-use whyred_parser::units::{LineNo, LineRange};
+use whyred_parser::units::LineRange;
 use whyred_parser::words::count;
 
 use crate::inputs::Inputs;
@@ -23,22 +23,6 @@ pub fn run(args: &args::Cat) -> io::Result<bool> {
     }
     out.flush()?;
     Ok(warnings.add_faults(workspace.entries()))
-}
-
-/// Also takes them as a link or a report writes them: `L120-L140`, `1,200-1,250`.
-pub fn read_lines(text: &str) -> Result<LineRange, &'static str> {
-    let line = |text: &str| text.trim().trim_start_matches(['#', 'L']).replace(',', "").parse().ok().map(LineNo);
-    let (first, last) = match text.split_once(['-', '–']) {
-        Some((first, "")) => (line(first), Some(LineNo::END)),
-        Some((first, last)) => (line(first), line(last)),
-        // `sed` would take `10,200` for a range.
-        None if text.contains(',') => (None, None),
-        None => (line(text), line(text)),
-    };
-    match first.zip(last) {
-        Some((first, last)) if LineNo::FIRST <= first && first <= last => Ok(LineRange::new(first, last)),
-        _ => Err("Give the first line and then the last, counted from 1, as in 120-140."),
-    }
 }
 
 /// One line out for each line in, so that line numbers agree with the report.

@@ -25,6 +25,12 @@ pub fn analyse(path: &Path, options: &Options, head_start: Option<HeadStart>) ->
     workspace
 }
 
+/// Reads all its logs. A failure to fetch them becomes an unreadable entry.
+pub fn analyse_remote(remote: &mut Remote, options: &Options) -> Workspace {
+    let download = remote.download();
+    analyse_download(&remote.label, download, options)
+}
+
 pub fn analyse_download(label: &str, download: io::Result<File>, options: &Options) -> Workspace {
     let mut workspace = Workspace::new(Rc::new(Scratch::default()), options.clone());
     add_download(&mut workspace, label, download);

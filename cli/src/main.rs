@@ -2,8 +2,10 @@
 
 mod action;
 mod address;
+mod archive;
 mod args;
 mod cat;
+mod command;
 mod draft;
 mod files;
 mod history;
@@ -21,7 +23,7 @@ mod viewer;
 use std::io;
 use std::process::ExitCode;
 
-use args::{Args, Command};
+use command::{Args, Command};
 use print::complain;
 
 /// The exit status when an input could not be read. A failed build is no error of ours.
@@ -54,7 +56,7 @@ fn run(args: Args) -> io::Result<bool> {
         Command::Cat(args) => cat::run(&args),
         Command::Html(args) => html::run(&args),
         Command::Site(args) => site::run(&args),
-        Command::Completions { shell } => terminal::completions(shell),
+        Command::Completions { shell } => command::completions(shell),
         Command::GithubAction { step } => action::run(step),
         Command::Unpack { folder } => viewer::unpack(&folder),
     }

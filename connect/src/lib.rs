@@ -4,22 +4,18 @@
 //! them: the command with an HTTP client, the page with `fetch`, and tests with a table. A service is one module
 //! with the same few functions, which [`Client`] chooses between.
 
-mod address;
 mod client;
 mod fault;
-pub mod github;
-mod gitlab;
 mod host;
-mod jenkins;
-mod requests;
 mod run;
 mod servers;
+mod service;
 mod url;
 
-pub use address::{Address, Service, command_for};
-pub use client::Client;
+pub use client::{Address, Client, command_for, github};
 pub use fault::{Fault, FaultKind};
 pub use host::{Broken, Host, Reply, Request, finish};
 pub use run::{Job, Run, file_names};
 pub use servers::{Environment, Token};
+pub use service::Service;
 pub use url::{Url, is_web_address};

@@ -13,11 +13,10 @@ type Imports = BTreeMap<String, BTreeSet<String>>;
 fn no_modules_import_each_other_in_a_circle() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
     let sources = children(root).map(|folder| folder.join("src")).filter(|source| source.is_dir());
-    let found: Vec<_> = sources.map(|source| (circles(imports(&source)), source)).collect();
+    let mut found: BTreeMap<_, _> = sources.map(|source| (source.clone(), circles(imports(&source)))).collect();
     assert!(found.len() >= 5, "the crates were not found");
-    for (circles, source) in found {
-        assert!(circles.is_empty(), "in {}: {circles:#?}", source.display());
-    }
+    found.retain(|_, circles| !circles.is_empty());
+    assert!(found.is_empty(), "these modules import each other: {found:#?}");
 }
 
 #[test]

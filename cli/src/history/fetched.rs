@@ -10,9 +10,9 @@ use whyred_parser::history::Record;
 
 use super::read_record;
 use crate::args::Reading;
-use crate::draft;
 use crate::print::{Warnings, say};
 use crate::remote::{self, Remote};
+use crate::{draft, files};
 
 /// Also returns whether all of them could be read.
 pub fn records(
@@ -34,7 +34,7 @@ pub fn records(
             continue;
         }
         say(&format!("Fetching {}", remote.label));
-        let workspace = remote.analyse(&options);
+        let workspace = files::analyse_remote(&mut remote, &options);
         let is_whole = warnings.add_losses(workspace.entries());
         let record = record_of(&run.number.to_string(), &workspace);
         if let Some(path) = path.filter(|_| is_whole && !record.jobs.is_empty()) {

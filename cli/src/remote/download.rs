@@ -12,8 +12,8 @@ use whyred_parser::service::Facts;
 use whyred_parser::words;
 
 use super::Http;
+use crate::archive::append;
 use crate::print::say;
-use crate::serve::append;
 
 /// GitHub asks for few requests at once.
 const AT_ONCE: usize = 6;

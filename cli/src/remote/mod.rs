@@ -10,11 +10,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use whyred_connect::{Address, Client, Environment, Fault, Job, Run, Service, finish, is_web_address};
-use whyred_engine::workspace::Workspace;
 use whyred_parser::Verdict;
-use whyred_parser::log::Options;
 
-use crate::{complain, files};
+use crate::complain;
 pub use download::Replay;
 pub use http::Http;
 
@@ -152,11 +150,6 @@ impl Remote {
     pub fn follow(&mut self) -> io::Result<Option<io::PipeReader>> {
         let job = self.jobs()?.first().cloned().filter(|job| self.client.can_follow(job));
         job.map(|job| download::follow(self.client.clone(), job)).transpose()
-    }
-
-    /// Reads all its logs. A failure to fetch them becomes an unreadable entry.
-    pub fn analyse(&mut self, options: &Options) -> Workspace {
-        files::analyse_download(&self.label.clone(), self.download(), options)
     }
 
     /// A name for what [`Self::download`] gives.

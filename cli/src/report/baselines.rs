@@ -34,7 +34,7 @@ pub fn read(path: &Path, files: &[PathBuf], options: &Options) -> io::Result<Vec
 
 /// A baseline that nobody chose is no reason to fail. Its logs may well have expired.
 pub fn read_remote_baseline(mut remote: Remote, options: &Options) -> Option<Workspace> {
-    let workspace = remote.analyse(options);
+    let workspace = files::analyse_remote(&mut remote, options);
     let Some(fault) = first_fault(&workspace) else { return Some(workspace) };
     complain(&format!("{}: The last run that passed could not be read, so nothing is compared. {fault}", remote.label));
     None

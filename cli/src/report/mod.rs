@@ -73,7 +73,7 @@ fn current_branch() -> io::Result<PathBuf> {
 fn with_last_passed(address: &str, wanted: Wanted, options: &Options) -> (Workspace, Option<Workspace>) {
     match Remote::find(address) {
         Ok(mut remote) => {
-            let workspace = remote.analyse(options);
+            let workspace = files::analyse_remote(&mut remote, options);
             let baseline = workspace.logs().next().and_then(|_| remote.baseline(wanted));
             (workspace, baseline.and_then(|baseline| read_remote_baseline(baseline, options)))
         }

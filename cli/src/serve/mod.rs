@@ -19,7 +19,6 @@ use whyred_engine::live::Ages;
 use crate::{args, complain, print, viewer};
 use http::{Body, Request, Response};
 use routes::Routes;
-pub use routes::append;
 
 const PUBLIC_VIEWER: &str = "WHYRED_PUBLIC_VIEWER";
 const TEXT: &str = "text/plain; charset=utf-8";

@@ -13,6 +13,7 @@ use whyred_engine::live::Ages;
 use super::growing::Growing;
 use super::http::Body;
 use crate::address::escape;
+use crate::archive::append;
 use crate::remote::{self, Remote};
 use crate::viewer::about;
 use crate::{args, complain, files};
@@ -170,14 +171,4 @@ fn archive(root: PathBuf, paths: &[PathBuf]) -> io::Result<Body> {
         tar.into_inner()?.flush()
     });
     Ok(Body::Streamed(Box::new(reader)))
-}
-
-/// Writes exactly `size` bytes, under the plain names in `path`.
-pub fn append(tar: &mut tar::Builder<impl Write>, path: &Path, data: impl Read, size: u64) -> io::Result<()> {
-    let name: PathBuf = path.components().filter(|part| matches!(part, std::path::Component::Normal(_))).collect();
-    let mut header = tar::Header::new_gnu();
-    header.set_entry_type(tar::EntryType::Regular);
-    header.set_mode(0o644);
-    header.set_size(size);
-    tar.append_data(&mut header, name, data.chain(io::repeat(b'\n')).take(size))
 }

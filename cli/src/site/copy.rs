@@ -7,7 +7,7 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use whyred_engine::export::Export;
 
-use crate::serve::append;
+use crate::archive::append;
 
 /// An archive becomes a gzipped tar of its logs. One log is plain text, unless its name says gzip.
 pub fn masked(export: &mut Export, members: Option<&[String]>, name: &str, out: &mut dyn Write) -> io::Result<()> {

@@ -4,9 +4,10 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::replies::PullRequest;
-use crate::address::Target;
+use crate::client::Client;
+use crate::client::address::Target;
 use crate::url::escape;
-use crate::{Client, Fault, Host, Run};
+use crate::{Fault, Host, Run};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Commented {

@@ -1,14 +1,21 @@
 //! The questions that can be asked about an address, whatever its service.
 
+mod address;
+pub mod github;
+mod gitlab;
+mod jenkins;
+mod requests;
+
 use std::io::Write;
 use std::sync::OnceLock;
 
 use whyred_parser::Verdict;
 use whyred_parser::service::{Facts, Missing, State};
 
-use crate::address::Target;
-use crate::requests::{MOST_LOG_BYTES, Sink};
-use crate::{Address, Fault, FaultKind, Host, Job, Run, Service};
+use crate::{Fault, FaultKind, Host, Job, Run, Service};
+use address::Target;
+pub use address::{Address, command_for};
+use requests::{MOST_LOG_BYTES, Sink};
 
 /// Seconds between two looks at a job that is followed.
 pub(crate) const POLL_SECONDS: u64 = 2;

@@ -3,10 +3,10 @@
 use serde::Deserialize;
 use whyred_parser::service::{Facts, Missing, State, moment};
 
-use crate::client::{Listing, POLL_SECONDS};
-use crate::requests::Sink;
+use super::requests::Sink;
+use super::{Client, Listing, POLL_SECONDS};
 use crate::url::{escape, unescape};
-use crate::{Client, Environment, Fault, Host, Job, Reply, Run, Service, Url};
+use crate::{Environment, Fault, Host, Job, Reply, Run, Service, Url};
 
 /// With those that it triggers.
 const MOST_PIPELINES: usize = 100;

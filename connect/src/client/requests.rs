@@ -5,7 +5,8 @@ use std::io::Write;
 use serde::de::DeserializeOwned;
 use whyred_parser::words;
 
-use crate::{Broken, Client, Fault, FaultKind, Host, Reply, Request, Url};
+use super::Client;
+use crate::{Broken, Fault, FaultKind, Host, Reply, Request, Url};
 
 const MOST_TRIES: u64 = 3;
 /// A stall has taken long already.

@@ -3,10 +3,10 @@
 use serde::Deserialize;
 use whyred_parser::service::{Facts, State};
 
-use crate::client::{Listing, POLL_SECONDS};
-use crate::requests::Sink;
+use super::requests::Sink;
+use super::{Client, Listing, POLL_SECONDS};
 use crate::url::unescape;
-use crate::{Client, Fault, FaultKind, Host, Job, Reply, Run, Url};
+use crate::{Fault, FaultKind, Host, Job, Reply, Run, Url};
 
 const FIELDS: &str = "number,building,result,timestamp,duration";
 /// What may follow a build in its address.

@@ -7,9 +7,9 @@ use base64::prelude::*;
 
 pub use comment::Commented;
 
-use crate::client::Listing;
+use super::{Client, Listing};
 use crate::url::{escape, unescape};
-use crate::{Client, Environment, Fault, Host, Job, Run, Service, Url};
+use crate::{Environment, Fault, Host, Job, Run, Service, Url};
 use replies::{ApiJob, ApiRun, Jobs, PullRequest, Runs};
 
 #[derive(Clone)]
