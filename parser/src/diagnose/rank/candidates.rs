@@ -58,6 +58,7 @@ pub(in crate::diagnose) fn of<'r, 'a>(
                 shape: finding.shape.0,
                 family: finding.family().to_owned(),
                 step,
+                tests,
                 weight: finding.weight,
                 is_placed: matches!(finding.basis, Basis::Ending) || finding.rule().is_some_and(|rule| rule.is_own),
                 is_in_baseline: baseline.is_some_and(|printed| printed(&finding.at.shown)),

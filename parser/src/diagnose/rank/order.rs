@@ -31,6 +31,8 @@ pub struct Candidate {
     pub family: String,
     /// Which of the failed steps or tasks printed it.
     pub step: usize,
+    /// How many failed tests end in it.
+    pub tests: u64,
     /// As in a rules file.
     pub weight: u8,
     /// Whether a team's rule or the CI system names it, so that its weight places it.
@@ -65,6 +67,7 @@ pub fn list(candidates: &[&Candidate], model: &Model) -> List {
     let scores: Vec<i32> = candidates.iter().map(score).collect();
     let (mut placed, mut rest): (Vec<usize>, Vec<usize>) =
         (0..candidates.len()).partition(|&place| candidates[place].is_placed && !candidates[place].is_in_baseline);
+    let most_tests = candidates.iter().map(|it| it.tests).max().unwrap_or(0).max(2);
     let mut places: Vec<usize> = Vec::new();
     while places.len() < MOST_CAUSES && !(rest.is_empty() && placed.is_empty()) {
         let listed = || places.iter().map(|&place| candidates[place]);
@@ -72,7 +75,9 @@ pub fn list(candidates: &[&Candidate], model: &Model) -> List {
             let it = candidates[place];
             let is_new_step = !places.is_empty() && it.class != Class::Wrapper && listed().all(|at| at.step != it.step);
             let repeats = listed().filter(|other| other.family == it.family).count() as i32;
-            (is_new_step, scores[place] + REPEATED_FAMILY * repeats, Reverse(it.line))
+            // However far from the end it was printed, what broke the most tests comes straight after the best.
+            let is_most_shared = !places.is_empty() && it.tests == most_tests && !it.is_in_baseline;
+            (is_new_step, is_most_shared, scores[place] + REPEATED_FAMILY * repeats, Reverse(it.line))
         };
         let fitted = rest.iter().copied().max_by_key(merit);
         let by_weight = placed.iter().copied().max_by_key(|&place| (candidates[place].weight, Reverse(place)));

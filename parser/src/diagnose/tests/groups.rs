@@ -79,3 +79,15 @@ fn totals_after_a_suite_that_could_not_load_are_kept() {
     let tests = diagnosis(&failing("FAIL src/tide.test.js\nTests: 9 passed, 9 total\n")).tests.unwrap();
     assert_eq!((tests.passed, tests.failures.len()), (Some(9), 1));
 }
+
+#[test]
+fn the_error_of_the_most_tests_is_not_buried_under_later_ones() {
+    let later = ["moon", "sun", "star", "comet"].map(|name| format!("ModuleNotFoundError: No module named '{name}'"));
+    let mut errors = vec!["ModuleNotFoundError: No module named 'gauge'"; 400];
+    errors.extend(later.iter().flat_map(|error| [error.as_str(); 60]));
+    let log = pytest(&errors[..400])
+        + &"copying the results\n".repeat(400)
+        + &pytest(&errors[400..]).replace("test_", "check_");
+    let causes = diagnosis(&failing(&log)).causes;
+    assert!(causes[..2].iter().any(|cause| cause.text.ends_with("'gauge'")), "{causes:#?}");
+}
