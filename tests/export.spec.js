@@ -47,7 +47,7 @@ test("a hosted page has permalinks, and keeps its own query", async ({ server, c
 });
 
 test("a page runs under the policy that the docs give for Jenkins", async ({ server, colleague }) => {
-  const [, policy] = readFileSync(new URL("../docs/publishing.md", import.meta.url), "utf8").match(/\.CSP="(.*)"/);
+  const [, policy] = readFileSync(new URL("../docs/ci.md", import.meta.url), "utf8").match(/\.CSP="(.*)"/);
   const page = readFileSync(written({ "build.log": FAILED }, "build.log"));
   server.routes.set("/page.html", (_, response) => response.writeHead(200, { "content-type": "text/html", "content-security-policy": policy }).end(page));
   await expect((await colleague(`${server.origin}/page.html#L20`)).line(20)).toBeInViewport();
