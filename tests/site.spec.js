@@ -59,3 +59,11 @@ test("a site that is opened from disk says what to do", async ({ colleague }) =>
   whyred("site", folder);
   await expect((await colleague(pathToFileURL(join(folder, "index.html")).href, "error")).alert).toContainText("web server");
 });
+
+test("a link from the first release to a copy that has since gained .txt still opens", async ({ server, colleague }) => {
+  const out = test.info().outputPath("out");
+  whyred("site", folderOf("logs", { "a.html": FAILED }), "-o", out);
+  const reader = await colleague(`${host(server, out)}?log=logs/a.html#L20`);
+  await expect(reader.line(20)).toHaveAttribute("aria-selected", "true");
+  expect(server.requests).toContain("/ci/7/logs/a.html.txt");
+});

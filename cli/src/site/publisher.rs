@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{self, Write};
 
-use whyred_engine::export::index::{self, Summary};
+use whyred_engine::export::index::{self, Summary, inert_url};
 use whyred_engine::export::{Export, Secrets};
 use whyred_engine::workspace::{Entry, InputId, Options, Workspace};
 use whyred_parser::log::Log;
@@ -11,7 +11,7 @@ use whyred_parser::secrets::{Learner, Mask};
 
 use super::copy;
 use super::folder::Folder;
-use super::source::{Source, inert_url};
+use super::source::Source;
 use crate::files;
 use crate::inputs::is_same_file;
 use crate::print::Warnings;

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
 use percent_encoding::percent_decode_str;
+use whyred_engine::export::index::inert_url;
 use whyred_engine::export::page::Manifest;
 
 use super::folder::hash;
@@ -13,12 +14,6 @@ use crate::address::escape;
 
 /// Where copies go, so that no log's name can clash with the viewer's files.
 const COPIES: &str = "logs";
-/// Beside HTML and XML of any kind, these are what a browser would run, or a server run or render.
-#[rustfmt::skip]
-const ACTIVE: &[&str] = &[
-    "svg", "svgz", "xht", "xsl", "xslt", "xsd", "wsdl", "rdf", "rss", "atom", "mht", "hta", "js", "mjs", "swf", "pdf",
-    "php", "jsp", "asp", "aspx", "cgi", "md", "markdown",
-];
 
 pub struct Source {
     pub path: PathBuf,
@@ -41,15 +36,6 @@ impl Source {
     pub fn copy_url(&self) -> String {
         inert_url(&format!("{COPIES}/{}", self.url))
     }
-}
-
-/// A log's text must not run on the site's origin, and servers go by a file's ending.
-pub fn inert_url(url: &str) -> String {
-    // `a.html.txt` gains an ending too, or it would clash with the copy of `a.html`.
-    let name = url.trim_end_matches(".txt").rsplit('/').next().unwrap_or_default();
-    let ending = name.rsplit_once('.').map_or("", |(_, ending)| ending).to_ascii_lowercase();
-    let is_active = ending.contains("htm") || ending.ends_with("ml") || ACTIVE.contains(&ending.as_str());
-    if is_active { format!("{url}.txt") } else { url.into() }
 }
 
 /// An unzipped run has each job's text twice: in `3_build.txt`, and step by step in `build/`. These are the latter.

@@ -15,6 +15,12 @@ pub const SCRIPT_NAME: &str = "whyred.js";
 /// All that stands in a site's folder beside the logs.
 pub const SITE_FILES: [&str; 4] = [NAME, PAGE_NAME, SCRIPT_NAME, "whyred-history"];
 pub const VERSION: u32 = 1;
+/// Beside HTML and XML of any kind, these are what a browser would run, or a server run or render.
+#[rustfmt::skip]
+const ACTIVE: &[&str] = &[
+    "svg", "svgz", "xht", "xsl", "xslt", "xsd", "wsdl", "rdf", "rss", "atom", "mht", "hta", "js", "mjs", "swf", "pdf",
+    "php", "jsp", "asp", "aspx", "cgi", "md", "markdown",
+];
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Index {
@@ -57,6 +63,12 @@ impl Index {
         })
     }
 
+    /// Where a link's log is now. The first release kept the ending of a copy such as `a.html`.
+    pub fn current_url(&self, url: &str) -> String {
+        let is_listed = |url: &str| self.files.iter().any(|file| file.url == url);
+        Some(inert_url(url)).filter(|inert| is_listed(inert) && !is_listed(url)).unwrap_or_else(|| url.into())
+    }
+
     pub fn logs(&self) -> impl Iterator<Item = (&File, &Summary)> {
         self.files.iter().flat_map(|file| file.logs.iter().map(move |log| (file, log)))
     }
@@ -88,4 +100,13 @@ impl Summary {
             is_wrapper: cause.is_some_and(|cause| cause.is_wrapper),
         }
     }
+}
+
+/// A log's text must not run on the site's origin, and servers go by a file's ending.
+pub fn inert_url(url: &str) -> String {
+    // `a.html.txt` gains an ending too, or it would clash with the copy of `a.html`.
+    let name = url.trim_end_matches(".txt").rsplit('/').next().unwrap_or_default();
+    let ending = name.rsplit_once('.').map_or("", |(_, ending)| ending).to_ascii_lowercase();
+    let is_active = ending.contains("htm") || ending.ends_with("ml") || ACTIVE.contains(&ending.as_str());
+    if is_active { format!("{url}.txt") } else { url.into() }
 }

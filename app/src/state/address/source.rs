@@ -1,7 +1,7 @@
 //! What the address and the page's own manifest ask to open.
 
 use leptos::prelude::*;
-use whyred_engine::export::index::Index;
+use whyred_engine::export::index::{Index, inert_url};
 use whyred_engine::queries::open::RuleFile;
 
 use crate::browser::input::Input;
@@ -15,7 +15,10 @@ const FROM_DISK: &str = "A page on disk cannot read the files beside it. Put thi
 
 /// `None` when they name no log. A site's index is shown then.
 pub async fn request(sharing: Sharing) -> Result<Option<Request>, String> {
-    let (wanted, manifest) = (sharing.at_first.get_untracked(), sharing.manifest.get_untracked());
+    let (mut wanted, manifest) = (sharing.at_first.get_untracked(), sharing.manifest.get_untracked());
+    if let Some(index) = &manifest.index {
+        follow_renamed(index, wanted.logs.iter_mut().chain(&mut wanted.baseline).collect()).await;
+    }
     let mut request = Request::of(wanted.logs.iter().map(|url| Input::url(url)).collect::<Result<_, _>>()?);
     if request.inputs.is_empty() && !manifest.inputs.is_empty() {
         if sharing.packed.read_value().inputs.is_empty() {
@@ -47,6 +50,16 @@ pub async fn request(sharing: Sharing) -> Result<Option<Request>, String> {
     }
     request.format = wanted.format.or(manifest.format);
     Ok(Some(request).filter(|request| !request.inputs.is_empty()))
+}
+
+/// The site's index is fetched only for a name that may have changed. Without it, the link is tried as it is.
+async fn follow_renamed(index_url: &str, urls: Vec<&mut String>) {
+    if urls.iter().any(|url| !url.ends_with(".txt") && inert_url(url) != **url)
+        && let Ok(json) = fetch::bytes(index_url).await
+        && let Ok(index) = Index::read(&String::from_utf8_lossy(&json))
+    {
+        urls.into_iter().for_each(|url| *url = index.current_url(url));
+    }
 }
 
 /// After an error or Cancel, the logs still open, with the built-in rules.
