@@ -51,7 +51,7 @@ pub fn diagnose(
     baseline: Option<Baseline>,
 ) -> io::Result<Diagnosis> {
     let (reader, verdict, steps) = read(text, outline, evidence)?;
-    let ranked = rank::rank(&steps, verdict, baseline);
+    let ranked = rank::rank(&steps, &outline.tasks, verdict, baseline);
     let is_implicated = |line| verdict != Verdict::Passed && !reader.is_cleared(line);
     let listing = problems::list(evidence, &steps, &ranked, &is_implicated, baseline);
     let causes = ranked.iter().zip(listing.of_causes).enumerate().map(|(place, (ranked, problem))| Cause {
@@ -84,7 +84,7 @@ pub fn diagnose(
 /// Every candidate for a cause, with its headline and location: what the weights are fitted on.
 pub fn candidates(text: &Text, outline: &Outline, evidence: &Evidence) -> io::Result<Vec<(Candidate, String)>> {
     let (_, verdict, steps) = read(text, outline, evidence)?;
-    let described = rank::candidates::of(&steps, verdict, None).into_iter().map(|ranked| {
+    let described = rank::candidates::of(&steps, &outline.tasks, verdict, None).into_iter().map(|ranked| {
         let said = format!("{} {}", headline::compose(&ranked), ranked.finding.location.as_deref().unwrap_or_default());
         (ranked.candidate, said)
     });

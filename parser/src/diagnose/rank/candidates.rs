@@ -11,6 +11,7 @@ use crate::diagnose::Baseline;
 use crate::diagnose::extract::Reading;
 use crate::diagnose::finding::{Basis, Finding};
 use crate::evidence::rules::Role;
+use crate::outline::tasks::Tasks;
 use crate::shape::Shape;
 use crate::verdict::Verdict;
 
@@ -28,6 +29,7 @@ struct Like {
 /// even name what failed is among them only when there is nothing else.
 pub(in crate::diagnose) fn of<'r, 'a>(
     steps: &'r [Reading<'a>],
+    tasks: &Tasks,
     verdict: Verdict,
     baseline: Option<Baseline>,
 ) -> Vec<Ranked<'r, 'a>> {
@@ -42,7 +44,7 @@ pub(in crate::diagnose) fn of<'r, 'a>(
     let mut all = Vec::new();
     for (step, reading) in steps.iter().enumerate() {
         let findings: Vec<&Finding> = reading.findings.iter().filter(is_live).collect();
-        let around: Vec<Surroundings> = surroundings::of(&findings, reading.ordinary_lines);
+        let around: Vec<Surroundings> = surroundings::of(&findings, reading.ordinary_lines, tasks);
         for (place, is_repeat) in chosen(&findings) {
             let finding = findings[place];
             // With no verdict, only what would surely fail a run is offered.

@@ -14,6 +14,7 @@ use model::Model;
 use super::Baseline;
 use super::extract::Reading;
 use super::finding::Finding;
+use crate::outline::tasks::Tasks;
 use crate::verdict::Verdict;
 
 /// Like findings, standing as one.
@@ -30,10 +31,11 @@ pub(super) struct Ranked<'r, 'a> {
 /// Best first.
 pub(super) fn rank<'r, 'a>(
     steps: &'r [Reading<'a>],
+    tasks: &Tasks,
     verdict: Verdict,
     baseline: Option<Baseline>,
 ) -> Vec<Ranked<'r, 'a>> {
-    let all = candidates::of(steps, verdict, baseline);
+    let all = candidates::of(steps, tasks, verdict, baseline);
     let list = order::list(&all.iter().map(|ranked| &ranked.candidate).collect::<Vec<_>>(), Model::fitted());
     let mut all: Vec<Option<Ranked>> = all.into_iter().map(Some).collect();
     let mut listed: Vec<Ranked> = list.places.iter().filter_map(|&place| all[place].take()).collect();
