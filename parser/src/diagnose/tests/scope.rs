@@ -145,7 +145,7 @@ fn the_json_names_tasks_and_tests() {
 fn each_failed_hook_is_explained_by_its_first_error() {
     let hook = |name: &str, words: [&str; 5]| {
         let errors = words.map(|word| format!("{name}/{word}.py:7: error: Name \"{word}\" is not defined\n")).concat();
-        format!("{name}{}Failed\n- hook id: {name}\n- exit code: 1\n\n{errors}\n", ".".repeat(40))
+        format!("{name}{}Failed\n- hook id: {name}\n- exit code: 1\n\n{errors}\n", ".".repeat(69))
     };
     let log =
         hook("shop", ["pear", "plum", "fig", "lime", "kiwi"]) + &hook("till", ["ash", "elm", "oak", "yew", "fir"]);
