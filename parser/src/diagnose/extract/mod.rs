@@ -28,6 +28,8 @@ pub struct Reading<'a> {
     pub ignored: Vec<Sighting>,
     /// Lines of ordinary output: those that no rule fits and no block holds.
     pub ordinary_lines: u64,
+    /// Whether it is what is left of a step whose failed tasks were read apart.
+    pub is_remainder: bool,
     /// What was read, with each row's rule.
     parts: Vec<(Excerpt, Vec<Option<Hit<'a>>>)>,
 }

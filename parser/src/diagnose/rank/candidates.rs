@@ -60,6 +60,7 @@ pub(in crate::diagnose) fn of<'r, 'a>(
                 shape: finding.shape.0,
                 family: finding.family().to_owned(),
                 step,
+                is_in_remainder: reading.is_remainder,
                 tests,
                 weight: finding.weight,
                 is_placed: matches!(finding.basis, Basis::Ending) || finding.rule().is_some_and(|rule| rule.is_own),

@@ -31,6 +31,8 @@ pub struct Candidate {
     pub family: String,
     /// Which of the failed steps or tasks printed it.
     pub step: usize,
+    /// Whether the runner of failed tasks printed it, and not one of them.
+    pub is_in_remainder: bool,
     /// How many failed tests end in it.
     pub tests: u64,
     /// As in a rules file.
@@ -100,15 +102,22 @@ pub fn list(candidates: &[&Candidate], model: &Model) -> List {
 /// Whether a reader who has the causes listed so far would want this one too.
 fn is_worth_listing(place: usize, listed: &[usize], candidates: &[&Candidate], scores: &[i32]) -> bool {
     let it = candidates[place];
+    let is_explained = listed.iter().any(|&other| !is_weak(candidates[other].class));
+    if it.is_in_remainder && is_explained && is_weak(it.class) {
+        return false;
+    }
     let others = || listed.iter().copied().filter(|&other| candidates[other].step == it.step);
     let Some(best) = others().map(|other| scores[other]).max() else { return true };
-    let is_weak = |class| !matches!(class, Class::Test | Class::Fatal | Class::Error);
     let weak = others().filter(|&other| is_weak(candidates[other].class)).count();
     match it.class {
         Class::Wrapper => weak == others().count() && others().all(|other| candidates[other].class != it.class),
         class if is_weak(class) => weak < MOST_WEAK && best - scores[place] <= TOO_FAR_BEHIND,
         _ => true,
     }
+}
+
+fn is_weak(class: Class) -> bool {
+    !matches!(class, Class::Test | Class::Fatal | Class::Error)
 }
 
 fn doubts(first: usize, candidates: &[&Candidate], scores: &[i32]) -> String {

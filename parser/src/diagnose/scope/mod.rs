@@ -25,7 +25,11 @@ pub fn read<'a>(reader: &Reader<'a>) -> io::Result<Vec<Reading<'a>>> {
         let mut readings = Vec::new();
         for &lines in ranges {
             let parts = apart::by_task(reader.excerpts(lines, ranges.len())?, &failed_tasks(reader.outline, lines));
+            let has_tasks = parts.len() > 1;
             readings.extend(parts.into_iter().map(|excerpts| extract::read(excerpts, &reader.evidence.rules)));
+            if let Some(rest) = readings.last_mut() {
+                rest.is_remainder = has_tasks;
+            }
         }
         Ok(readings)
     };

@@ -154,3 +154,12 @@ fn each_failed_hook_is_explained_by_its_first_error() {
         assert!(causes[..2].iter().any(|cause| cause.text.contains(first)), "{first}: {causes:#?}");
     }
 }
+
+#[test]
+fn a_runner_s_own_words_are_no_causes_beside_its_task_s_error() {
+    let log = "Scope: 2 of 3 workspace projects\napps/web build$ tsc\napps/api build$ tsc\napps/web build: Done\n\
+               apps/api build: src/a.ts(3,1): error TS2304: Cannot find name 'pear'.\napps/api build: Failed\n\
+               /srv/shop/apps/api:\nSomething is missing, did you mean to install?\n";
+    let causes = diagnosis(&failing(log)).causes;
+    assert!(causes[0].text.contains("pear") && causes.iter().all(|cause| !cause.is_guess), "{causes:#?}");
+}

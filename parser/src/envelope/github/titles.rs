@@ -4,9 +4,9 @@ use crate::outline::{Builder, SectionId};
 
 /// Words that start a line which only prepares, explains or branches.
 #[rustfmt::skip]
-const PREPARING: [&str; 25] = [
+const PREPARING: [&str; 27] = [
     "set", "shopt", "export", "unset", "cd", "pushd", "mkdir", "source", ".", "trap", "echo", "printf", "Write-Host",
-    "if", "then", "else", "elif", "fi", "for", "while", "do", "done", "exit", "{", "}",
+    "if", "then", "else", "elif", "fi", "for", "while", "do", "done", "break", "continue", "exit", "{", "}",
 ];
 
 /// Whether a line of a script says nothing of what the script is for.
@@ -16,7 +16,23 @@ pub fn is_preamble(line: &str) -> bool {
     let is_assignment =
         word.contains('=') && (rest.is_empty() || word.contains(['"', '\'', '('])) || rest.starts_with("= ");
     let runs_more = line.contains(" && ") || line.contains(" | ");
-    line.is_empty() || line.starts_with('#') || is_assignment || PREPARING.contains(&word) && !runs_more
+    line.is_empty()
+        || line.starts_with('#')
+        || is_assignment
+        || defines_function(line)
+        || PREPARING.contains(&word) && !runs_more
+}
+
+fn defines_function(line: &str) -> bool {
+    let is_name = |name: &str| !name.is_empty() && name.chars().all(|it| it.is_alphanumeric() || "_-".contains(it));
+    line.starts_with("function ")
+        || line
+            .split_once("()")
+            .is_some_and(|(name, body)| is_name(name.trim_end()) && body.trim_start().starts_with('{'))
+}
+
+fn opens_function(line: &str) -> bool {
+    defines_function(line) && line.trim_end().ends_with('{')
 }
 
 /// Whether a line with no marker may be a step's heading, and not advice such as "Run `npm audit` for details."
@@ -30,18 +46,24 @@ pub fn is_bare_heading(text: &str) -> bool {
 pub struct Search {
     step: Option<SectionId>,
     is_continued: bool,
+    is_in_function: bool,
 }
 
 impl Search {
     /// `None` when the script's first line will do.
     pub fn of(first_line: &str, step: Option<SectionId>) -> Option<Self> {
-        is_preamble(first_line).then_some(Self { step, is_continued: false })
+        is_preamble(first_line).then_some(Self {
+            step,
+            is_continued: false,
+            is_in_function: opens_function(first_line),
+        })
     }
 
     /// Takes the script's next line.
     pub fn is_over(&mut self, line: &str, outline: &mut Builder) -> bool {
         let is_continued = std::mem::replace(&mut self.is_continued, line.ends_with('\\'));
-        if is_continued || is_preamble(line) {
+        self.is_in_function = if self.is_in_function { line.trim_end() != "}" } else { opens_function(line) };
+        if is_continued || self.is_in_function || is_preamble(line) {
             // What follows is a document, and no command.
             return line.contains("<<");
         }

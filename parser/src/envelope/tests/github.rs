@@ -141,6 +141,7 @@ fn an_unnamed_step_is_titled_by_its_first_real_command() {
     for (script, title) in [
         ("set -ex\n# Build it\nexport A=1\nB=$(date +%s)\nmake all \\\n  -j4", "make all"),
         ("cd web\nif true; then\n  CI=1 npm test\nfi", "CI=1 npm test"),
+        ("login() {\n  docker login\n}\nretry () { \"$@\" || \"$@\"; }\nretry login", "retry login"),
         ("cd web && npm ci\nnpm test", "cd web && npm ci"),
         ("echo a \\\n  b\necho <<END\ntext\nEND", "echo a \\"),
     ] {
