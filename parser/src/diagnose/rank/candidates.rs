@@ -11,7 +11,7 @@ use crate::diagnose::Baseline;
 use crate::diagnose::extract::Reading;
 use crate::diagnose::finding::{Basis, Finding};
 use crate::evidence::rules::Role;
-use crate::outline::tasks::Tasks;
+use crate::outline::tasks::{TaskOutcome, Tasks};
 use crate::shape::Shape;
 use crate::verdict::Verdict;
 
@@ -44,7 +44,7 @@ pub(in crate::diagnose) fn of<'r, 'a>(
     let mut all = Vec::new();
     for (step, reading) in steps.iter().enumerate() {
         let findings: Vec<&Finding> = reading.findings.iter().filter(is_live).collect();
-        let around: Vec<Surroundings> = surroundings::of(&findings, reading.ordinary_lines, tasks);
+        let around: Vec<Surroundings> = surroundings::of(&findings, reading.ordinary_lines);
         for (place, is_repeat) in chosen(&findings) {
             let finding = findings[place];
             // With no verdict, only what would surely fail a run is offered.
@@ -53,6 +53,7 @@ pub(in crate::diagnose) fn of<'r, 'a>(
             }
             let (count, tests) = counts[&finding.shape];
             let standing = features::Standing { step, count, tests, is_repeat };
+            let task = tasks.at(finding.at.line).filter(|&id| tasks.get(id).outcome == TaskOutcome::Failed);
             let candidate = Candidate {
                 line: finding.at.line.0,
                 features: features::of(finding, reading, &around[place], standing),
@@ -60,6 +61,7 @@ pub(in crate::diagnose) fn of<'r, 'a>(
                 shape: finding.shape.0,
                 family: finding.family().to_owned(),
                 step,
+                task: task.map(|id| id.0),
                 is_in_remainder: reading.is_remainder,
                 tests,
                 weight: finding.weight,

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::features::Features;
@@ -31,6 +32,8 @@ pub struct Candidate {
     pub family: String,
     /// Which of the failed steps or tasks printed it.
     pub step: usize,
+    /// The failed task that it lies in, also where that was read with its step.
+    pub task: Option<u32>,
     /// Whether the runner of failed tasks printed it, and not one of them.
     pub is_in_remainder: bool,
     /// How many failed tests end in it.
@@ -70,16 +73,22 @@ pub fn list(candidates: &[&Candidate], model: &Model) -> List {
     let (mut placed, mut rest): (Vec<usize>, Vec<usize>) =
         (0..candidates.len()).partition(|&place| candidates[place].is_placed && !candidates[place].is_in_baseline);
     let most_tests = candidates.iter().map(|it| it.tests).max().unwrap_or(0).max(2);
+    let mut first_of_task = HashMap::default();
+    for it in candidates.iter().filter(|it| matches!(it.class, Class::Fatal | Class::Test) && !it.is_in_baseline) {
+        first_of_task.entry(it.task).or_insert(it.line);
+    }
     let mut places: Vec<usize> = Vec::new();
     while places.len() < MOST_CAUSES && !(rest.is_empty() && placed.is_empty()) {
         let listed = || places.iter().map(|&place| candidates[place]);
         let merit = |&place: &usize| {
             let it = candidates[place];
             let is_new_step = !places.is_empty() && it.class != Class::Wrapper && listed().all(|at| at.step != it.step);
+            let opens_task = it.task.is_some() && first_of_task.get(&it.task) == Some(&it.line);
+            let is_new_task = !places.is_empty() && opens_task && listed().all(|at| at.task != it.task);
             let repeats = listed().filter(|other| other.family == it.family).count() as i32;
             // However far from the end it was printed, what broke the most tests comes straight after the best.
             let is_most_shared = !places.is_empty() && it.tests == most_tests && !it.is_in_baseline;
-            (is_new_step, is_most_shared, scores[place] + REPEATED_FAMILY * repeats, Reverse(it.line))
+            (is_new_step, is_most_shared, is_new_task, scores[place] + REPEATED_FAMILY * repeats, Reverse(it.line))
         };
         let fitted = rest.iter().copied().max_by_key(merit);
         let by_weight = placed.iter().copied().max_by_key(|&place| (candidates[place].weight, Reverse(place)));

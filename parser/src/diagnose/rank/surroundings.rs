@@ -6,7 +6,6 @@ use super::candidates::class;
 use super::order::Class;
 use crate::diagnose::finding::Finding;
 use crate::evidence::rules::Block;
-use crate::outline::tasks::{TaskId, Tasks};
 
 /// Distances are in lines of ordinary output.
 #[derive(Clone, Default)]
@@ -33,13 +32,13 @@ pub struct Side {
 }
 
 /// `end` is how many ordinary lines the step printed.
-pub fn of(findings: &[&Finding], end: u64, tasks: &Tasks) -> Vec<Surroundings> {
+pub fn of(findings: &[&Finding], end: u64) -> Vec<Surroundings> {
     let mut all = vec![Surroundings::default(); findings.len()];
     sides(findings.iter().copied()).zip(&mut all).for_each(|(side, it)| it.before = side);
     sides(findings.iter().copied().rev()).zip(all.iter_mut().rev()).for_each(|(side, it)| it.after = side);
 
     // For each family, the next of its findings.
-    let mut next: HashMap<(&str, Option<TaskId>), usize> = HashMap::default();
+    let mut next: HashMap<&str, usize> = HashMap::default();
     let mut successors = vec![None; findings.len()];
     let mut wrapper = end;
     for (place, finding) in findings.iter().enumerate().rev() {
@@ -48,7 +47,7 @@ pub fn of(findings: &[&Finding], end: u64, tasks: &Tasks) -> Vec<Surroundings> {
             wrapper = finding.position;
         }
         let is_near = |&other: &usize| findings[other].position.saturating_sub(finding.position) < gap(finding);
-        successors[place] = next.insert(run(finding, tasks), place).filter(is_near);
+        successors[place] = next.insert(run(finding), place).filter(is_near);
         all[place].run_to_wrapper =
             successors[place].map_or(to_wrapper, |other| all[other].run_to_wrapper.min(to_wrapper));
         all[place].to_wrapper = to_wrapper;
@@ -62,12 +61,11 @@ pub fn of(findings: &[&Finding], end: u64, tasks: &Tasks) -> Vec<Surroundings> {
     all
 }
 
-/// Equal within a run. One task's errors do not follow from another's, but a runner's tests are one run in any.
-fn run<'a>(finding: &Finding<'a>, tasks: &Tasks) -> (&'a str, Option<TaskId>) {
+fn run<'a>(finding: &Finding<'a>) -> &'a str {
     match class(finding) {
-        Class::Test | Class::TestName => ("tests", None),
-        Class::Fatal => (finding.kind, tasks.at(finding.at.line)),
-        _ => (finding.family(), tasks.at(finding.at.line)),
+        Class::Test | Class::TestName => "tests",
+        Class::Fatal => finding.kind,
+        _ => finding.family(),
     }
 }
 
