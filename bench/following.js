@@ -39,8 +39,8 @@ async function served(log, watch) {
       const processes = (await system?.send("SystemInfo.getProcessInfo"))?.processInfo ?? [];
       return 1000 * processes.reduce((sum, { cpuTime }) => sum + cpuTime, 0);
     };
-    // Lets the browser finish starting, which would otherwise count.
-    await sleep(1500);
+    // Lets the browser finish starting, which would otherwise count. Until then it also loses blobs past 500 MB.
+    await sleep(15_000);
     return await watch(() => page.goto(address).then(() => page), server.stdin, cpuMs);
   } catch (error) {
     console.error(`${log}: ${String(error).split("\n")[0]}`);
