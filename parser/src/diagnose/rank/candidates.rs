@@ -17,6 +17,8 @@ use crate::verdict::Verdict;
 
 /// Of a step's different findings, this many of the first, of the last and of the heaviest are weighed.
 const MOST_OF_EACH: usize = 100;
+/// So many like errors count as that many failures, even where no test is named.
+const MANY: u64 = 100;
 
 /// Like findings in one step.
 #[derive(Clone, Copy)]
@@ -63,7 +65,7 @@ pub(in crate::diagnose) fn of<'r, 'a>(
                 step,
                 task: task.map(|id| id.0),
                 is_in_remainder: reading.is_remainder,
-                tests,
+                reach: if count >= MANY && !finding.is_guess() { count } else { tests },
                 weight: finding.weight,
                 is_placed: matches!(finding.basis, Basis::Ending) || finding.rule().is_some_and(|rule| rule.is_own),
                 is_in_baseline: baseline.is_some_and(|printed| printed(&finding.at.shown)),

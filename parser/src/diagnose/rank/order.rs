@@ -36,8 +36,8 @@ pub struct Candidate {
     pub task: Option<u32>,
     /// Whether the runner of failed tasks printed it, and not one of them.
     pub is_in_remainder: bool,
-    /// How many failed tests end in it.
-    pub tests: u64,
+    /// How many things it broke: failed tests, or whatever printed it over and over.
+    pub reach: u64,
     /// As in a rules file.
     pub weight: u8,
     /// Whether a team's rule or the CI system names it, so that its weight places it.
@@ -72,7 +72,7 @@ pub fn list(candidates: &[&Candidate], model: &Model) -> List {
     let scores: Vec<i32> = candidates.iter().map(score).collect();
     let (mut placed, mut rest): (Vec<usize>, Vec<usize>) =
         (0..candidates.len()).partition(|&place| candidates[place].is_placed && !candidates[place].is_in_baseline);
-    let most_tests = candidates.iter().map(|it| it.tests).max().unwrap_or(0).max(2);
+    let widest = candidates.iter().map(|it| it.reach).max().unwrap_or(0).max(2);
     let mut first_of_task = HashMap::default();
     for it in candidates.iter().filter(|it| matches!(it.class, Class::Fatal | Class::Test) && !it.is_in_baseline) {
         first_of_task.entry(it.task).or_insert(it.line);
@@ -85,9 +85,11 @@ pub fn list(candidates: &[&Candidate], model: &Model) -> List {
             let is_new_step = !places.is_empty() && it.class != Class::Wrapper && listed().all(|at| at.step != it.step);
             let opens_task = it.task.is_some() && first_of_task.get(&it.task) == Some(&it.line);
             let is_new_task = !places.is_empty() && opens_task && listed().all(|at| at.task != it.task);
-            let repeats = listed().filter(|other| other.family == it.family).count() as i32;
-            // However far from the end it was printed, what broke the most tests comes straight after the best.
-            let is_most_shared = !places.is_empty() && it.tests == most_tests && !it.is_in_baseline;
+            // One that was listed for its reach, and not for its score, does not use up its family's turn.
+            let by_score = listed().enumerate().filter(|(turn, other)| *turn == 0 || other.reach != widest);
+            let repeats = by_score.filter(|(_, other)| other.family == it.family).count() as i32;
+            // However far from the end it was printed, what broke the most comes straight after the best.
+            let is_most_shared = !places.is_empty() && it.reach == widest && !it.is_in_baseline;
             (is_new_step, is_most_shared, is_new_task, scores[place] + REPEATED_FAMILY * repeats, Reverse(it.line))
         };
         let fitted = rest.iter().copied().max_by_key(merit);

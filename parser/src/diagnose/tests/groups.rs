@@ -91,3 +91,12 @@ fn the_error_of_the_most_tests_is_not_buried_under_later_ones() {
     let causes = diagnosis(&failing(&log)).causes;
     assert!(causes[..2].iter().any(|cause| cause.text.ends_with("'gauge'")), "{causes:#?}");
 }
+
+#[test]
+fn nor_is_an_error_that_was_printed_hundreds_of_times() {
+    let missing = |name: &str| format!("ModuleNotFoundError: No module named '{name}'\n");
+    let later = ["moon", "sun", "star", "comet"].map(missing).concat();
+    let log = missing("gauge").repeat(400) + &"copying the results\n".repeat(400) + &later;
+    let causes = diagnosis(&failing(&log)).causes;
+    assert!(causes[..2].iter().any(|cause| cause.text.ends_with("'gauge'")), "{causes:#?}");
+}
