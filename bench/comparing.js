@@ -22,7 +22,7 @@ export async function comparing(origin, { quiet, troubled, rounds }) {
         compared: () => run([...report, "--baseline", baseline, log]),
         page: () =>
           measure(`${origin}/whyred/`, log, async (page) => {
-            await page.getByRole("button", { name: "Compare" }).click();
+            await page.getByRole("button", { name: "Compare", exact: true }).click();
             await page.getByLabel("Passing run", { exact: true }).setInputFiles(baseline);
             await until(page, ".banner.compared");
           }),

@@ -1,7 +1,7 @@
 /** What `whyred run` costs a build, and what following a log costs the page. */
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { createReadStream, mkdtempSync, rmSync, statSync } from "node:fs";
+import { mkdtempSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -39,8 +39,8 @@ async function served(log, watch) {
       const processes = (await system?.send("SystemInfo.getProcessInfo"))?.processInfo ?? [];
       return 1000 * processes.reduce((sum, { cpuTime }) => sum + cpuTime, 0);
     };
-    // Lets the browser finish starting, which would otherwise count. Until then it also loses blobs past 500 MB.
-    await sleep(15_000);
+    // Lets the browser finish starting, which would otherwise count.
+    await sleep(3000);
     return await watch(() => page.goto(address).then(() => page), server.stdin, cpuMs);
   } catch (error) {
     console.error(`${log}: ${String(error).split("\n")[0]}`);
@@ -64,7 +64,8 @@ function readThrough(file, isFollowed) {
     const page = await open();
     if (isFollowed) {
       await until(page, "[data-verdict=running]");
-      createReadStream(file, { highWaterMark: MB }).pipe(pipe);
+      spawn("cat", [file], { stdio: ["ignore", pipe, "inherit"] });
+      pipe.destroy();
     }
     await until(page, "html[data-state=ready]");
     return { ms: performance.now() - start, cpuMs: (await cpuMs()) - cpuAtStart };

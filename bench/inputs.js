@@ -29,15 +29,20 @@ export function write(name, bytes, piece) {
 }
 
 /**
- * A file, or all the files of a folder joined.
+ * A file, or all the files of a folder.
  *
  * @param {string} path
- * @returns {Buffer}
+ * @returns {Buffer[]}
  */
-export function joined(path) {
+export function filesIn(path) {
   if (!existsSync(path)) throw new Error(`There is no ${path}.`);
-  if (!statSync(path).isDirectory()) return readFileSync(path);
-  return Buffer.concat(readdirSync(path).sort().flatMap((name) => [joined(join(path, name)), Buffer.from("\n")]));
+  if (!statSync(path).isDirectory()) return [readFileSync(path)];
+  return readdirSync(path).sort().flatMap((name) => filesIn(join(path, name)));
+}
+
+/** @param {Buffer[]} files */
+export function joined(files) {
+  return Buffer.concat(files.flatMap((file, index) => (index ? [Buffer.from("\n"), file] : [file])));
 }
 
 export function quietLog() {

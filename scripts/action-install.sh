@@ -22,5 +22,5 @@ if [[ -n ${WHYRED_REPOSITORY:-} ]] &&
 fi
 
 echo "::notice title=whyred::No release $version could be had for this runner, so whyred is built. That takes minutes."
-if "$root/x" build; then found "$root/dist/whyred"; fi
+if bash "$root/x" build; then found "$root/dist/whyred"; fi
 echo "::warning title=whyred::whyred could be neither downloaded nor built, so this run has no report."

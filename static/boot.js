@@ -3,7 +3,7 @@
 /**
  * @typedef {object} Exports
  * @property {(startWorker: () => Worker) => void} start_page
- * @property {() => void} start_worker
+ * @property {(startHelper: () => Worker, cores: number) => void} start_worker
  * @property {(options: {module: WebAssembly.Module}) => void} initSync
  *
  * @typedef {Exports & ((options: {module_or_path: WebAssembly.Module}) => Promise<unknown>)} Bindings
@@ -27,12 +27,12 @@ async function start(glue, styles, packedWasm) {
     sheet.replaceSync(styles);
     document.adoptedStyleSheets = [sheet];
 
-    const script = URL.createObjectURL(new Blob([`"use strict"; (${runWorker})(${glue});`], { type: "text/javascript" }));
-    const compiled = compile(packedWasm);
-    // A worker takes a while to start, so the first does that while the module is unpacked.
+    const script = workerScript(glue);
+    // While the module is unpacked and compiled, the first worker starts, and asks for the link's log.
     const started = [new Worker(script)];
     started[0].onerror = () => started.pop();
-    const module = await compiled;
+    for (const url of plainLog()) started[0].postMessage(url);
+    const module = await compile(packedWasm);
     const bindings = glue();
     await bindings({ module_or_path: module });
     bindings.start_page(() => {
@@ -46,6 +46,19 @@ async function start(glue, styles, packedWasm) {
         `that allows 'wasm-unsafe-eval' and blob: workers. (${error})`,
     );
   }
+}
+
+/**
+ * The link's log, if it is sure to be downloaded as it is. An address on another origin may be a run's, which is not.
+ *
+ * @returns {string[]}
+ */
+function plainLog() {
+  const query = new URLSearchParams(location.search);
+  const written = query.get("log");
+  if (!written || query.has("follow") || location.hash.includes("excerpt=") || !URL.canParse(written, document.baseURI)) return [];
+  const url = new URL(written, document.baseURI);
+  return url.origin === location.origin && url.protocol.startsWith("http") ? [url.href] : [];
 }
 
 /** @param {string} reason */
@@ -64,6 +77,7 @@ function refuse(reason) {
  * @param {string} packed
  */
 function compile(packed) {
+  // A blob's bytes come in a later task. Those of a response would be unpacked at once, and hold up the worker's start.
   const bytes = new Blob([fromBase64(packed)]).stream().pipeThrough(new DecompressionStream("gzip"));
   return WebAssembly.compileStreaming(new Response(bytes, { headers: { "content-type": "application/wasm" } }));
 }
@@ -79,16 +93,36 @@ function fromBase64(base64) {
 }
 
 /**
- * The worker's whole script. Its first message is the module.
+ * The address of a worker's whole script.
+ *
+ * @param {() => Bindings} glue
+ */
+function workerScript(glue) {
+  return URL.createObjectURL(new Blob([`"use strict"; ${workerScript} ${runWorker} runWorker(${glue});`], { type: "text/javascript" }));
+}
+
+/**
+ * Its first message is the module, or the address of a log to ask for until that comes.
  *
  * @param {() => Bindings} glue
  */
 function runWorker(glue) {
   // A trap inside a promise would otherwise never reach the page.
   self.onunhandledrejection = (event) => self.reportError(event.reason);
+  const earlyResponses = new Map();
+  Object.assign(self, { earlyResponses });
   self.onmessage = (event) => {
+    // After a fault the worker asks again, and so can say what is wrong.
+    if (typeof event.data === "string") return void earlyResponses.set(event.data, fetch(event.data).catch(() => {}));
     const bindings = glue();
     bindings.initSync({ module: event.data });
-    bindings.start_worker();
+    bindings.start_worker(() => {
+      // On `file://` and in a sandbox, a worker may not use the address that the page made.
+      const helper = new Worker(workerScript(glue));
+      // Its work is taken back, so its failure need not reach the page.
+      helper.onerror = (error) => error.preventDefault();
+      helper.postMessage(event.data);
+      return helper;
+    }, navigator.hardwareConcurrency);
   };
 }

@@ -60,6 +60,13 @@ test("Copy cause gives Markdown, also where there is no clipboard API", async ({
   expect(await reader.evaluate(() => navigator.clipboard.readText())).toMatch(/```[^`]*unknown type name 'harmonic_t'/);
 });
 
+test("Copy cause masks a secret that the log gave away megabytes before", async ({ viewer }) => {
+  const secret = "x9k2".repeat(5);
+  await viewer.open(`password=${secret}\n${`${"all is well ".repeat(20)}\n`.repeat(10_000)}a.c:1:1: error: no ${secret}\n`);
+  await viewer.button("Copy cause").click();
+  await expect.poll(() => viewer.clipboard()).toContain("error: no ***");
+});
+
 test("a save that is asked for early waits for all of the text", async ({ viewer, page, server }) => {
   const log = plain(20_000);
   let finish;

@@ -38,6 +38,7 @@ test("a site shows its month at a glance, and a cell opens a failure that knows 
   await gridRow(page, BROKEN).getByRole("link", { name: /^28\.log/ }).click();
   await expect(reader.verdict).toContainText(`Failing on main since ${commitOf(25)}`);
   await expect(reader.line(lineOf(RUNS["28.log"], BROKEN))).toBeVisible();
+  expect(server.requests).not.toContain("/ci/whyred-history/runs.json");
   await reader.button("Compare with it").click();
   await expect(page.locator(".banner.compared")).toContainText("24.log");
 });
@@ -59,6 +60,13 @@ test("filters are in the link, and the keys reach a bar's comparison", async ({ 
   await expect(other.locator(".banner.compared")).toBeVisible();
 });
 
+test("a run from before the site's recent ones knows its past too", async ({ server, colleague }) => {
+  const address = publish(server);
+  const entries = lines(400, (night) => ({ run: { name: `later-${night}` }, is_run: true, logs: 0, has_copies: false, stamp: "" }));
+  server.routes.set("/ci/whyred-history/recent.json", JSON.stringify({ version: 1, entries }));
+  await expect((await colleague(`${address}?log=logs/28.log`)).verdict).toContainText(`Failing on main since ${commitOf(25)}`);
+});
+
 test("an excerpt made on a site says that its link leads to the whole logs", async ({ server, colleague }) => {
   const reader = await colleague(`${publish(server)}?log=logs/28.log`);
   await expect(await share(reader, "Excerpt")).toContainText("leads to this site, which holds the whole logs");
@@ -69,11 +77,29 @@ test("runs that are dropped on the viewer give the same dashboard", async ({ vie
   await viewer.state("empty");
   await viewer.choose(RUNS);
   await expect(page.locator(".grid .tag")).toHaveText(["Broken", "Flaky", "Slower"]);
+  await expect(viewer.search).toBeHidden();
   await gridRow(page, FLAKY).getByRole("link", { name: /^19\.log/ }).click();
   await expect(viewer.verdict).toContainText("Flaky: 3 of the last 19 runs");
   await page.goBack();
+  await page.getByRole("button", { name: "1 flaky" }).click();
+  await expect(page).toHaveURL(/#v=1&view=runs&state=flaky$/);
   await viewer.button("Show the logs").click();
   await viewer.button("Show the history").click();
   await gridRow(page, "Slower").getByRole("link", { name: /^15\.log/ }).click();
   await expect(page.locator(".banner.compared")).toContainText("14.log");
+  await viewer.state("ready");
+  await page.goBack();
+  await expect(page.locator(".grid .tag")).toHaveText(["Flaky", "Slower"]);
+  await page.goForward();
+  await expect(page.locator(".banner.compared")).toContainText("14.log");
+});
+
+test("a saved page knows the past of its failures, and says its cause with scripts off", async ({ browser, colleague }) => {
+  const [runs, out] = [folderOf("runs", RUNS), test.info().outputPath("a.html")];
+  whyred("html", join(runs, "28.log"), "--history", runs, "-o", out);
+  await expect((await colleague(`file://${out}`)).verdict).toContainText(`Failing on main since ${commitOf(25)}`);
+  const page = await browser.newPage({ javaScriptEnabled: false });
+  await page.goto(`file://${out}`);
+  await expect(page.getByText(/^28\.log failed: .*no flood/)).toBeVisible();
+  await page.close();
 });

@@ -4,6 +4,7 @@ import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 import { CAUSE, distinct, lines } from "./support/logs.js";
+import { commitOf, nightLog } from "./support/nights.js";
 import { expect, folderOf, test as base } from "./support/sharing.js";
 import { BINARY } from "./support/viewer.js";
 
@@ -119,6 +120,16 @@ test("a baseline says how far along the build is", async ({ start, colleague }) 
   await expect(viewer.verdict).toContainText("About 25% done");
   child.stdin.end(`${CAUSE}\n`);
   await expect(viewer.page.locator(".banner.compared")).toBeVisible();
+});
+
+test("a piped log learns its past once it has ended, and the last green run is a click away", async ({ start, colleague }) => {
+  const runs = folderOf("runs", { "24.log": nightLog(24), "25.log": nightLog(25) });
+  const { child, address } = await start(["--no-open", "--history", runs, "-"]);
+  const viewer = await colleague(address, "loading");
+  child.stdin.end(nightLog(26));
+  await expect(viewer.verdict).toContainText(`Failing on main since ${commitOf(25)}`);
+  await viewer.button("Compare with it").click();
+  await expect(viewer.page.locator(".banner.compared")).toContainText("24.log");
 });
 
 test("preferences and an exit code reach the page of each run", async ({ start, colleague }) => {

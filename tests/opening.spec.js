@@ -63,6 +63,22 @@ test("rows show while the log is still arriving, and a link waits for its line",
   await expect(viewer.line(59_000)).toBeInViewport();
 });
 
+test("a link's log is asked for while the module compiles, and only once", async ({ viewer, server, page }) => {
+  await page.addInitScript(() => {
+    const compile = WebAssembly.compileStreaming;
+    const allowed = new Promise((resolve) => (window.allowCompiling = resolve));
+    WebAssembly.compileStreaming = (source) => allowed.then(() => compile(source));
+  });
+  server.routes.set("/build.log", FAILED);
+  const asked = () => server.requests.filter((path) => path === "/build.log").length;
+  await viewer.visit("?log=build.log");
+  await expect.poll(asked).toBe(1);
+  await page.evaluate(() => window.allowCompiling());
+  await viewer.state("ready");
+  await expect(viewer.verdict).toContainText("unknown type name 'harmonic_t'");
+  expect(asked()).toBe(1);
+});
+
 test("the page and the command line agree", async ({ viewer, page }) => {
   const path = test.info().outputPath("build.log");
   for (const log of [FAILED, readFileSync("static/sample.log"), plain(50)]) {
@@ -82,9 +98,9 @@ test("the page and the command line agree", async ({ viewer, page }) => {
 });
 
 // The budget is 1.5 MB, and is missed: docs/performance.md says by what. This keeps the gap from growing unseen.
-test("the whole viewer is under 1.95 MB gzipped", () => {
+test("the whole viewer is under 1.87 MB gzipped", () => {
   const sizes = ["index.html", "whyred.js"].map((name) => gzipSync(readFileSync(join(DIST, "site", name))).length);
-  expect(sizes[0] + sizes[1]).toBeLessThan(1_950_000);
+  expect(sizes[0] + sizes[1]).toBeLessThan(1_870_000);
 });
 
 test.describe("bad input leaves the open log open", () => {

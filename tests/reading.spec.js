@@ -78,7 +78,7 @@ test("after a reload, Back does not fetch the log again", async ({ viewer, page,
 test("whatever stalls is named, and can be cancelled", async ({ viewer, page, server }) => {
   server.routes.set("/build.log", FAILED).set("/stalled", () => {});
   const cancel = async (words) => {
-    await expect(page.getByText(words)).toBeVisible();
+    await expect(page.getByText(words).filter({ visible: true })).toBeVisible();
     await viewer.button("Cancel").click();
     await viewer.state("ready");
   };

@@ -44,6 +44,20 @@ test("the scrollbar reaches the middle and the end of 50 million lines", async (
   }
 });
 
+test("a fling never bares the screen, even before the worker has answered", async ({ viewer }) => {
+  await viewer.openUrl(lines(20_000, distinct).join("\n"), "#L10000");
+  const bare = await viewer.log.evaluate((log) => {
+    const [start, screen] = [log.scrollTop, log.getBoundingClientRect()];
+    return [1500, 50_000, -1500, -50_000].map((distance) => {
+      log.scrollTop = start + distance;
+      const rows = log.querySelector(".rows").getBoundingClientRect();
+      return Math.round(Math.max(0, rows.top - screen.top) + Math.max(0, screen.top + log.clientHeight - rows.bottom));
+    });
+  });
+  expect(bare).toEqual([0, 0, 0, 0]);
+  await expect(viewer.line(7500)).toBeInViewport();
+});
+
 test("wrapped rows never overlap, and wrapping keeps the reader's place", async ({ viewer, page }) => {
   await viewer.openUrl(lines(3000, (n) => `${distinct(n)} `.repeat(1 + ((n * 7) % 23))).join("\n"), "#L1500");
   const top = (await onScreen(page))[0];

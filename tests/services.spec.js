@@ -6,7 +6,7 @@ import { serve } from "./support/server.js";
 import { BINARY, expect, test } from "./support/viewer.js";
 
 const TOKEN = "token-of-the-test";
-const CORS = { "access-control-allow-origin": "*", "access-control-allow-headers": "authorization" };
+const CORS = { "access-control-allow-origin": "*", "access-control-allow-headers": "authorization, private-token" };
 
 const log = (output) =>
   ["Current runner version: '2.0'", "##[group]Run make", "make", "shell: bash", "##[endgroup]", ...output, "Cleaning up orphan processes"]
@@ -45,6 +45,11 @@ async function mockGitHub() {
   return { env, run: `${api.origin}/o/r/actions/runs/5`, origin: api.origin, leaks, close: () => Promise.all([api.close(), blobs.close()]) };
 }
 
+const compared = (page) => page.getByText(/Compared with .*arm64/).first();
+
+const kept = (page) =>
+  page.evaluate(() => JSON.stringify([location.href, history.state, { ...localStorage }, { ...sessionStorage }, document.body.innerHTML]));
+
 async function type(page, label, text) {
   await page.getByRole("textbox", { name: label }).fill(text);
   await page.keyboard.press("Enter");
@@ -64,13 +69,41 @@ test("a run's address opens at its cause, with a token that is kept nowhere", as
   await expect(page.locator(".identity")).toContainText("build / arm64");
   await expect(viewer.log).toContainText("Compile");
   await expect(page.getByRole("tabpanel")).toContainText("2 of 3 jobs failed");
-  expect(new URL(page.url()).searchParams.get("log")).toBe(github.run);
-  const kept = await page.evaluate(() => JSON.stringify([location.href, history.state, { ...localStorage }, { ...sessionStorage }, document.body.innerHTML]));
-  expect([kept.includes(TOKEN), github.leaks]).toEqual([false, []]);
+  await expect(compared(page)).toBeVisible();
+  await expect.poll(() => [...new URL(page.url()).searchParams.values()]).toEqual([github.run, "auto"]);
+  expect([(await kept(page)).includes(TOKEN), github.leaks]).toEqual([false, []]);
 
-  await page.reload();
-  await expect(dialog).toBeVisible();
+  await page.goto("about:blank");
+  await viewer.visit(`?log=${github.run}&baseline=auto#L2&v=1&file=docs.log`);
+  await type(page, "Token", TOKEN);
+  await expect(page.locator(".identity")).toContainText("docs");
+  await page.getByRole("tab", { name: "Files" }).click();
+  await page.getByRole("tabpanel").getByText("build / arm64").click();
+  await expect(compared(page)).toBeVisible();
+  await viewer.button("Stop comparing").click();
+  await expect(compared(page)).toBeHidden();
+  await viewer.button("Compare").click();
+  await viewer.button("Use the last run that passed").click();
+  await expect(compared(page)).toBeVisible();
   await github.close();
+});
+
+test("a running GitLab job is followed to the service's verdict", async ({ viewer, page }) => {
+  const gitlab = await serve();
+  const job = { id: 7, name: "build", status: "running", text: "Running with gitlab-runner 17.0.0\nwarming up\n" };
+  const guarded = (body) => (request, response) =>
+    response.writeHead(request.method === "OPTIONS" || request.headers["private-token"] === TOKEN ? 200 : 401, CORS).end(body());
+  gitlab.routes.set("/api/v4/projects/a/b/jobs/7", guarded(() => JSON.stringify(job)));
+  gitlab.routes.set("/api/v4/projects/a/b/jobs/7/trace", guarded(() => job.text));
+  await viewer.visit(`?log=${gitlab.origin}/a/b/-/jobs/7`);
+  await type(page, "Token", TOKEN);
+  await expect(viewer.row("warming up")).toBeVisible();
+  await expect(viewer.button("Stop following")).toBeVisible();
+  Object.assign(job, { status: "failed", text: `${job.text}the last words\n` });
+  await expect(viewer.row("the last words")).toBeVisible();
+  await expect(viewer.verdict).toHaveAttribute("data-verdict", "failed");
+  expect(await kept(page)).not.toContain(TOKEN);
+  await gitlab.close();
 });
 
 /** Starts the command's server, and opens its page. */
@@ -89,7 +122,7 @@ test("the command serves a run, and saves it, beside the last that passed", asyn
     await open();
     await expect(viewer.row("pear_t")).toBeInViewport();
     await expect(page.locator(".identity")).toContainText("build / arm64");
-    await expect(page.getByText(/Compared with .*arm64/).first()).toBeVisible();
+    await expect(compared(page)).toBeVisible();
   }
   await github.close();
 });
@@ -105,6 +138,30 @@ test("the command follows a running Jenkins build into the page", async ({ viewe
   await expect(viewer.row("warming up")).toBeVisible();
   text += "a.c:3:1: error: unknown type name 'pear_t'\nFinished: FAILURE\n";
   await expect(viewer.verdict).toHaveAttribute("data-verdict", "failed");
+  await jenkins.close();
+});
+
+test("a login in a Jenkins address serves to follow its build, and is in no link", async ({ viewer, page }) => {
+  const [jenkins, login] = [await serve(), `ann:${TOKEN}`];
+  const headers = { ...CORS, "access-control-expose-headers": "x-text-size, x-more-data" };
+  const guarded = (answer) => (request, response) => {
+    if (request.method === "OPTIONS") return response.writeHead(204, headers).end();
+    if (request.headers.authorization !== `Basic ${btoa(login)}`) return response.writeHead(403, headers).end();
+    answer(request, response);
+  };
+  const text = "Started by user admin\nwarming up\n";
+  jenkins.routes.set("/job/shop/1/api/json", guarded((_, response) => response.writeHead(200, headers).end('{"number":1,"building":true}')));
+  jenkins.routes.set(
+    "/job/shop/1/logText/progressiveText",
+    guarded((request, response) => {
+      response.writeHead(200, { ...headers, "x-text-size": text.length, "x-more-data": "true" }).end(text.slice(Number(request.url.split("=")[1])));
+    }),
+  );
+  await viewer.visit();
+  await type(page, "Address of a log", `${jenkins.origin.replace("//", `//${login}@`)}/job/shop/1/`);
+  await expect(viewer.row("warming up")).toBeVisible();
+  await expect(viewer.button("Stop following")).toBeVisible();
+  expect(await kept(page)).not.toContain(TOKEN);
   await jenkins.close();
 });
 

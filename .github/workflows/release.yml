@@ -37,19 +37,14 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # A static binary runs on any Linux, so its wheel is tagged for both C libraries.
-          - { os: ubuntu-24.04, target: x86_64-unknown-linux-musl, options: --compatibility manylinux_2_17 musllinux_1_1 }
-          - { os: ubuntu-24.04-arm, target: aarch64-unknown-linux-musl, options: --compatibility manylinux_2_17 musllinux_1_1 }
+          - { os: ubuntu-24.04, target: x86_64-unknown-linux-musl }
+          - { os: ubuntu-24.04-arm, target: aarch64-unknown-linux-musl }
           - { os: macos-15-intel, target: x86_64-apple-darwin }
           - { os: macos-15, target: aarch64-apple-darwin }
           - { os: windows-2025, target: x86_64-pc-windows-msvc }
     runs-on: ${{ matrix.os }}
     env:
       TARGET: ${{ matrix.target }}
-      OPTIONS: ${{ matrix.options }}
-      CC_x86_64_unknown_linux_musl: musl-gcc
-      CC_aarch64_unknown_linux_musl: musl-gcc
-      CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -Ctarget-feature=+crt-static
     steps:
       - uses: actions/checkout@v5
         with: { persist-credentials: false }
@@ -63,15 +58,8 @@ jobs:
           rustup toolchain install "$RUST_VERSION" --profile minimal --target "$TARGET" --no-self-update
           rustup default "$RUST_VERSION"
           pipx install 'maturin>=1.9,<2'
-      - name: Build
-        run: |
-          read -ra options <<<"$OPTIONS"
-          scripts/package.sh binary "$TARGET" viewer/site/whyred.js release --release --target "$TARGET" ${options[@]+"${options[@]}"}
-      - name: Try the wheel
-        run: |
-          pipx install release/*.whl
-          whyred report --json static/sample.log | grep '"verdict":"failed"' >/dev/null
-          whyred html static/sample.log -o "$RUNNER_TEMP/sample.html"
+      - run: scripts/package.sh binary "$TARGET" viewer/site/whyred.js release --release
+      - run: scripts/package.sh try "$TARGET" release
       - uses: actions/upload-artifact@v7
         with: { name: "binary-${{ matrix.target }}", path: release }
 
@@ -93,6 +81,7 @@ jobs:
         run: |
           cp viewer/whyred.html release/
           scripts/package.sh finish "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/releases/download/$GITHUB_REF_NAME" release
+          WHYRED_RELEASE=file://$PWD/release sh release/install.sh
           gh release create "$GITHUB_REF_NAME" release/* --verify-tag --generate-notes
 
   # It needs a trusted publisher on PyPI, and then the repository variable PUBLISH_WHEELS set to true.

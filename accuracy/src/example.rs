@@ -5,6 +5,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use whyred_parser::diagnose::rank::order::Candidate;
+use whyred_parser::evidence::rules::Rules;
 use whyred_parser::log::{Entry, Log, Options};
 use whyred_parser::outline::Ending;
 use whyred_parser::{Verdict, diagnose, read_all};
@@ -59,13 +60,26 @@ impl Label {
     }
 }
 
-pub fn read_folder(folder: &Path) -> Result<Vec<Example>> {
-    let set = folder.canonicalize()?.file_name().unwrap_or_default().to_string_lossy().into_owned();
+/// Which rules a log is read with.
+#[derive(Clone, Copy)]
+pub enum Knowledge {
+    AllRules,
+    /// The rules were written with these logs in view, so other projects' tools are more often unknown than theirs.
+    NoTools,
+}
+
+pub fn read_folder(folder: &Path, knowledge: Knowledge) -> Result<Vec<Example>> {
+    let name = folder.canonicalize()?.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let (set, rules) = match knowledge {
+        Knowledge::AllRules => (name, Rules::default()),
+        Knowledge::NoTools => (name + "*", Rules::without_tools()),
+    };
+    let options = Options { rules: rules.into(), ..Options::default() };
     let labels = fs::read_to_string(folder.join("labels.jsonl")).map_err(|error| format!("labels.jsonl: {error}"))?;
     let example = |line: &str| -> Result<Example> {
         let label: Label = serde_json::from_str(line)?;
         let bytes = fs::read(folder.join(&label.log)).map_err(|error| format!("{}: {error}", label.log))?;
-        let (verdict, answers) = answers(&read_all(&label.log, &bytes, &Options::default()))?;
+        let (verdict, answers) = answers(&read_all(&label.log, &bytes, &options))?;
         Ok(Example { set: set.clone(), label, verdict, answers })
     };
     let lines = (1..).zip(labels.trim_start_matches('\u{feff}').lines()).filter(|(_, line)| !line.trim().is_empty());

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::{env, fs, io};
 
-use example::Example;
+use example::{Example, Knowledge};
 use score::Scores;
 use whyred_parser::diagnose::rank::model::Model;
 
@@ -22,6 +22,8 @@ const USAGE: &str = "\
 ./x eval --dump SET…          print the candidates, to stand for their folders as a SET
 
 A SET is a folder with a labels.jsonl, or a file that --dump wrote.";
+const FOR_SCORING: &[Knowledge] = &[Knowledge::AllRules];
+const FOR_FITTING: &[Knowledge] = &[Knowledge::AllRules, Knowledge::NoTools];
 const OWN_CORPUS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/corpus");
 const WEIGHTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../parser/model/weights.txt");
 
@@ -41,14 +43,16 @@ fn run(arguments: &[String]) -> Result<()> {
     let (flags, sets): (Vec<&str>, Vec<&str>) = rest.iter().map(String::as_str).partition(|it| it.starts_with('-'));
     let mut sets: Vec<PathBuf> = sets.into_iter().map(PathBuf::from).collect();
     let scores = match (command.as_str(), &flags[..]) {
-        ("eval", ["--dump"]) => return Ok(serde_json::to_writer(io::BufWriter::new(io::stdout()), &read(&sets)?)?),
+        ("eval", ["--dump"]) => {
+            return Ok(serde_json::to_writer(io::BufWriter::new(io::stdout()), &read(&sets, FOR_FITTING)?)?);
+        }
         ("eval", [] | ["--misses"]) => {
             sets.extend(sets.is_empty().then(|| OWN_CORPUS.into()));
-            Scores::of(&read(&sets)?, Model::fitted())
+            Scores::of(&read(&sets, FOR_SCORING)?, Model::fitted())
         }
         ("train", [] | ["--misses"]) if !sets.is_empty() => {
             sets.push(OWN_CORPUS.into());
-            let (weights, scores) = train::train(&read(&sets)?)?;
+            let (weights, scores) = train::train(&read(&sets, FOR_FITTING)?)?;
             fs::write(WEIGHTS, weights)?;
             scores
         }
@@ -62,9 +66,13 @@ fn run(arguments: &[String]) -> Result<()> {
 }
 
 /// In an order of its own, and each log once, so that the same sets always give the same weights.
-fn read(sets: &[PathBuf]) -> Result<Vec<Example>> {
+fn read(sets: &[PathBuf], ways: &[Knowledge]) -> Result<Vec<Example>> {
     let one = |set: &Path| -> Result<Vec<Example>> {
-        if set.is_dir() { example::read_folder(set) } else { Ok(serde_json::from_slice(&fs::read(set)?)?) }
+        if !set.is_dir() {
+            return Ok(serde_json::from_slice(&fs::read(set)?)?);
+        }
+        let readings: Result<Vec<_>> = ways.iter().map(|&way| example::read_folder(set, way)).collect();
+        Ok(readings?.into_iter().flatten().collect())
     };
     let mut all = Vec::new();
     for set in sets {
@@ -80,11 +88,11 @@ mod tests {
     use super::*;
 
     /// Lower these as the score rises.
-    const MOST_MISSES: [(&str, usize); 3] = [("says", 4), ("failed", 0), ("no-alarm", 2)];
+    const MOST_MISSES: [(&str, usize); 3] = [("says", 3), ("failed", 0), ("no-alarm", 0)];
 
     #[test]
     fn the_own_corpus_s_score_does_not_fall() {
-        let examples = read(&[OWN_CORPUS.into()]).unwrap();
+        let examples = read(&[OWN_CORPUS.into()], FOR_SCORING).unwrap();
         assert!(examples.len() >= 150);
         let scores = Scores::of(&examples, Model::fitted());
         for (figure, most) in MOST_MISSES {
@@ -96,7 +104,7 @@ mod tests {
 
     #[test]
     fn training_is_repeatable_and_helps_on_unseen_tools() {
-        let mut examples = read(&[OWN_CORPUS.into()]).unwrap();
+        let mut examples = read(&[OWN_CORPUS.into()], FOR_SCORING).unwrap();
         examples.truncate(60);
         let (weights, scores) = train::train(&examples).unwrap();
         assert_eq!(weights, train::train(&examples).unwrap().0);

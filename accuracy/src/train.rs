@@ -17,15 +17,19 @@ const LEAST_WEIGHT: i32 = 2;
 /// A first cause is shown as firm from this probability of being right.
 const FIRM: f32 = 0.85;
 /// Features whose direction is known, so that a few odd labels cannot turn it round.
-const MERITS: &str = "class:Error weight located labelled red tagged heaviest trouble names-something first-of-run block shared-by-tests";
-const FAULTS: &str = "class:Guess distance to-wrapper place-in-run before-success later-step repeat indented info \
-    warning outweighed-before outweighed-after errors-before errors-after tests-before tests-after kin-before";
+const MERITS: &str = "class:Fatal class:Test class:Error known-tool located labelled red tagged trouble names-something first-of-run \
+    block shared-by-tests";
+const FAULTS: &str = "class:Plain distance place-in-run before-success later-step repeat indented info \
+    warning mild advice outclassed-before outclassed-after errors-before errors-after tests-before tests-after \
+    kin-before wrappers-before";
 /// Features that nearly every log has, and that may therefore weigh much.
-const MAIN: &str = "weight distance class place-in-run before-success shared-by-tests";
-/// Most rules are met in few logs or none, and then a rule's own weight must still count.
-const LEAST_PER_WEIGHT_STEP: f32 = 0.45;
-/// Labels seldom choose between failed tests, and a reader wants the error that several of them share.
-const LEAST_FOR_SHARED_ERROR: f32 = 1.5;
+const MAIN: &str =
+    "distance class known-tool place-in-run before-success shared-by-tests outclassed-before outclassed-after";
+/// Few labels turn on these, so each weighs at least [`RARE_WEIGHT`] its own way. A reader wants the error that
+/// several tests share, and the machine's trouble before that of the tools on it.
+const RARE_MERITS: &str = "shared-by-tests>=2 grave";
+const RARE_FAULTS: &str = "survived unsure guess-after-test";
+const RARE_WEIGHT: f32 = 1.5;
 
 /// The text of `weights.txt`, and the cross-validated scores.
 pub fn train(examples: &[Example]) -> Result<(String, Scores)> {
@@ -94,12 +98,15 @@ fn prior(name: &str) -> Prior {
             () => 2.0,
         },
         least: match () {
-            () if group == "weight" => LEAST_PER_WEIGHT_STEP,
-            () if name == "shared-by-tests>=2" => LEAST_FOR_SHARED_ERROR,
+            () if is_in(RARE_MERITS) => RARE_WEIGHT,
             () if is_in(MERITS) || group.starts_with("firm:lead") => 0.0,
             () => f32::MIN,
         },
-        most: if is_in(FAULTS) { 0.0 } else { f32::MAX },
+        most: match () {
+            () if is_in(RARE_FAULTS) => -RARE_WEIGHT,
+            () if is_in(FAULTS) => 0.0,
+            () => f32::MAX,
+        },
     }
 }
 

@@ -1,13 +1,11 @@
 //! Compiles the app, and joins it with `static/` into `whyred.js`.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
 use base64::prelude::*;
-use flate2::Compression;
-use flate2::write::GzEncoder;
+use libdeflater::{CompressionLvl, Compressor};
 use wasm_bindgen_cli_support::Bindgen;
 
 use crate::Result;
@@ -28,9 +26,8 @@ pub fn build(out: &Path) -> Result<String> {
     let mut bindgen = Bindgen::new();
     bindgen.input_path(module).no_modules(true)?.remove_producers_section(true);
     let mut bound = bindgen.generate_output()?;
-    let mut gzip = GzEncoder::new(Vec::new(), if is_release { Compression::best() } else { Compression::fast() });
-    gzip.write_all(&bound.wasm_mut().emit_wasm())?;
-    let packed = BASE64_STANDARD.encode(gzip.finish()?);
+    let level = if is_release { CompressionLvl::best() } else { CompressionLvl::fastest() };
+    let packed = BASE64_STANDARD.encode(gzip(&bound.wasm_mut().emit_wasm(), level)?);
 
     // It is one named function so that the page can read its own source, for "Save as HTML".
     Ok(format!(
@@ -40,6 +37,15 @@ pub fn build(out: &Path) -> Result<String> {
         glue = bound.js(),
         styles = styles(&root.join("static/styles"))?,
     ))
+}
+
+/// libdeflate's best is 4% smaller than zlib's.
+fn gzip(bytes: &[u8], level: CompressionLvl) -> Result<Vec<u8>> {
+    let mut compressor = Compressor::new(level);
+    let mut packed = vec![0; compressor.gzip_compress_bound(bytes.len())];
+    let length = compressor.gzip_compress(bytes, &mut packed)?;
+    packed.truncate(length);
+    Ok(packed)
 }
 
 fn require_target() -> Result<()> {

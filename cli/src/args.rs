@@ -1,7 +1,7 @@
 //! The commands' arguments, and those that they share.
 
 use std::path::PathBuf;
-use std::rc::Rc;
+use std::sync::Arc;
 use std::{fs, io};
 
 use whyred_engine::export::page::Manifest;
@@ -30,6 +30,9 @@ pub struct Serve {
     /// Compare with a passing run: a log, an archive, a folder or an address. `auto` finds it, for an address
     #[arg(long, value_name = "LOG")]
     pub baseline: Option<PathBuf>,
+    /// Say of each failure whether it is new, from earlier runs: a folder of them, a site, or a workflow's address
+    #[arg(long, value_name = "DIR|ADDRESS", requires = "files")]
+    pub history: Option<PathBuf>,
     #[command(flatten)]
     pub reading: Reading,
     /// Logs, archives, folders or addresses to open in the browser; `-` is standard input
@@ -98,6 +101,9 @@ pub struct Html {
     /// Compare with a passing run, which goes into the page too. `auto` finds it, for an address
     #[arg(long, value_name = "LOG")]
     pub baseline: Option<PathBuf>,
+    /// Say of each failure whether it is new, from earlier runs: a folder of them, a site, or a workflow's address
+    #[arg(long, value_name = "DIR|ADDRESS")]
+    pub history: Option<PathBuf>,
     /// Replace likely tokens, keys and passwords with ***
     #[arg(long)]
     pub mask_secrets: bool,
@@ -127,7 +133,7 @@ pub struct Site {
 }
 
 /// How logs are read.
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct Reading {
     /// Read as this format instead of detecting it
     #[arg(long, value_name = "NAME")]
@@ -141,7 +147,7 @@ impl Reading {
     pub fn options(&self) -> io::Result<Options> {
         let format = self.format.as_deref().map(envelope::by_name).transpose().map_err(io::Error::other)?;
         let rules = self.with_rules(Rules::with_file)?.unwrap_or_default();
-        Ok(Options { format, rules: Rc::new(rules) })
+        Ok(Options { format, rules: Arc::new(rules) })
     }
 
     /// A page must read its logs as the command did.

@@ -9,7 +9,9 @@ use flate2::write::GzEncoder;
 use whyred_engine::export::page::{self, Manifest};
 use whyred_engine::export::{self, Export, Secrets};
 use whyred_engine::workspace::InputId;
+use whyred_parser::outline::Conclusion;
 
+use crate::history::Earlier;
 use crate::inputs::Inputs;
 use crate::print::Warnings;
 use crate::viewer::{SCRIPT, about};
@@ -19,7 +21,7 @@ pub fn run(args: &args::Html) -> io::Result<bool> {
     args::refuse_stdin_twice(&args.files, &args.baseline)?;
     // A page that an earlier run wrote into a folder of logs is none of them.
     let is_own = is_own_page(&args.output);
-    let inputs = args.files.iter().chain(&args.baseline).chain(&args.reading.rules);
+    let inputs = args.files.iter().chain(&args.baseline).chain(&args.history).chain(&args.reading.rules);
     Inputs::of(inputs.filter(|path| !(is_own && path.is_dir()))).refuse(&args.output)?;
     if args.output.is_file() && !is_page(&args.output).map_err(about(&args.output))? {
         let message = "That file exists and is no HTML page, so it was left alone. Give -o another name.";
@@ -28,20 +30,24 @@ pub fn run(args: &args::Html) -> io::Result<bool> {
     let options = args.reading.options()?;
     let (mut export, mut manifest) = (Export::new(args.mask_secrets), args.reading.manifest()?);
     let (mut warnings, mut is_all_read) = (Warnings::default(), true);
-    let mut add = |path: &Path| {
-        let workspace = files::analyse(path, &options, None);
-        is_all_read &= warnings.add_faults(workspace.entries());
-        export.add(&workspace, InputId(0))
-    };
+    let earlier = args.history.as_deref().map(|place| Earlier::read(place, &args.reading)).transpose()?;
     manifest.exit_code = args.exit_code;
-    manifest.inputs = args.files.iter().filter_map(|path| add(path)).collect();
-    manifest.baseline = match args.baseline.as_deref() {
+    for (path, mut workspace) in args.files.iter().zip(files::analyse_each(&args.files, &options, || None)) {
+        is_all_read &= warnings.add_faults(workspace.entries());
+        args.exit_code.inspect(|&code| workspace.conclude(InputId(0), Conclusion::of_exit(code)));
+        earlier.iter().for_each(|earlier| earlier.tell(&mut workspace, path));
+        workspace.logs().for_each(|(_, log)| export.put_forward(log));
+        manifest.inputs.extend(export.add(&workspace, InputId(0)));
+    }
+    let baseline = match args.baseline.as_deref() {
         Some(path) if remote::is_auto(path) => {
-            let found = remote::baseline_for(&args.files)?.and_then(|it| report::read_remote_baseline(it, &options));
-            found.and_then(|workspace| export.add(&workspace, InputId(0)))
+            remote::baseline_for(&args.files)?.and_then(|it| report::read_remote_baseline(it, &options))
         }
-        path => path.and_then(add),
+        Some(path) => Some(files::analyse(path, &options, None))
+            .inspect(|workspace| is_all_read &= warnings.add_faults(workspace.entries())),
+        None => None,
     };
+    manifest.baseline = baseline.and_then(|workspace| export.add(&workspace, InputId(0)));
     if manifest.inputs.is_empty() {
         return Err(io::Error::other("No log could be read, so nothing was written."));
     }
@@ -70,13 +76,8 @@ fn is_own_page(path: &Path) -> bool {
 
 pub fn write_page(out: &mut dyn Write, manifest: &Manifest, export: &mut Export) -> io::Result<()> {
     let mut out = BufWriter::new(out);
-    out.write_all(page::head(manifest, SCRIPT).as_bytes())?;
-    let mut files = 0;
+    out.write_all(page::head(manifest, &export.answer()?, SCRIPT).as_bytes())?;
     while let Some((file, part)) = export.next_part()? {
-        if part.is_empty() && file < files {
-            continue;
-        }
-        files = file + 1;
         let mut gzip = GzEncoder::new(Vec::new(), Compression::default());
         gzip.write_all(&part)?;
         out.write_all(page::part(file, &gzip.finish()?).as_bytes())?;

@@ -29,6 +29,11 @@ use print::complain;
 /// The exit status when an input could not be read. A failed build is no error of ours.
 const UNREADABLE: u8 = 2;
 
+/// musl's own allocator is slow, and has one lock for all threads.
+#[cfg(target_env = "musl")]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     match run(Args::read()) {
         Ok(true) => ExitCode::SUCCESS,

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::io::{self, Write};
 
 use serde::Serialize;
+use whyred_parser::intake::NoLog;
 use whyred_parser::log::Entry;
 use whyred_parser::log::Log;
 use whyred_parser::words;
@@ -70,11 +71,13 @@ impl Warnings {
         for entry in entries {
             match entry {
                 Entry::Log(log) => fault(log).into_iter().for_each(|fault| self.add(&log.path, fault)),
-                Entry::Skipped { path, message } => self.add(path, &format!("Skipped. {message}")),
-                Entry::Unreadable { path, message } => self.add(path, message),
+                Entry::NoLog(NoLog::Skipped { path, message }) => self.add(path, &format!("Skipped. {message}")),
+                Entry::NoLog(NoLog::Unreadable { path, message }) => self.add(path, message),
             }
         }
-        !entries.iter().any(|entry| matches!(entry, Entry::Unreadable { .. }) || entry.log().and_then(fault).is_some())
+        !entries.iter().any(|entry| {
+            matches!(entry, Entry::NoLog(NoLog::Unreadable { .. })) || entry.log().and_then(fault).is_some()
+        })
     }
 }
 

@@ -13,7 +13,7 @@ pub fn unpack(folder: &Path) -> io::Result<bool> {
     fs::create_dir_all(&site)?;
     fs::write(site.join("index.html"), page::PLAIN)?;
     fs::write(site.join("whyred.js"), SCRIPT)?;
-    fs::write(folder.join("whyred.html"), page::head(&Manifest::default(), SCRIPT) + &page::tail(SCRIPT))?;
+    fs::write(folder.join("whyred.html"), page::head(&Manifest::default(), "", SCRIPT) + &page::tail(SCRIPT))?;
     Ok(true)
 }
 

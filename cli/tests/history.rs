@@ -95,11 +95,39 @@ fn a_month_gives_what_was_planted_and_nothing_else() {
         json!(["10.log", "passed", "2026-03-10T02:00:00Z", "main"])
     );
     assert!(folder.stdout("history runs").contains("    ...X......X.......X.......X...\n"));
+    assert!(folder.stdout("history runs --last 3").contains("since 28.log (28abcde) or before"));
     assert!(
         folder
             .stdout("history --markdown runs --last 3")
             .starts_with("### 3 runs, 2026-03-28 to 2026-03-30: 3 failed\n")
     );
+}
+
+#[test]
+fn jobs_that_were_cancelled_or_only_gate_on_others_are_not_blamed() {
+    let folder = Folder::with(&[]);
+    for day in 1..=20 {
+        let (tests, start) = (night(day), format!("2026-03-{day:02}T02:09:00.0000000Z"));
+        let job = |errors: &[&str]| {
+            let errors = errors.iter().filter(|_| tests.contains("FAILED"));
+            let lines = ["Current runner version: '2.330.0'", "##[group]Run ./ci", "##[endgroup]"].iter().chain(errors);
+            lines.chain(&["Cleaning up orphan processes"]).map(|line| format!("{start} {line}\n")).collect::<String>()
+        };
+        folder.write(&format!("runs/{day}/mac.log"), &job(&["##[error]The operation was canceled."]));
+        let exit = "##[error]Process completed with exit code 1.";
+        folder.write(&format!("runs/{day}/all-green.log"), &job(&["Some required jobs failed", exit]));
+        folder.write(&format!("runs/{day}/tests.log"), &tests);
+    }
+    folder.check("site runs -o out --keep 0", 0, "");
+    for place in ["runs", "out"] {
+        let failures = fields(&history(&folder, place)["failures"], &["name", "state"]);
+        assert_eq!(failures, json!([["tests/test_tide.py::test_ebb", "flaky"]]), "{place}");
+    }
+    folder.check("site runs/19 -o one", 0, "");
+    folder.check("html runs/19 -o one.html", 0, "");
+    for page in ["one/index.html", "one.html"] {
+        assert!(folder.read(page).unwrap().contains("tests.log failed: "), "{page}");
+    }
 }
 
 #[test]
@@ -137,12 +165,15 @@ fn a_site_keeps_the_records_of_the_copies_that_it_drops() {
 }
 
 #[test]
-fn a_record_holds_no_secret() {
+fn a_record_and_a_page_s_first_words_hold_no_secret() {
     let folder = Folder::with(&[("runs/1.log", &RED.replace("no tide", "no tide for h7Qx29vLm"))]);
     folder.check("site runs", 0, "Warning");
     let written: String =
         folder.files("runs").iter().filter(|path| path.ends_with(".json")).flat_map(|path| folder.read(path)).collect();
-    assert!(written.contains("no tide for ***") && !written.contains("h7Qx29vLm"));
+    folder.check("html runs/1.log --mask-secrets -o a.html", 0, "Masked");
+    for text in [written, folder.read("runs/index.html").unwrap(), folder.read("a.html").unwrap()] {
+        assert!(text.contains("no tide for ***") && !text.contains("h7Qx29vLm"));
+    }
 }
 
 #[test]
@@ -205,5 +236,53 @@ fn a_folder_or_an_unzipped_run_is_one_run() {
             json!([["new", ["linux"]]]),
             "{place}"
         );
+    }
+}
+
+#[test]
+fn a_page_holds_the_past_of_its_failures_and_shows_its_cause_without_scripts() {
+    let folder = month();
+    folder.check("html runs/26.log --history runs --baseline runs/4.log -o a.html", 0, "");
+    let page = folder.read("a.html").unwrap();
+    assert!(page.contains("Failing on main since 25abcde") && page.contains("<b>26.log failed: "));
+    folder.check("site runs -o out", 0, "");
+    assert!(folder.read("out/index.html").unwrap().contains("<b>In the newest run on this site, 30.log failed: "));
+    assert_eq!(folder.listed("out")[..3], ["logs/1.log", "logs/2.log", "logs/3.log"]);
+}
+
+/// Of one failed run and then one that passed: the totals of the first, and each failure's name and state.
+fn red_then_green(runs: [&str; 2]) -> Value {
+    let folder = Folder::with(&[("runs/1.log", runs[0]), ("runs/2.log", runs[1])]);
+    let report: Value = serde_json::from_str(&folder.stdout("report --json runs/1.log")).unwrap();
+    let failures = fields(&history(&folder, "runs")["failures"], &["name", "state"]);
+    json!([report["tests"]["failed"], report["tests"]["passed"], failures])
+}
+
+#[test]
+fn a_runner_inside_a_harness_is_not_counted_again_and_passes_with_it() {
+    let red = "PASS [0.1s] app io::a\nFAIL [0.1s] app io::b\n    test io::b ... FAILED\n    \
+               test result: FAILED. 0 passed; 1 failed; 0 ignored; 0 measured; 1 filtered out; finished in 0.09s\n\
+               Summary [0.2s] 2 tests run: 1 passed, 1 failed, 0 skipped\nerror: test run failed\n";
+    let green = "PASS [0.1s] app io::a\nPASS [0.1s] app io::b\nSummary [0.2s] 2 tests run: 2 passed, 0 skipped\n";
+    assert_eq!(red_then_green([red, green]), json!([1, 1, [["app io::b", "fixed"]]]));
+
+    let red = "1/1 Test #1: unit ....***Failed    0.01 sec\n[ RUN      ] Tide.Ebbs\n[  FAILED  ] Tide.Ebbs (0 ms)\n\
+               [  PASSED  ] 2 tests.\n[  FAILED  ] 1 test, listed below:\n0% tests passed, 1 tests failed out of 1\n\
+               Errors while running CTest\n";
+    let green = "1/1 Test #1: unit ....   Passed    0.01 sec\n100% tests passed, 0 tests failed out of 1\n";
+    assert_eq!(red_then_green([red, green]), json!([1, 0, [["Tide.Ebbs", "fixed"], ["unit", "fixed"]]]));
+}
+
+#[test]
+fn a_test_that_was_deleted_from_a_quiet_run_is_not_fixed() {
+    let start = "============================= test session starts ==============================\n";
+    let red = format!(
+        "{start}=========== short test summary info ===========\nFAILED a.py::test_ebb - no ebb\n\
+         =========== 1 failed, 2 passed in 9.00s ===========\n"
+    );
+    for (passed, state) in [(3, "fixed"), (2, "new")] {
+        let green = format!("{start}=========== {passed} passed in 9.00s ===========\n");
+        let folder = Folder::with(&[("runs/1.log", &red), ("runs/2.log", &green)]);
+        assert_eq!(history(&folder, "runs")["failures"][0]["state"], state);
     }
 }

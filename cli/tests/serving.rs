@@ -18,8 +18,18 @@ struct Server {
 
 impl Server {
     fn start(folder: &Path, args: &[&str]) -> Self {
+        Self::opening(folder, &[&["--no-open"], args].concat())
+    }
+
+    /// The opener is looked for in `folder`.
+    fn opening(folder: &Path, args: &[&str]) -> Self {
         let mut command = Command::new(env!("CARGO_BIN_EXE_whyred"));
-        command.arg("--no-open").args(args).current_dir(folder).env("XDG_CONFIG_HOME", folder).env("APPDATA", folder);
+        command
+            .args(args)
+            .current_dir(folder)
+            .env("PATH", folder)
+            .env("XDG_CONFIG_HOME", folder)
+            .env("APPDATA", folder);
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let address = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let (place, query) = address.trim_start_matches("http://").split_once('?').unwrap();
@@ -118,4 +128,25 @@ fn preferences_last_from_one_run_to_the_next() {
             && put("nonsense").starts_with("HTTP/1.1 500")
     );
     assert!(rest(Server::start(folder.path(), &["a.log"]).get("")).contains(r#"\"theme\":\"dark\""#));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_browser_is_opened_by_a_private_file_that_then_goes() {
+    use std::os::unix::fs::PermissionsExt;
+    let folder = folder();
+    let (opener, given) = (folder.path().join("xdg-open"), folder.path().join("given"));
+    fs::write(&opener, "#!/bin/sh\necho \"$@\" >given\n").unwrap();
+    fs::set_permissions(&opener, fs::Permissions::from_mode(0o755)).unwrap();
+    let server = Server::opening(folder.path(), &["a.log"]);
+    let path = loop {
+        match fs::read_to_string(&given).unwrap_or_default().strip_suffix('\n') {
+            Some(path) => break path.to_owned(),
+            None => std::thread::yield_now(),
+        }
+    };
+    assert!(!path.contains(&server.base) && fs::metadata(&path).unwrap().permissions().mode() & 0o077 == 0);
+    assert!(fs::read_to_string(&path).unwrap().contains(&format!("url=http://{}{}?", server.host, server.base)));
+    rest(server.get(""));
+    assert!(!Path::new(&path).exists());
 }

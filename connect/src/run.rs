@@ -1,10 +1,10 @@
 //! Runs and jobs, the same for every service.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use whyred_parser::Verdict;
 use whyred_parser::service::{Facts, State};
-use whyred_parser::units::Micros;
 use whyred_parser::words::clip;
 
 use crate::Url;
@@ -26,12 +26,10 @@ pub struct Run {
     pub state: State,
     pub branch: Option<String>,
     pub commit: Option<String>,
-    /// Since 1970.
-    pub started: Option<Micros>,
     /// What its workflow is called in a request.
     pub(crate) workflow: String,
-    /// The repository that the branch is in, where that may be a fork.
-    pub(crate) source: Option<String>,
+    /// `OWNER/NAME` of the fork that its branch is in.
+    pub(crate) fork: Option<String>,
     /// Set when the address names one job.
     pub(crate) only_job: Option<Job>,
 }
@@ -43,6 +41,14 @@ pub struct Job {
     pub runner: Option<String>,
     /// The job in its service's API, or the file itself.
     pub(crate) api: Url,
+}
+
+/// Which runs of a workflow to list.
+#[derive(Clone, Copy)]
+pub(crate) struct Listing<'a> {
+    pub branch: Option<&'a str>,
+    pub is_passed_only: bool,
+    pub enough: usize,
 }
 
 impl Job {
@@ -59,11 +65,25 @@ impl Run {
             state,
             is_allowed_to_fail: self.state == State::Passed && state.verdict() == Verdict::Failed,
             run_url: Some(self.url.clone()),
-            branch: self.branch.clone(),
+            branch: self.full_branch(),
             commit: self.commit.clone(),
             ..Facts::default()
         }
     }
+
+    /// A fork's is `OWNER:BRANCH`, so that its `main` is not taken for the project's own.
+    fn full_branch(&self) -> Option<String> {
+        let (branch, owner) = (self.branch.as_ref()?, self.fork.as_deref().and_then(|fork| fork.split('/').next()));
+        Some(owner.map_or_else(|| branch.clone(), |owner| format!("{owner}:{branch}")))
+    }
+}
+
+/// Whatever order the service has. A run that two pages listed comes once.
+pub(crate) fn newest_first(runs: impl IntoIterator<Item = Run>) -> Vec<Run> {
+    let mut runs: Vec<Run> = runs.into_iter().collect();
+    runs.sort_by_key(|run| Reverse(run.id));
+    runs.dedup_by_key(|run| run.id);
+    runs
 }
 
 /// A name for each job's file, safe in an archive and different from the others.

@@ -1,6 +1,6 @@
 //! Which passing run the open logs are compared with. A new one takes over only once it is known to hold a log.
 
-use crate::workspace::{Entry, InputId, LogId, Workspace};
+use crate::workspace::{Entry, InputId, LogId, NoLog, Workspace};
 use serde::{Deserialize, Serialize};
 use whyred_parser::Verdict;
 use whyred_parser::baseline::{best_baseline, is_baseline_for};
@@ -95,8 +95,10 @@ fn candidates(workspace: &Workspace, choice: Choice) -> Result<Vec<LogId>, Strin
             for (id, entry) in entries.filter(|(id, _)| workspace.input_of(*id) == Some(input)) {
                 match entry {
                     Entry::Log(_) => logs.push(id),
-                    Entry::Unreadable { path, message } => _ = refusal.get_or_insert(format!("{path}: {message}")),
-                    Entry::Skipped { .. } => {}
+                    Entry::NoLog(NoLog::Unreadable { path, message }) => {
+                        _ = refusal.get_or_insert(format!("{path}: {message}"))
+                    }
+                    Entry::NoLog(NoLog::Skipped { .. }) => {}
                 }
             }
             if logs.is_empty() {
@@ -113,10 +115,6 @@ fn has_passed(log: &Log) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use std::rc::Rc;
-
-    use crate::workspace::Options;
-    use whyred_parser::store::MemoryStore;
 
     use super::*;
 
@@ -124,7 +122,7 @@ mod tests {
     const RED: &str = "Started by user ci\nfetching\nlinking\nerror: no such symbol\nFinished: FAILURE\n";
 
     fn open(logs: &[(&str, &str)]) -> Workspace {
-        let mut workspace = Workspace::new(Rc::new(MemoryStore::default()), Options::default());
+        let mut workspace = Workspace::default();
         logs.iter().for_each(|(path, text)| workspace.add(path, text.as_bytes().to_vec().into()));
         workspace.run();
         workspace

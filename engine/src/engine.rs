@@ -1,8 +1,9 @@
 //! All that the worker knows: the logs, and the reader's view of one of them.
 
 use std::collections::VecDeque;
-use std::rc::Rc;
+use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use whyred_parser::log::Log;
 use whyred_parser::store::{Bytes, Spool, Store};
 
@@ -10,7 +11,7 @@ use crate::baseline::Baseline;
 use crate::export::Export;
 use crate::history::opened::Opened;
 use crate::live::{Download, Millis};
-use crate::view::View;
+use crate::view::{Finder, SearchLoan, View};
 use crate::workspace::{Activity, InputId, LogId, Options, Workspace};
 
 /// The size of one read in a pass over a log, so that reading ahead keeps pace.
@@ -23,6 +24,10 @@ pub struct Engine {
     pub follows: Vec<Follow>,
     /// What is still to come of the download under way, where its server said.
     pub awaited_bytes: u64,
+    /// The workspace's rules as they came, for the workers that help this one.
+    pub rules: Option<String>,
+    /// In a worker that helps, what it last searched with.
+    pub finder: Option<Finder>,
     pub baseline: Baseline,
     /// The files that came with the query being answered.
     pub sources: VecDeque<Bytes>,
@@ -32,7 +37,7 @@ pub struct Engine {
     pub is_idle: bool,
     /// Counts the steps that searches have taken.
     pub search_steps: u64,
-    store: Rc<dyn Store>,
+    store: Arc<dyn Store>,
     viewed: LogId,
     view: View,
 }
@@ -41,16 +46,32 @@ pub struct Engine {
 pub struct Follow {
     pub input: InputId,
     pub url: String,
+    /// Set when the address is a running job's, which its service's client follows.
+    pub job: Option<JobAccess>,
     pub download: Download,
 }
 
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct JobAccess {
+    pub token: Option<String>,
+}
+
+#[cfg(test)]
+impl Default for Engine {
+    fn default() -> Self {
+        Self::new(Arc::new(whyred_parser::store::MemoryStore::default()))
+    }
+}
+
 impl Engine {
-    pub fn new(store: Rc<dyn Store>) -> Self {
+    pub fn new(store: Arc<dyn Store>) -> Self {
         Self {
             workspace: Workspace::new(store.clone(), Options::default()),
             downloads: Vec::new(),
             follows: Vec::new(),
             awaited_bytes: 0,
+            rules: None,
+            finder: None,
             baseline: Baseline::default(),
             sources: VecDeque::new(),
             export: Export::default(),
@@ -86,7 +107,7 @@ impl Engine {
     pub fn step(&mut self) -> bool {
         // Two passes over one file would spoil each other's reading ahead, so the first pass goes first.
         let is_analysed = self.workspace.log(self.viewed).is_some_and(|log| log.analysis().is_some());
-        if is_analysed && self.search() {
+        if is_analysed && self.search(STEP_BYTES) {
             return true;
         }
         let was_comparing = self.workspace.comparisons().is_pending(self.viewed);
@@ -103,7 +124,7 @@ impl Engine {
             self.view.refresh();
         }
         self.is_idle = activity == Activity::Idle || self.workspace.is_only_following();
-        activity == Activity::Working || self.search()
+        activity == Activity::Working || self.search(STEP_BYTES)
     }
 
     /// Call this when [`Self::step`] has nothing to do. Returns how long until it is due again.
@@ -113,8 +134,22 @@ impl Engine {
         wait
     }
 
-    fn search(&mut self) -> bool {
-        let has_worked = self.view.step(STEP_BYTES);
+    /// Whether there is so much to read or to search that other workers should be started.
+    pub fn wants_help(&self) -> bool {
+        let searched = self.workspace.log(self.viewed).filter(|log| log.is_read_through());
+        self.workspace.wants_help() || searched.is_some_and(|log| self.view.wants_help(log))
+    }
+
+    /// A step's worth of a search, for another worker to take.
+    pub fn lend_search(&mut self) -> Option<SearchLoan> {
+        let loan = self.view.lend(self.workspace.log(self.viewed).filter(|log| log.is_read_through())?, STEP_BYTES)?;
+        // Helpers that keep pace leave no turn for a step, and what they have found must show meanwhile.
+        self.search(0);
+        Some(loan)
+    }
+
+    fn search(&mut self, budget: u64) -> bool {
+        let has_worked = self.view.step(budget);
         self.search_steps += u64::from(has_worked);
         has_worked
     }

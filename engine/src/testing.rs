@@ -1,13 +1,11 @@
 //! Helpers for unit tests.
 
-use std::rc::Rc;
-
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::workspace::{Options, Workspace};
+use crate::workspace::Workspace;
 use whyred_parser::log::Log;
-use whyred_parser::store::{Bytes, MemoryStore};
+use whyred_parser::store::Bytes;
 
 /// Property tests give the same cases on every run.
 pub fn seeded(cases: u32) -> Config {
@@ -16,7 +14,7 @@ pub fn seeded(cases: u32) -> Config {
 
 /// A workspace that has read `bytes` to the end.
 pub fn read(bytes: impl AsRef<[u8]>) -> Workspace {
-    let mut workspace = Workspace::new(Rc::new(MemoryStore::default()), Options::default());
+    let mut workspace = Workspace::default();
     workspace.add("test.log", Bytes::from(bytes.as_ref().to_vec()));
     workspace.run();
     workspace

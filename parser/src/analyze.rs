@@ -1,9 +1,9 @@
 //! The crate's stable entry point.
 
 use std::fmt;
-use std::rc::Rc;
+use std::sync::Arc;
 
-use crate::intake::{Found, Intake, Limits};
+use crate::intake::{Found, Intake, Limits, NoLog};
 use crate::log::{Entry, Log, Options};
 use crate::report::{self, schema::Report};
 use crate::store::{Bytes, MemoryStore};
@@ -21,7 +21,7 @@ pub fn analyze(name: &str, bytes: &[u8]) -> Result<Vec<Report>, Error> {
     let entries = read_all(name, bytes, &Options::default());
     let reports: Vec<Report> = entries.iter().filter_map(Entry::log).filter_map(report::of).collect();
     let refusal = entries.iter().find_map(|entry| match entry {
-        Entry::Unreadable { message, .. } => Some(message.clone()),
+        Entry::NoLog(NoLog::Unreadable { message, .. }) => Some(message.clone()),
         _ => None,
     });
     match refusal {
@@ -33,7 +33,7 @@ pub fn analyze(name: &str, bytes: &[u8]) -> Result<Vec<Report>, Error> {
 /// Reads everything in `bytes` through, in one go.
 pub fn read_all(name: &str, bytes: &[u8], options: &Options) -> Vec<Entry> {
     let limits = Limits::default();
-    let mut intake = Intake::new(Rc::new(MemoryStore::default()), limits);
+    let mut intake = Intake::new(Arc::new(MemoryStore::default()), limits);
     intake.add(InputId(0), name, Bytes::from(bytes.to_vec()));
     let mut entries = Vec::new();
     while let Ok(found) = intake.step() {
@@ -46,7 +46,7 @@ pub fn read_all(name: &str, bytes: &[u8], options: &Options) -> Vec<Entry> {
                 intake.close();
                 entries.push(Entry::Log(log));
             }
-            Some((_, Found::Other(no_log))) => entries.push(no_log.into()),
+            Some((_, Found::Other(no_log))) => entries.push(Entry::NoLog(no_log)),
             None => {}
         }
     }

@@ -1,11 +1,10 @@
 //! Where bytes live. The host supplies them; the parser never holds a whole log in memory.
 
-use std::cell::RefCell;
 use std::io;
-use std::rc::Rc;
+use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 /// Bytes that can be read at any offset: a file, a Blob.
-pub trait Source {
+pub trait Source: Send + Sync {
     fn size(&self) -> u64;
 
     /// Fills all of `buffer`, or fails with a message for the user.
@@ -17,16 +16,34 @@ pub trait Store: Source {
     fn append(&self, bytes: &[u8]) -> io::Result<()>;
 }
 
+/// A `RefCell` that threads can share. A panic ends the program, so a poisoned lock needs no care.
 #[derive(Default)]
-pub struct MemoryStore(RefCell<Vec<u8>>);
+pub struct Lock<T>(RwLock<T>);
+
+impl<T> Lock<T> {
+    pub fn new(value: T) -> Self {
+        Self(RwLock::new(value))
+    }
+
+    pub fn read(&self) -> RwLockReadGuard<'_, T> {
+        self.0.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn write(&self) -> RwLockWriteGuard<'_, T> {
+        self.0.write().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+#[derive(Default)]
+pub struct MemoryStore(Lock<Vec<u8>>);
 
 impl Source for MemoryStore {
     fn size(&self) -> u64 {
-        self.0.borrow().len() as u64
+        self.0.read().len() as u64
     }
 
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
-        let bytes = self.0.borrow();
+        let bytes = self.0.read();
         let wanted = usize::try_from(offset).ok().and_then(|start| bytes.get(start..)?.get(..buffer.len()));
         buffer.copy_from_slice(wanted.ok_or(io::ErrorKind::UnexpectedEof)?);
         Ok(())
@@ -35,7 +52,7 @@ impl Source for MemoryStore {
 
 impl Store for MemoryStore {
     fn append(&self, bytes: &[u8]) -> io::Result<()> {
-        self.0.borrow_mut().extend_from_slice(bytes);
+        self.0.write().extend_from_slice(bytes);
         Ok(())
     }
 }
@@ -43,8 +60,8 @@ impl Store for MemoryStore {
 /// A cheap handle on the bytes of one input or log. They may still be growing, behind a [`Spool`].
 #[derive(Clone)]
 pub struct Bytes {
-    source: Rc<dyn Source>,
-    contents: Rc<RefCell<Contents>>,
+    source: Arc<dyn Source>,
+    contents: Arc<Lock<Contents>>,
 }
 
 #[derive(Default)]
@@ -62,29 +79,30 @@ struct Extent {
 }
 
 impl Bytes {
-    pub fn whole(source: Rc<dyn Source>) -> Self {
+    pub fn whole(source: Arc<dyn Source>) -> Self {
         let extents = vec![Extent { offset: 0, source_offset: 0 }];
         let contents = Contents { extents, size: source.size(), complete: true, fault: None };
-        Self { source, contents: Rc::new(RefCell::new(contents)) }
+        Self { source, contents: Arc::new(Lock::new(contents)) }
     }
 
     /// How many bytes there are so far.
     pub fn size(&self) -> u64 {
-        self.contents.borrow().size
+        self.contents.read().size
     }
 
+    /// Another thread may be writing, so only a size taken after this holds is the last.
     pub fn is_complete(&self) -> bool {
-        self.contents.borrow().complete
+        self.contents.read().complete
     }
 
     /// Whether the two are handles on one thing.
     pub fn is(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.contents, &other.contents)
+        Arc::ptr_eq(&self.contents, &other.contents)
     }
 
     /// Why the bytes ended early, as a sentence for the user.
     pub fn fault(&self) -> Option<String> {
-        self.contents.borrow().fault.clone()
+        self.contents.read().fault.clone()
     }
 
     /// Up to `limit` bytes from the start.
@@ -102,18 +120,18 @@ impl Bytes {
     /// Up to `size` bytes from `offset`, out of those that are there now. Nothing is copied.
     pub fn slice(&self, offset: u64, size: u64) -> Self {
         let size = self.size().saturating_sub(offset).min(size);
-        Self::whole(Rc::new(Slice { bytes: self.clone(), offset, size }))
+        Self::whole(Arc::new(Slice { bytes: self.clone(), offset, size }))
     }
 
     /// Says why these bytes, which are complete, ended early.
     pub fn with_fault(self, fault: Option<String>) -> Self {
-        self.contents.borrow_mut().fault = fault;
+        self.contents.write().fault = fault;
         self
     }
 
     /// Fills all of `buffer`.
     pub fn read_at(&self, mut offset: u64, mut buffer: &mut [u8]) -> io::Result<()> {
-        let contents = self.contents.borrow();
+        let contents = self.contents.read();
         if offset.saturating_add(buffer.len() as u64) > contents.size {
             return Err(io::ErrorKind::UnexpectedEof.into());
         }
@@ -148,19 +166,19 @@ impl Source for Slice {
 
 impl From<Vec<u8>> for Bytes {
     fn from(bytes: Vec<u8>) -> Self {
-        Self::whole(Rc::new(MemoryStore(RefCell::new(bytes))))
+        Self::whole(Arc::new(MemoryStore(Lock::new(bytes))))
     }
 }
 
 /// The writing end of growing [`Bytes`]. Dropping it completes them.
 pub struct Spool {
-    store: Rc<dyn Store>,
+    store: Arc<dyn Store>,
     bytes: Bytes,
 }
 
 impl Spool {
-    pub fn new(store: Rc<dyn Store>) -> Self {
-        let bytes = Bytes { source: store.clone(), contents: Rc::default() };
+    pub fn new(store: Arc<dyn Store>) -> Self {
+        let bytes = Bytes { source: store.clone(), contents: Arc::default() };
         Self { store, bytes }
     }
 
@@ -174,7 +192,7 @@ impl Spool {
         }
         let source_offset = self.store.size();
         self.store.append(data)?;
-        let mut contents = self.bytes.contents.borrow_mut();
+        let mut contents = self.bytes.contents.write();
         let offset = contents.size;
         let adjoins = |last: &Extent| last.source_offset + (offset - last.offset) == source_offset;
         if !contents.extents.last().is_some_and(adjoins) {
@@ -186,13 +204,13 @@ impl Spool {
 
     /// Ends the bytes early. What was written stays readable.
     pub fn fail(self, message: String) {
-        self.bytes.contents.borrow_mut().fault = Some(message);
+        self.bytes.contents.write().fault = Some(message);
     }
 }
 
 impl Drop for Spool {
     fn drop(&mut self) {
-        self.bytes.contents.borrow_mut().complete = true;
+        self.bytes.contents.write().complete = true;
     }
 }
 
@@ -202,7 +220,7 @@ mod tests {
 
     #[test]
     fn spools_that_share_a_store_keep_their_own_bytes() {
-        let store = Rc::new(MemoryStore::default());
+        let store = Arc::new(MemoryStore::default());
         let (mut letters, mut digits) = (Spool::new(store.clone()), Spool::new(store));
         for (letter, digit) in [("ab", "1"), ("c", "23"), ("de", "4")] {
             letters.write(letter.as_bytes()).unwrap();

@@ -68,6 +68,11 @@ impl LineRange {
         self.last < self.first
     }
 
+    /// Of ranges that are in order, and apart.
+    pub fn any_contains(ranges: &[Self], line: LineNo) -> bool {
+        ranges.get(ranges.partition_point(|range| range.last < line)).is_some_and(|range| range.contains(line))
+    }
+
     pub fn contains(self, line: LineNo) -> bool {
         self.first <= line && line <= self.last
     }
@@ -83,4 +88,8 @@ impl LineRange {
 
 pub fn seconds(time: Micros) -> f64 {
     time as f64 / SECOND as f64
+}
+
+pub fn micros(seconds: f64) -> Micros {
+    (seconds * SECOND as f64) as Micros
 }

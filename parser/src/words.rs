@@ -89,6 +89,19 @@ pub fn clip(text: &str, bytes: usize) -> String {
     if text.len() <= bytes { text.to_owned() } else { format!("{}…", &text[..text.floor_char_boundary(bytes)]) }
 }
 
+/// A key to sort names by. Each number stands behind its length, so that `2` sorts before `10`.
+pub fn name_order(name: &str) -> Vec<u8> {
+    let mut key = Vec::with_capacity(name.len() + 8);
+    for part in name.as_bytes().chunk_by(|one, other| one.is_ascii_digit() == other.is_ascii_digit()) {
+        let zeros = part.iter().take_while(|&&byte| byte == b'0').count();
+        if part[0].is_ascii_digit() {
+            key.extend([b'0', (part.len() - zeros).min(255) as u8]);
+        }
+        key.extend_from_slice(&part[zeros..]);
+    }
+    key
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

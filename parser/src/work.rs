@@ -13,7 +13,7 @@ pub struct InputId(pub u32);
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Activity {
     Working,
-    /// Nothing can be done until the host writes to a spool or drops it.
+    /// Nothing can be done until the host writes to a spool, drops it, or gives back a log that it was lent.
     Waiting,
     Idle,
 }

@@ -27,6 +27,12 @@ fn a_circle_is_found_without_its_neighbours() {
     assert_eq!(circles(imports).into_keys().collect::<Vec<_>>(), ["a", "b"]);
 }
 
+#[test]
+fn a_name_from_the_root_counts_as_its_module() {
+    let homes = homes("mod a;\npub use a::{One, two};\npub use b::Three;");
+    assert_eq!(["One", "two", "Three"].map(|name| homes[name].as_str()), ["a", "a", "b"]);
+}
+
 /// What is left once every module that uses no other, or that no other uses, has been taken away.
 fn circles(mut imports: Imports) -> Imports {
     loop {
@@ -44,12 +50,24 @@ fn circles(mut imports: Imports) -> Imports {
 fn imports(source: &Path) -> Imports {
     let path = Regex::new(r"\bcrate::(\w+|\{[^;]*\})").unwrap();
     let word = Regex::new(r"\w+").unwrap();
+    let homes = homes(&fs::read_to_string(source.join("lib.rs")).unwrap_or_default());
+    let home = |name: &str| homes.get(name).map_or(name, String::as_str).to_owned();
     let of = |module: PathBuf| {
         let code = code(&module);
         let used = path.captures_iter(&code).flat_map(|found| word.find_iter(found.get(1).unwrap().as_str()));
-        (module.file_stem().unwrap().to_string_lossy().into(), used.map(|name| name.as_str().into()).collect())
+        (module.file_stem().unwrap().to_string_lossy().into(), used.map(|name| home(name.as_str())).collect())
     };
     children(source).map(of).collect()
+}
+
+/// For each name that a crate's root hands on, the module that it comes from.
+fn homes(root: &str) -> BTreeMap<String, String> {
+    let (handed_on, word) = (Regex::new(r"(?m)^pub use (\w+)::([^;]*)").unwrap(), Regex::new(r"\w+").unwrap());
+    let mut homes = BTreeMap::new();
+    for (_, [module, names]) in handed_on.captures_iter(root).map(|found| found.extract()) {
+        homes.extend(word.find_iter(names).map(|name| (name.as_str().into(), module.into())));
+    }
+    homes
 }
 
 /// A file's or a folder's code, without its tests, which may use anything.

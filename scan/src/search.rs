@@ -10,6 +10,12 @@ pub fn find(text: &[u8], sought: &[u8]) -> Option<usize> {
     Search { sought, text, ignored: 0 }.run()
 }
 
+/// As [`str::split_once`].
+pub fn split_once<'a>(text: &'a str, sought: &str) -> Option<(&'a str, &'a str)> {
+    let start = find(text.as_bytes(), sought.as_bytes())?;
+    Some((&text[..start], &text[start + sought.len()..]))
+}
+
 /// As [`find`], in any case of the ASCII letters. On wasm32 a regex does that a byte at a time.
 pub fn find_in_any_case(text: &[u8], sought: &[u8]) -> Option<usize> {
     Search { sought, text, ignored: CASE }.run()
@@ -118,6 +124,7 @@ mod tests {
         #[test]
         fn simd_and_scalar_agree_with_a_naive_search(text in "[aAb{\\[é]{0,100}", sought in "[aAB\\[]{0,6}") {
             let expected = [text.find(&sought), text.to_ascii_lowercase().find(&sought.to_ascii_lowercase())];
+            prop_assert_eq!(split_once(&text, &sought), text.split_once(&sought));
             let (text, sought) = (text.as_bytes(), sought.as_bytes());
             prop_assert_eq!([find(text, sought), find_in_any_case(text, sought)], expected);
             prop_assert_eq!([0, CASE].map(|ignored| Search { sought, text, ignored }.run_with(Portable)), expected);

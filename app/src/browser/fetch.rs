@@ -1,7 +1,10 @@
 //! Requests, with messages that say what to do when they fail.
 
 use gloo_net::http::{Request, Response};
+use js_sys::{Map, Promise};
 use leptos::prelude::document;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
 use web_sys::{RequestCache, Url};
 
 /// Resolves `url` against the page's address.
@@ -22,13 +25,32 @@ pub async fn bytes(url: &str) -> Result<Vec<u8>, String> {
     found.binary().await.map_err(|_| format!("{url}: The download broke off. Reload to try again."))
 }
 
-/// In the page or the worker. `url` is absolute.
+#[wasm_bindgen]
+extern "C" {
+    /// What `static/boot.js` asked for before the module came: promises, by address.
+    #[wasm_bindgen(thread_local_v2, js_name = earlyResponses)]
+    static EARLY_RESPONSES: Map;
+}
+
+/// In the worker. `url` is absolute.
 pub async fn get(url: &str) -> Result<Response, String> {
-    send(url, RequestCache::Default).await
+    match early(url).await {
+        Some(response) => accept(response.into()),
+        None => send(url, RequestCache::Default).await,
+    }
+}
+
+async fn early(url: &str) -> Option<web_sys::Response> {
+    let promise: Promise = EARLY_RESPONSES.with(|early| early.get(&url.into())).dyn_into().ok()?;
+    EARLY_RESPONSES.with(Map::clear);
+    JsFuture::from(promise).await.ok()?.dyn_into().ok()
 }
 
 async fn send(url: &str, cache: RequestCache) -> Result<Response, String> {
-    let response = Request::get(url).cache(cache).send().await.map_err(|_| unreachable(url))?;
+    accept(Request::get(url).cache(cache).send().await.map_err(|_| unreachable(url))?)
+}
+
+fn accept(response: Response) -> Result<Response, String> {
     if response.ok() { Ok(response) } else { Err(refusal(&response)) }
 }
 

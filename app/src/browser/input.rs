@@ -1,6 +1,7 @@
 //! What can be opened: a file, a folder or an address.
 
 use web_sys::Blob;
+use whyred_engine::engine::JobAccess;
 use whyred_engine::queries::open::Origin;
 
 use super::fetch;
@@ -20,9 +21,16 @@ pub enum Input {
         written: String,
         url: String,
     },
-    /// The logs of a run, and its address for links.
+    /// The worker follows it.
+    RunningJob {
+        path: String,
+        url: String,
+        access: JobAccess,
+    },
+    /// The logs of a run. `url` may hold a login, and `link` holds none.
     Fetched {
         url: String,
+        link: String,
         logs: Box<Self>,
     },
 }
@@ -43,12 +51,16 @@ impl Input {
             Self::Folder { path, files } => {
                 files.into_iter().map(|(inner, blob)| (format!("{path}/{inner}"), blob)).collect()
             }
-            Self::Url { .. } | Self::Fetched { .. } => Vec::new(),
+            Self::Url { .. } | Self::RunningJob { .. } | Self::Fetched { .. } => Vec::new(),
         };
         match inputs.len() {
             0 | 1 => inputs.pop(),
             _ => Some(Self::Folder { path: path.into(), files: inputs.into_iter().flat_map(files).collect() }),
         }
+    }
+
+    pub fn is_running(&self) -> bool {
+        matches!(self, Self::Fetched { logs, .. } if matches!(**logs, Self::RunningJob { .. }))
     }
 
     fn contents(self) -> Self {
@@ -69,7 +81,8 @@ impl Input {
                 Origin::Folder { path, files }
             }
             Self::Url { written, url } => Origin::url(&written, url),
-            Self::Fetched { .. } => unreachable!("what was fetched is a file or a folder"),
+            Self::RunningJob { path, url, access } => Origin::RunningJob { path, url, access },
+            Self::Fetched { .. } => unreachable!("a run holds no other"),
         });
         (origins.collect(), blobs)
     }

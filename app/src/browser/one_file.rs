@@ -43,7 +43,7 @@ pub fn manifest() -> Result<Manifest, &'static str> {
 /// Takes the logs and the passing run out of the page, so it works once.
 pub async fn unpack(manifest: &Manifest) -> Result<(Vec<Input>, Option<Input>), &'static str> {
     let mut files = files().await.ok_or(DAMAGED)?.into_iter();
-    let mut input = |Packed { path, members }: Packed| match members {
+    let mut input = |Packed { path, members, .. }: Packed| match members {
         Some(members) => {
             let files = members.into_iter().map(|member| Some((member, files.next()?))).collect::<Option<_>>()?;
             Some(Input::Folder { path, files })

@@ -9,8 +9,9 @@ use gloo_net::http::{Method, RequestBuilder, Response};
 use js_sys::Uint8Array;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{AbortController, ReadableStreamDefaultReader, ReadableStreamReadResult, RequestRedirect};
-use whyred_connect::{Address, Broken, Client, Fault, Host, Job, Request, file_names};
+use web_sys::{AbortController, ReadableStreamDefaultReader, ReadableStreamReadResult, RequestCache, RequestRedirect};
+use whyred_connect::{Address, Broken, Client, Environment, Fault, Host, Job, Request, file_names};
+use whyred_engine::engine::JobAccess;
 
 use super::Sleep;
 use super::input::Input;
@@ -20,11 +21,42 @@ const PATIENCE_SECONDS: u32 = 20;
 /// A log leaves the page's own memory in parts of this size.
 const PART_BYTES: usize = 4 << 20;
 
+/// `None` for an address that gives a file, and is fetched as it is. `token` gives an origin's.
+pub fn client(url: &str, token: &dyn Fn(&str) -> Option<String>) -> Option<Client<Fetch>> {
+    let mut address = Address::parse(url, Environment::EMPTY).ok().filter(|address| !address.is_text())?;
+    if let Some(token) = token(&address.api().origin()) {
+        address.sign_in(&token, "the token");
+    }
+    address.advise("");
+    Some(Client::new(Fetch, address))
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sought<'a> {
+    /// A running job is left for the worker to follow, with what the client was made from.
+    Logs {
+        url: &'a str,
+        token: Option<&'a str>,
+    },
+    LogsSoFar,
+    LastPassed,
+}
+
 /// A job that cannot be fetched is listed with the reason. It fails only if none can.
-pub async fn fetch(address: Address) -> Result<Input, Fault> {
-    let (path, client) = (address.label(), Client::new(Fetch, address));
-    let jobs = client.jobs(&client.runs().await?).await?;
+pub async fn fetch(client: &Client<Fetch>, sought: Sought<'_>) -> Result<Input, Fault> {
+    let (runs, mut path) = (client.runs().await?, client.address.label());
+    let mut jobs = client.jobs(&runs).await?;
+    if sought == Sought::LastPassed {
+        let passed = client.baseline(&runs, &jobs).await?;
+        (path, jobs) = (passed.0[0].url.clone(), passed.1);
+    }
     let names = file_names(&jobs);
+    if let Sought::Logs { url, token } = sought
+        && client.can_follow(&jobs[0])
+    {
+        let access = JobAccess { token: token.map(str::to_owned) };
+        return Ok(Input::RunningJob { path: format!("{path}/{}", names[0]), url: url.into(), access });
+    }
     let download = async |mut job: Job| {
         let mut log = Parts::default();
         let fault = client.download(&mut job, &mut log).await;
@@ -34,7 +66,7 @@ pub async fn fetch(address: Address) -> Result<Input, Fault> {
     let (mut blobs, lost): (Vec<_>, Vec<_>) = stream::iter(jobs).map(&download).buffered(AT_ONCE).unzip().await;
     match lost.into_iter().collect::<Option<Vec<Fault>>>() {
         Some(mut faults) => Err(faults.swap_remove(0)),
-        None if client.address.is_job() => Ok(Input::File { path, blob: blobs.swap_remove(0) }),
+        None if client.address.is_job() && blobs.len() == 1 => Ok(Input::File { path, blob: blobs.swap_remove(0) }),
         None => Ok(Input::Folder { path, files: names.into_iter().zip(blobs).collect() }),
     }
 }
@@ -69,9 +101,9 @@ impl Write for Parts {
     }
 }
 
-struct Fetch;
+pub struct Fetch;
 
-struct Reply {
+pub struct Reply {
     response: Response,
     body: Option<ReadableStreamDefaultReader>,
     _request: AbortOnDrop,
@@ -94,7 +126,9 @@ impl Host for Fetch {
         let unreachable = || Broken::Unreachable("it is offline, or does not let other sites read it (CORS)".into());
         let abort = AbortOnDrop(AbortController::new().map_err(|_| unreachable())?);
         let method = Method::from_bytes(request.method.as_bytes()).map_err(|_| unreachable())?;
-        let mut fetch = RequestBuilder::new(&request.url.reveal()).method(method).abort_signal(Some(&abort.0.signal()));
+        // GitHub lets a browser keep its answers for a minute, in which a run may end.
+        let fetch = RequestBuilder::new(&request.url.reveal()).method(method).cache(RequestCache::NoStore);
+        let mut fetch = fetch.abort_signal(Some(&abort.0.signal()));
         if let Some((name, value)) = request.token {
             // A browser keeps `Authorization` from another origin, but takes any other header along.
             let redirect = if name == "authorization" { RequestRedirect::Follow } else { RequestRedirect::Error };

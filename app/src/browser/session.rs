@@ -6,13 +6,13 @@ use std::rc::Rc;
 
 use futures_channel::oneshot;
 use gloo_events::EventListener;
-use js_sys::{Array, Function, Uint8Array};
+use js_sys::{Array, ArrayBuffer, Function, Uint8Array};
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, MessageEvent, Worker};
 
 use whyred_engine::queries::status::Status;
 use whyred_engine::queries::warm_up::WarmUp;
-use whyred_engine::queries::{self, Query, STATUS_ID};
+use whyred_engine::queries::{self, Query, Reply, STATUS_ID};
 
 const CRASHED: &str = "The log reader stopped unexpectedly, perhaps for lack of memory. Open the log again.";
 const REFUSED: &str =
@@ -47,6 +47,9 @@ struct Inner {
     worker: RefCell<Option<(Worker, [EventListener; 2])>>,
     last_id: Cell<u32>,
     waiting: RefCell<BTreeMap<u32, oneshot::Sender<Vec<u8>>>>,
+    /// Buffers come back with their answers, to be used again. A message keeps its buffer until it is collected, so new
+    /// ones would pile up by the hundred megabytes.
+    spare: RefCell<Vec<ArrayBuffer>>,
     listener: RefCell<Option<Listener>>,
     has_answered: Cell<bool>,
 }
@@ -57,8 +60,12 @@ impl PartialEq for Session {
     }
 }
 
-pub fn prepare(start_worker: Function) {
+pub fn start_workers_with(start_worker: Function) {
     START_WORKER.with(|start| _ = start.set(start_worker));
+}
+
+pub fn prepare(start_worker: Function) {
+    start_workers_with(start_worker);
     SPARE.set(Some(Session::spawn()));
 }
 
@@ -76,7 +83,8 @@ impl Session {
         if session.0.worker.borrow().is_some() { Ok(session) } else { Err(REFUSED) }
     }
 
-    fn spawn() -> Self {
+    /// With no listener. If it cannot start, its queries end with [`Fault::Ended`].
+    pub fn spawn() -> Self {
         let session = Self(Rc::default());
         let worker = START_WORKER.with(|start| start.get()?.call0(&JsValue::NULL).ok()?.dyn_into::<Worker>().ok());
         let listen = |worker: &Worker, name| {
@@ -105,16 +113,33 @@ impl Session {
 
     /// The worker finds `blobs` among its engine's sources.
     pub async fn ask_with<Q: Query>(&self, query: Q, blobs: &[Blob]) -> Result<Q::Answer, Fault> {
-        let answer = self.send(queries::name::<Q>(), &queries::encode(&query), blobs).await.or(Err(Fault::Ended))?;
-        queries::decode::<Result<Q::Answer, String>>(&answer).flatten().map_err(Fault::Refused)
+        let (query, sources) = (queries::encode(&query), blobs.iter().collect());
+        loop {
+            if let Some(answer) = answer::<Q>(self.send(queries::name::<Q>(), &query, &sources, &Array::new())).await? {
+                return Ok(answer);
+            }
+        }
     }
 
-    fn send(&self, name: &str, query: &[u8], blobs: &[Blob]) -> oneshot::Receiver<Vec<u8>> {
+    /// The same for `bytes`, with `None` for any fault. It is sent at once, so that the two workers can work side by side.
+    pub fn ask_about<Q: Query>(&self, query: &Q, bytes: &[u8]) -> impl Future<Output = Option<Q::Answer>> + use<Q> {
+        let (length, mut spare) = (bytes.len() as u32, self.0.spare.borrow_mut());
+        let fitting = spare.iter().position(|buffer| buffer.byte_length() >= length).map(|at| spare.swap_remove(at));
+        let buffer = fitting.unwrap_or_else(|| ArrayBuffer::new(length.next_power_of_two()));
+        let copy = Uint8Array::new_with_byte_offset_and_length(&buffer, 0, length);
+        copy.copy_from(bytes);
+        let (sources, moved) = (Array::of1(&copy), Array::of1(&buffer));
+        let reply = self.send(queries::name::<Q>(), &queries::encode(query), &sources, &moved);
+        async { answer::<Q>(reply).await.ok()? }
+    }
+
+    fn send(&self, name: &str, query: &[u8], sources: &Array, moved: &Array) -> oneshot::Receiver<Vec<u8>> {
         let (sender, receiver) = oneshot::channel();
         let id = self.0.last_id.get() + 1;
         self.0.last_id.set(id);
-        let message = Array::of4(&id.into(), &name.into(), &Uint8Array::from(query), &blobs.iter().collect::<Array>());
-        if self.0.worker.borrow().as_ref().is_some_and(|(worker, _)| worker.post_message(&message).is_ok()) {
+        let message = Array::of4(&id.into(), &name.into(), &Uint8Array::from(query), sources);
+        let is_sent = |(worker, _): &(Worker, _)| worker.post_message_with_transfer(&message, moved).is_ok();
+        if self.0.worker.borrow().as_ref().is_some_and(is_sent) {
             self.0.waiting.borrow_mut().insert(id, sender);
         }
         receiver
@@ -128,6 +153,7 @@ impl Session {
         self.0.has_answered.set(true);
         let message: Array = event.data().unchecked_into();
         let bytes = message.get(1).unchecked_into::<Uint8Array>().to_vec();
+        self.0.spare.borrow_mut().extend(message.iter().skip(2).map(JsCast::unchecked_into::<ArrayBuffer>));
         match message.get(0).as_f64().unwrap_or_default() as u32 {
             STATUS_ID => queries::decode(&bytes).into_iter().for_each(|status| self.tell(Event::Status(status))),
             id => _ = self.0.waiting.borrow_mut().remove(&id).map(|sender| sender.send(bytes)),
@@ -140,4 +166,8 @@ impl Session {
             listener(self, event);
         }
     }
+}
+
+async fn answer<Q: Query>(reply: oneshot::Receiver<Vec<u8>>) -> Result<Option<Q::Answer>, Fault> {
+    queries::decode::<Reply<Q::Answer>>(&reply.await.or(Err(Fault::Ended))?).flatten().map_err(Fault::Refused)
 }

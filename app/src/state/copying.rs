@@ -15,6 +15,7 @@ use crate::browser::{self, Sleep, clipboard, files};
 
 /// Browsers and the programs that one pastes into stall on more.
 const MOST_COPIED_BYTES: usize = 128_000_000;
+const QUICKLY_MASKED_BYTES: u64 = 50_000_000;
 const RETRY_MS: u32 = 50;
 
 pub fn listen(reading: Reading) {
@@ -63,6 +64,9 @@ impl Messages {
 impl Reading {
     pub fn copy_cause(self) {
         if let Some(log) = untrack(|| self.logs.log()) {
+            if self.logs.state.get_untracked().bytes > QUICKLY_MASKED_BYTES {
+                self.logs.messages.say("Looking through the log for secrets to mask, before it is copied…");
+            }
             let markdown = self.logs.ask(ReadMarkdown { log, cause: 0, link: None });
             self.logs.messages.copy(markdown, |_| "Copied the cause as Markdown".into());
         }

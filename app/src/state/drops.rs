@@ -66,11 +66,7 @@ impl Opening {
         self.take_later(files::inputs_of(data), is_baseline);
     }
 
-    pub(super) fn take_later(
-        self,
-        inputs: impl Future<Output = Result<Vec<Input>, String>> + 'static,
-        is_baseline: bool,
-    ) {
+    fn take_later(self, inputs: impl Future<Output = Result<Vec<Input>, String>> + 'static, is_baseline: bool) {
         let is_baseline = is_baseline || self.shell.dialog.get_untracked() == Some(COMPARE_DIALOG);
         spawn_local(async move {
             let inputs = match inputs.await {
@@ -111,7 +107,8 @@ impl Opening {
         // New rules apply to what is open, so that is read again.
         let open = self.logs.request.get_untracked().filter(|_| used.is_some());
         if !is_baseline && !inputs.is_empty() {
-            self.open(Request::of(inputs));
+            self.open(Request::of(inputs.clone()));
+            self.compare_with_last_passed(inputs);
         } else {
             match (open, Input::joined("Passing run", inputs)) {
                 (Some(open), None) => self.reopen(open),

@@ -134,7 +134,18 @@ impl Opening {
         self.open_at(request, untrack(|| self.logs.listed_log()));
     }
 
-    fn open_at(self, request: Request, resumed: Option<LogId>) {
+    /// Does nothing if other inputs have taken the place of these.
+    pub(super) fn add_baseline(self, inputs: &[Input], baseline: Input) {
+        let is_open = self.logs.request.read_untracked().as_ref().is_some_and(|open| open.inputs == inputs);
+        match &mut *self.incoming.write_value() {
+            Some(Incoming { request, .. }) if request.inputs == inputs => request.baseline = Some(baseline),
+            None if is_open => self.comparing.ask_for(Some(baseline), None),
+            _ => {}
+        }
+    }
+
+    fn open_at(self, mut request: Request, resumed: Option<LogId>) {
+        request.is_followed |= request.inputs.iter().any(Input::is_running);
         *self.count.write_value() += 1;
         self.abandon();
         self.logs.messages.dismiss();

@@ -5,6 +5,7 @@ use whyred_engine::link::{Wanted, is_local};
 use whyred_engine::view::is_web_address;
 use whyred_parser::secrets::is_signed_url;
 
+use super::services::AUTO;
 use super::sharing::Sharing;
 use crate::browser;
 
@@ -34,7 +35,7 @@ impl Sharing {
         let page = format!("{own}{}", browser::query());
         let mut sources: Vec<&String> = absolute.logs.iter().chain(is_packed.then_some(&page)).collect();
         sources.first()?;
-        sources.extend(absolute.baseline.iter().chain(&absolute.rules));
+        sources.extend(absolute.baseline.iter().filter(|url| *url != AUTO).chain(&absolute.rules));
         let is_log_local = sources.iter().any(|url| is_local(url));
         let unembedded = |wanted: &Wanted| Wanted { is_embedded: false, ..wanted.clone() }.query();
         let start = match self.public_viewer().filter(|_| is_local(&own) && !is_log_local) {
@@ -62,6 +63,10 @@ impl Sharing {
             is_signed: sources.iter().any(|url| is_signed_url(url)),
             left_out: left_out.into_iter().filter_map(|(is_so, what)| is_so.then_some(what)).collect(),
         })
+    }
+
+    pub fn has_checked_terms(self) -> bool {
+        self.secret_terms.read().is_some() || self.link.read().as_ref().is_none_or(|link| link.terms().is_empty())
     }
 
     /// The public viewer's address, as the reader or the page's author wrote it.

@@ -3,6 +3,7 @@
 use gloo_file::futures::read_as_bytes;
 use web_sys::Blob;
 use whyred_engine::queries::open::RuleFile;
+use whyred_parser::intake::is_rule_file;
 
 use crate::browser::fetch;
 use crate::browser::input::Input;
@@ -22,7 +23,7 @@ pub async fn take_from(inputs: &mut Vec<Input>) -> Vec<Result<RuleFile, String>>
                 let (mut logs, had_files) = (Vec::new(), !files.is_empty());
                 for (name, blob) in files {
                     let bytes = if is_candidate(&name, &blob) { read(&name, &blob).await.ok() } else { None };
-                    match bytes.filter(|bytes| RuleFile::is_meant(bytes)) {
+                    match bytes.filter(|bytes| is_rule_file(bytes)) {
                         Some(bytes) => found.push(RuleFile::read(name, &bytes)),
                         None => logs.push((name, blob)),
                     }

@@ -62,7 +62,7 @@ impl PageSaver {
         while !self.searched.is_disposed() && self.sharing.saving.read_untracked().is_none() {
             match session.ask(ContinueExport { wants_bytes: false }).await {
                 Ok(Exported::Part { progress, .. }) => self.searched.set(progress.done * 100 / progress.total.max(1)),
-                Ok(Exported::End(secrets)) => return Some(secrets),
+                Ok(Exported::End(secrets, _)) => return Some(secrets),
                 Err(Fault::Refused(message)) => {
                     self.sharing.shell.close_dialog();
                     self.sharing.logs.messages.fail(message);
@@ -105,14 +105,17 @@ async fn write(sharing: Sharing, is_masked: bool) -> Result<String, Fault> {
         ..Manifest::default()
     };
     let script = one_file::own_script().map_err(refused)?;
-    let parts = Array::of1(&page::head(&manifest, &script).into());
+    let parts = Array::new();
     let secrets = loop {
         match session.ask(ContinueExport { wants_bytes: true }).await? {
             Exported::Part { file, bytes, progress } => {
                 parts.push(&one_file::packed(file, &bytes.0).await.map_err(refused)?.into());
                 sharing.saving.set(Some(progress.done * 100 / progress.total.max(1)));
             }
-            Exported::End(secrets) => break secrets.count,
+            Exported::End(secrets, answer) => {
+                parts.unshift(&page::head(&manifest, &answer, &script).into());
+                break secrets.count;
+            }
         }
     };
     parts.push(&page::tail(&script).into());

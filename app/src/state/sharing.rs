@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use whyred_engine::excerpt::Excerpt;
 use whyred_engine::export::index::Index;
 use whyred_engine::export::page::Manifest;
-use whyred_engine::link::{Link, Wanted};
+use whyred_engine::link::{Link, RunFilter, Wanted};
 use whyred_engine::queries::links::{Identify, ReadOffsets};
 use whyred_engine::queries::sharing::{FindSecretTerms, MakeExcerpt};
 use whyred_engine::reader::Reader;
@@ -29,6 +29,9 @@ pub struct Sharing {
     pub at_first: Field<Wanted>,
     /// What is shown while no log is open.
     pub front: Field<Front>,
+    /// What the dashboard shows, and whether that of the open logs covers them.
+    pub run_filter: Field<RunFilter>,
+    pub is_covered: Field<bool>,
     /// Whether the page is still on its way to what its address names.
     pub is_restoring: Field<bool>,
     /// Why a link may not show what its sender saw.
@@ -64,6 +67,8 @@ impl Sharing {
             manifest: Field::default(),
             at_first: Field::new(Wanted::read(&browser::query())),
             front: Field::default(),
+            run_filter: Field::new(RunFilter::read(&browser::query())),
+            is_covered: Field::default(),
             is_restoring: Field::default(),
             notice: Field::default(),
             link: Field::default(),
@@ -137,7 +142,7 @@ impl Sharing {
         let request = self.logs.request.get().unwrap_or_default();
         let url = |input: &Input| match input {
             Input::Url { written, url } => Some(address(written, url)),
-            Input::Fetched { url, .. } => Some(url.clone()),
+            Input::Fetched { link, .. } => Some(link.clone()),
             _ => None,
         };
         let (at_first, manifest) = (self.at_first.read_untracked(), self.manifest.read_untracked());
@@ -165,6 +170,9 @@ impl Sharing {
         let offsets = logs.watch(move || Some(ReadOffsets(logs.analysed_log()?, reading.selected.get()?)));
         let view = Memo::new(move |_| reading.reader.read().link());
         let link = move || {
+            if self.is_covered.get() {
+                return Some(Link { dashboard: Some(self.run_filter.get()), ..Link::default() });
+            }
             let identity = identity.get().filter(|identity| Some(identity.log) == logs.log())?;
             let (request, view) = (logs.request.get()?, view.get());
             Some(Link {

@@ -13,6 +13,7 @@ use whyred_parser::units::LineRange;
 
 use super::asking::Answer;
 use super::field::Field;
+use super::following::Following;
 use super::logs::Logs;
 use super::reading::Reading;
 use super::sharing::Sharing;
@@ -58,7 +59,7 @@ fn own_mode(logs: Logs) -> Mode {
 }
 
 impl Timeline {
-    pub fn new(sharing: Sharing) -> Self {
+    pub fn new(sharing: Sharing, following: Following) -> Self {
         let Sharing { logs, reading, shell, .. } = sharing;
         let time_range = Memo::new(move |_| reading.reader.read().zoom);
         let (chosen, exact) = (RwSignal::new(None), RwSignal::new(None::<(Mode, Range)>));
@@ -106,19 +107,20 @@ impl Timeline {
             chosen,
             exact,
         };
-        timeline.fetch_charts();
+        timeline.fetch_charts(following);
         timeline.follow_shown_lane();
         timeline
     }
 
-    fn fetch_charts(self) {
+    fn fetch_charts(self, Following { running, now, .. }: Following) {
         let logs = self.logs;
         let pixels = Memo::new(move |_| self.size.get().0);
         let lanes = Memo::new(move |_| (self.mode.get() == Mode::Logs).then(|| logs.status.read().timed_logs));
+        let silence = Memo::new(move |_| running.read().as_ref().map_or(0, |it| it.drawn_silence(now.get())));
         let answer = logs.watch(move || {
             let log = if lanes.get().is_some() { logs.log() } else { logs.analysed_log() }?;
             let frame = Frame { mode: self.mode.get(), view: self.zoom.get(), pixels: pixels.get() };
-            (frame.pixels > 0.0).then_some(ReadChart { log, frame })
+            (frame.pixels > 0.0).then_some(ReadChart { log, frame, silence: silence.get() })
         });
         // Lanes stay as they are while the reader goes from one of their logs to another.
         Effect::new(move || {

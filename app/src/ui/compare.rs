@@ -58,8 +58,12 @@ pub fn offer(reading: Reading, comparing: Comparing, dismissed: Dismissed) -> An
 
 fn body(logs: Logs, comparing: Comparing, opening: Opening) -> AnyView {
     let choose = || widgets::find("#choose-baseline").iter().for_each(|input| input.click());
+    let last_passed = opening
+        .has_run()
+        .then(|| button("Use the last run that passed", "", move || opening.compare_open_with_last_passed()));
     view! {
         <p>"See which lines are new, which versions changed and what got slower."</p>
+        {last_passed}
         <div class="compare-target">
             <p>"Drop or paste its log, archive or folder here."</p>
             {styled_button("primary", "Choose the passing run".into(), "", Box::new(choose))}

@@ -33,7 +33,7 @@ use crate::state::App;
 /// After this, the reading view is built out of sight and the worker warms up, so that a first log waits for neither.
 const FIRST_SCREEN_MS: u32 = 100;
 
-pub fn page(app: App) -> impl IntoView {
+pub fn page(app: App) -> AnyView {
     let App { messages, shell, logs, reading, comparing, opening, sharing, .. } = app;
     running::keep_tab(reading, app.following);
     keyboard::listen(shell, reading);
@@ -46,7 +46,9 @@ pub fn page(app: App) -> impl IntoView {
             has_waited.set(true);
         }
     });
-    let is_built = Memo::new(move |_| has_waited.get() || logs.is_open.get());
+    // A link's reading view is built at once, since its log is on the way.
+    let is_linked = !sharing.at_first.read_untracked().logs.is_empty();
+    let is_built = Memo::new(move |_| is_linked || has_waited.get() || logs.is_open.get());
     view! {
         <div class="page" class:dragged-over=move || shell.is_dragged_over.get()>
             {header::header(shell, reading, opening, sharing)}
@@ -67,6 +69,7 @@ pub fn page(app: App) -> impl IntoView {
             <div class="toast" role="status">{move || messages.toast.get()}</div>
         </div>
     }
+    .into_any()
 }
 
 fn workbench(app: App) -> AnyView {
@@ -84,7 +87,7 @@ fn workbench(app: App) -> AnyView {
             {back_to_report}
         </div>
         {compare::drop_zone()}
-        {timeline::timeline(sharing)}
+        {timeline::timeline(sharing, app.following)}
         <div class="workbench">
             {panels::side_panel(app)}
             {report}

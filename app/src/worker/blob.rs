@@ -7,7 +7,7 @@ use std::io;
 use js_sys::Uint8Array;
 use wasm_bindgen::JsValue;
 use web_sys::{Blob, FileReaderSync};
-use whyred_parser::store::Source;
+use whyred_parser::store::{Lock, Source};
 
 use super::read_ahead;
 
@@ -34,13 +34,13 @@ pub struct BlobSource {
     blob: Blob,
     size: u64,
     /// Of the start of each block, as first read; 0 until then. Firefox reads a changed file without complaint.
-    fingerprints: RefCell<Vec<u32>>,
+    fingerprints: Lock<Vec<u32>>,
 }
 
 impl BlobSource {
     pub fn new(blob: Blob) -> Self {
         let id = NEXT_ID.replace(NEXT_ID.get() + 1);
-        Self { id, size: blob.size() as u64, blob, fingerprints: RefCell::default() }
+        Self { id, size: blob.size() as u64, blob, fingerprints: Lock::default() }
     }
 
     fn read_directly(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
@@ -50,8 +50,7 @@ impl BlobSource {
         };
         let bytes = read().ok().filter(|bytes| bytes.length() as usize == buffer.len()).ok_or_else(changed)?;
         bytes.copy_to(buffer);
-        // This frees it at once. The collector would let hundreds of megabytes pile up in a long read.
-        _ = bytes.buffer().transfer_with_length(0);
+        free(&bytes);
         Ok(())
     }
 
@@ -83,7 +82,7 @@ impl BlobSource {
 
     /// Compares the start of each block in `bytes` with what was there before.
     fn check(&self, offset: u64, bytes: &[u8]) -> io::Result<()> {
-        let mut fingerprints = self.fingerprints.borrow_mut();
+        let mut fingerprints = self.fingerprints.write();
         fingerprints.resize(self.size.div_ceil(BLOCK_BYTES) as usize, 0);
         for index in offset.div_ceil(BLOCK_BYTES).. {
             let start = (index * BLOCK_BYTES - offset) as usize;
@@ -118,6 +117,11 @@ impl Source for BlobSource {
         }
         self.check(offset, buffer)
     }
+}
+
+/// The collector would let hundreds of megabytes pile up in a long read.
+fn free(bytes: &Uint8Array) {
+    _ = bytes.buffer().transfer_with_length(0);
 }
 
 fn changed() -> io::Error {

@@ -3,13 +3,14 @@
 mod blob;
 mod download;
 mod following;
+mod helpers;
 mod read_ahead;
 mod store;
 
 use std::cell::{Cell, RefCell};
-use std::rc::Rc;
+use std::sync::Arc;
 
-use js_sys::{Array, Date, Promise, Uint8Array};
+use js_sys::{Array, Date, Function, Promise, Uint8Array};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{DedicatedWorkerGlobalScope, MessageChannel, MessageEvent};
@@ -25,9 +26,11 @@ use store::BlobStore;
 /// How long a query may have to wait.
 const SLICE_MS: f64 = 12.0;
 const STATUS_INTERVAL_MS: u32 = 200;
+/// A page that sticks to the end of a log draws all its rows anew for each status.
+const FLOODED_INTERVAL_MS: u32 = 1000;
 
 thread_local! {
-    static ENGINE: RefCell<Engine> = RefCell::new(Engine::new(Rc::new(BlobStore::default())));
+    static ENGINE: RefCell<Engine> = RefCell::new(Engine::new(Arc::new(BlobStore::default())));
     static IS_WORKING: Cell<bool> = const { Cell::new(false) };
     static IS_STATUS_DUE: Cell<bool> = const { Cell::new(false) };
     static LAST_STATUS: RefCell<Status> = RefCell::default();
@@ -35,18 +38,27 @@ thread_local! {
 }
 
 #[wasm_bindgen]
-pub fn start_worker() {
+pub fn start_worker(start_helper: Function, cores: u32) {
     browser::report_panics();
+    browser::session::start_workers_with(start_helper);
+    helpers::CORES.set(cores);
     // The start-up script's own listener has had its one message.
     scope().set_onmessage(None);
     browser::listen(&scope(), "message", |event: &MessageEvent| receive(&event.data().unchecked_into()));
 }
 
-/// A message is an id, the query's name, the query, and the blobs that go with it.
+/// A message is an id, the query's name, the query, and the blobs or bytes that go with it.
 fn receive(message: &Array) {
     let name = message.get(1).as_string().unwrap_or_default();
     let query = message.get(2).unchecked_into::<Uint8Array>().to_vec();
-    let source = |blob: JsValue| Bytes::whole(Rc::new(BlobSource::new(blob.unchecked_into())));
+    let returned = Array::new();
+    let source = |source: JsValue| match source.dyn_into::<Uint8Array>() {
+        Ok(array) => {
+            returned.push(&array.buffer());
+            array.to_vec().into()
+        }
+        Err(blob) => Bytes::whole(Arc::new(BlobSource::new(blob.unchecked_into()))),
+    };
     let (answer, downloads) = ENGINE.with_borrow_mut(|engine| {
         engine.sources = message.get(3).unchecked_into::<Array>().iter().map(source).collect();
         (queries::answer(engine, &name, &query), std::mem::take(&mut engine.downloads))
@@ -58,7 +70,7 @@ fn receive(message: &Array) {
         }));
     }
     following::start();
-    post(&message.get(0), &answer);
+    post(&message.get(0), &answer, &returned);
     wake();
 }
 
@@ -73,8 +85,9 @@ async fn work() {
     let mut slice_end = Date::now() + SLICE_MS;
     // A followed log may end within one step.
     let mut has_news = ENGINE.with_borrow(|engine| !engine.is_idle || engine.workspace.is_following());
-    while ENGINE.with_borrow_mut(Engine::step) {
+    while helpers::lend_search().is_some() || ENGINE.with_borrow_mut(Engine::step) {
         has_news = true;
+        helpers::lend_log();
         report_status(LAST_STATUS.with_borrow(|last| last.suggested.is_none()));
         read_ahead::fill().await;
         if Date::now() >= slice_end {
@@ -83,6 +96,9 @@ async fn work() {
         }
     }
     IS_WORKING.set(false);
+    if ENGINE.with_borrow(|engine| engine.is_idle) {
+        helpers::end();
+    }
     if ENGINE.with_borrow(|engine| engine.workspace.is_following()) {
         report_status(following::snapshot());
     } else if has_news {
@@ -105,7 +121,8 @@ fn report_status(is_urgent: bool) {
     if is_urgent {
         send_status();
     } else if !IS_STATUS_DUE.replace(true) {
-        browser::later(STATUS_INTERVAL_MS, || {
+        let is_flooded = ENGINE.with_borrow(|engine| engine.workspace.is_flooded());
+        browser::later(if is_flooded { FLOODED_INTERVAL_MS } else { STATUS_INTERVAL_MS }, || {
             IS_STATUS_DUE.set(false);
             send_status();
         });
@@ -115,14 +132,16 @@ fn report_status(is_urgent: bool) {
 fn send_status() {
     let status = ENGINE.with_borrow(Status::of);
     if LAST_STATUS.with_borrow(|last| *last != status) {
-        post(&STATUS_ID.into(), &queries::encode(&status));
+        post(&STATUS_ID.into(), &queries::encode(&status), &Array::new());
         LAST_STATUS.set(status);
     }
 }
 
-fn post(id: &JsValue, bytes: &[u8]) {
+/// A reply is an id, the answer, and any buffers that came with the query.
+fn post(id: &JsValue, bytes: &[u8], returned: &Array) {
     let bytes = Uint8Array::from(bytes);
-    _ = scope().post_message_with_transfer(&Array::of2(id, &bytes), &Array::of1(&bytes.buffer()));
+    let (message, moved) = (Array::of2(id, &bytes).concat(returned), Array::of1(&bytes.buffer()).concat(returned));
+    _ = scope().post_message_with_transfer(&message, &moved);
 }
 
 fn scope() -> DedicatedWorkerGlobalScope {

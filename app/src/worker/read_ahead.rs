@@ -1,6 +1,7 @@
 //! Streams the bytes that a pass over a log will want next.
 //!
-//! The parser reads synchronously, but a BYOB stream is about twice as fast as slices, and overlaps with parsing.
+//! The parser reads synchronously, but a BYOB stream is about twice as fast as slices, and overlaps with parsing:
+//! Chromium fills a pipe of 2 MB from another process meanwhile, so no read need be left pending.
 
 use std::cell::RefCell;
 use std::collections::VecDeque;

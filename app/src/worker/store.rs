@@ -2,15 +2,14 @@
 //!
 //! Blobs work in every context, and go when their worker does, so nothing is left to sweep.
 
-use std::cell::{Cell, RefCell};
 use std::io;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{Blob, Response};
-use whyred_parser::store::{Source, Store};
+use whyred_parser::store::{Lock, Source, Store};
 
 use super::blob::BlobSource;
 
@@ -18,9 +17,9 @@ const PART_BYTES: u32 = 16 << 20;
 
 #[derive(Default)]
 pub struct BlobStore {
-    parts: Rc<RefCell<Vec<Part>>>,
-    size: Cell<u64>,
-    is_full: Rc<Cell<bool>>,
+    parts: Arc<Lock<Vec<Part>>>,
+    size: Lock<u64>,
+    is_full: Arc<Lock<bool>>,
 }
 
 enum Part {
@@ -33,12 +32,22 @@ impl BlobStore {
     fn put_away(&self, index: usize, bytes: Uint8Array) {
         let (parts, is_full) = (self.parts.clone(), self.is_full.clone());
         spawn_local(async move {
+            if index == 0 {
+                settle_quota().await;
+            }
             match stored(&bytes).await {
-                Some(source) => parts.borrow_mut()[index] = Part::Stored(source),
-                None => is_full.set(true),
+                Some(source) => parts.write()[index] = Part::Stored(source),
+                None => *is_full.write() = true,
             }
         });
     }
+}
+
+/// A Chromium that has just started loses blobs past 500 MB, until it has worked out its quota. It does that at once
+/// for a blob that is made from a stream.
+async fn settle_quota() -> Option<JsValue> {
+    let stream = Response::new_with_opt_str(Some(" ")).ok()?.body();
+    JsFuture::from(Response::new_with_opt_readable_stream(stream.as_ref()).ok()?.blob().ok()?).await.ok()
 }
 
 /// Firefox keeps a `new Blob` in memory, but not a response's. A full store may not throw, so this reads back.
@@ -58,14 +67,14 @@ fn locate(offset: u64, wanted: usize) -> (usize, u32, usize) {
 
 impl Source for BlobStore {
     fn size(&self) -> u64 {
-        self.size.get()
+        *self.size.read()
     }
 
     fn read_at(&self, mut offset: u64, mut buffer: &mut [u8]) -> io::Result<()> {
         while !buffer.is_empty() {
             let (index, start, length) = locate(offset, buffer.len());
             let (here, rest) = buffer.split_at_mut(length);
-            match self.parts.borrow().get(index).ok_or(io::ErrorKind::UnexpectedEof)? {
+            match self.parts.read().get(index).ok_or(io::ErrorKind::UnexpectedEof)? {
                 Part::Held(bytes) => bytes.subarray(start, start + length as u32).copy_to(here),
                 Part::Stored(source) => source.read_at(start.into(), here)?,
             }
@@ -77,13 +86,13 @@ impl Source for BlobStore {
 
 impl Store for BlobStore {
     fn append(&self, mut bytes: &[u8]) -> io::Result<()> {
-        if self.is_full.get() {
+        if *self.is_full.read() {
             let advice = "the browser's storage is full. Save the log as a plain file and drop that, which needs none.";
             return Err(io::Error::new(io::ErrorKind::StorageFull, advice));
         }
-        let mut parts = self.parts.borrow_mut();
+        let mut parts = self.parts.write();
         while !bytes.is_empty() {
-            let (index, start, length) = locate(self.size.get(), bytes.len());
+            let (index, start, length) = locate(*self.size.read(), bytes.len());
             if index == parts.len() {
                 parts.push(Part::Held(Uint8Array::new_with_length(PART_BYTES)));
             }
@@ -94,7 +103,7 @@ impl Store for BlobStore {
                     self.put_away(index, part.clone());
                 }
             }
-            self.size.set(self.size.get() + length as u64);
+            *self.size.write() += length as u64;
             bytes = &bytes[length..];
         }
         Ok(())

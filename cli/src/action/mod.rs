@@ -115,6 +115,7 @@ fn drop_own_job(jobs: &mut Vec<Job>) {
 
 fn write_page(path: &Path, mut manifest: Manifest, run: &Workspace, baseline: Option<&Workspace>) -> io::Result<()> {
     let mut export = Export::new(true);
+    run.logs().for_each(|(_, log)| export.put_forward(log));
     manifest.inputs.extend(export.add(run, InputId(0)));
     manifest.baseline = baseline.and_then(|baseline| export.add(baseline, InputId(0)));
     export::shorten(&mut manifest.inputs);

@@ -11,6 +11,7 @@ use whyred_engine::workspace::Options;
 use whyred_parser::history::Record;
 use whyred_parser::text::encoding;
 
+use crate::address::escape;
 use crate::files;
 use crate::print::Warnings;
 use crate::viewer::about;
@@ -30,17 +31,19 @@ pub fn records(folder: &Path, options: &Options, warnings: &mut Warnings) -> io:
     let is_of_copies = |index: index::Index| index.files.iter().any(|file| file.copy.is_some());
     let listed =
         fs::read(folder.join(index::NAME)).ok().and_then(|json| index::Index::read(&encoding::decode(&json)).ok());
-    let folder = if listed.is_some_and(is_of_copies) { &folder.join("logs") } else { folder };
+    let inner = if listed.is_some_and(is_of_copies) { "logs/" } else { "" };
+    let folder = &folder.join(inner);
     let child = |path: &PathBuf| path.strip_prefix(folder).ok()?.iter().next().map(PathBuf::from);
     let children: BTreeSet<PathBuf> = files::walk(folder).map_err(about(folder))?.iter().filter_map(child).collect();
     // The logs that are there may have changed since the site was written.
     records.retain(|record| !children.contains(Path::new(&record.name)));
     let mut is_all_read = true;
-    for name in children {
-        let (path, name) = (folder.join(&name), name.to_string_lossy());
-        let workspace = files::analyse(&path, options, None);
+    let workspaces = files::analyse_each(children.iter().map(|name| folder.join(name)), options, || None);
+    for (name, workspace) in children.iter().zip(workspaces) {
+        let (path, name) = (folder.join(name), name.to_string_lossy());
         let is_read = warnings.add_faults(workspace.entries());
-        let record = record_of(&name, &workspace);
+        let mut record = record_of(&name, &workspace);
+        record.jobs.iter_mut().for_each(|job| job.url = escape(format!("{inner}{name}")));
         // A folder of runs holds other things too.
         is_all_read &= is_read || record.jobs.is_empty() && path.is_file() && fs::File::open(&path).is_ok();
         records.extend((!record.jobs.is_empty()).then_some(record));

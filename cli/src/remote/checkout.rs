@@ -16,8 +16,10 @@ pub fn branch(environment: Environment) -> io::Result<String> {
         .ok_or_else(|| refused("This is no git checkout, so there is no run to report."))?;
     let local = git(&["symbolic-ref", "--short", "HEAD"]).ok_or_else(|| refused("No branch is checked out."))?;
     let setting = |name: &str| git(&["config", &format!("branch.{local}.{name}")]);
-    let remote = setting("pushRemote").or_else(|| setting("remote")).filter(|remote| remote != ".");
-    let remote = git(&["remote", "get-url", "--", remote.as_deref().unwrap_or("origin")]);
+    let remote = setting("pushRemote").or_else(|| git(&["config", "remote.pushDefault"])).or_else(|| setting("remote"));
+    let remote = remote.filter(|remote| remote != ".").unwrap_or_else(|| "origin".into());
+    // `gh pr checkout` names a fork by its address.
+    let remote = git(&["remote", "get-url", "--", &remote]).or(remote.contains(':').then_some(remote));
     let remote = remote.ok_or_else(|| refused("The checkout has no remote."))?;
     // Not the branch that it merges from: a new branch tracks the one that it was started on.
     Address::of_branch(&remote, &local, environment).map_err(|fault| refused(&fault.message))

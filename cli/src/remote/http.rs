@@ -1,7 +1,6 @@
 //! The network, for `whyred_connect`: blocking requests, with the system's certificates and proxies.
 
-use std::io::{self, Read};
-use std::sync::Arc;
+use std::io::{self, IsTerminal, Read};
 use std::time::{Duration, SystemTime};
 use std::{env, thread};
 
@@ -10,9 +9,13 @@ use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, Body, BodyReader};
 use whyred_connect::{Broken, Host, Request};
 
+use crate::print::say;
+
 /// Says how many seconds a server may send nothing.
 const PATIENCE: &str = "WHYRED_TIMEOUT";
 const DEFAULT_PATIENCE: u64 = 20;
+/// In seconds. A longer silence would look like a hang.
+const TOLD_PAUSE: u64 = 10;
 const CHUNK_BYTES: usize = 64 << 10;
 
 pub struct Http {
@@ -33,13 +36,9 @@ impl Http {
         let patience = patience
             .ok_or_else(|| io::Error::other(format!("{PATIENCE} must be a number of seconds, from 1 to 86400.")))?;
         let limit = Some(Duration::from_secs(patience));
-        #[expect(deprecated, reason = "ring has no post-quantum key exchange, but aws-lc takes minutes to compile")]
-        let tls = TlsConfig::builder()
-            .root_certs(RootCerts::PlatformVerifier)
-            .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
         let config = Agent::config_builder()
             .user_agent(concat!("whyred/", env!("CARGO_PKG_VERSION")))
-            .tls_config(tls.build())
+            .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
             // Where a token may follow is for the caller to say.
             .max_redirects(0)
             .http_status_as_error(false)
@@ -75,6 +74,9 @@ impl Host for Http {
     }
 
     async fn pause(&self, seconds: u64) {
+        if seconds >= TOLD_PAUSE && io::stderr().is_terminal() {
+            say(&format!("Waiting {seconds}s before asking again…"));
+        }
         thread::sleep(Duration::from_secs(seconds));
     }
 
@@ -113,13 +115,18 @@ fn broken(error: ureq::Error, patience: u64) -> Broken {
         {
             return Broken::Cut;
         }
-        ureq::Error::Io(error) if error.to_string().contains("certificate") => {
-            format!("{error}. Add its authority to the system's certificates, or name it in SSL_CERT_FILE")
-        }
-        ureq::Error::Io(error) => error.to_string(),
-        ureq::Error::Rustls(error) => error.to_string(),
+        ureq::Error::Io(error) => with_advice(error.to_string()),
+        ureq::Error::Rustls(error) => with_advice(error.to_string()),
         ureq::Error::HostNotFound => "no computer has that name".into(),
         ureq::Error::ConnectProxyFailed(_) | ureq::Error::InvalidProxyUrl => "the proxy refused".into(),
         _ => "it gave no answer in HTTP".into(),
     })
+}
+
+/// For a company's own authority, or a small container that has no certificates at all.
+fn with_advice(error: String) -> String {
+    match ["UnknownIssuer", "No CA certificates"].iter().any(|words| error.contains(words)) {
+        true => format!("{error}. Add its authority to the system's certificates, or name it in SSL_CERT_FILE"),
+        false => error,
+    }
 }

@@ -11,8 +11,9 @@ use std::sync::Arc;
 
 use whyred_connect::{Address, Client, Environment, Fault, Job, Run, Service, finish, is_web_address};
 use whyred_parser::Verdict;
+use whyred_parser::service::State;
 
-use crate::complain;
+use crate::print::{complain, say};
 pub use download::Replay;
 pub use http::Http;
 
@@ -90,8 +91,37 @@ impl Remote {
 
     /// The workflow's last few runs that passed or failed, oldest first.
     pub fn recent(&self, count: usize) -> io::Result<Vec<Self>> {
-        let runs = finish(self.client.recent(&self.runs[0], count)).map_err(failed)?;
-        Ok(runs.into_iter().map(|run| self.of(vec![run])).collect())
+        let run = self.troubled()[0];
+        if self.runs.len() > 1 {
+            say(&format!("It names {} workflows. This is the history of {}.", self.runs.len(), run.name));
+        }
+        Ok(self.each(finish(self.client.recent(run, count)).map_err(failed)?))
+    }
+
+    /// The last few runs that can tell whether a failure of these is new.
+    pub fn leading_here(&self, count: usize) -> io::Result<Vec<Self>> {
+        let mut runs = Vec::new();
+        for run in self.troubled() {
+            runs.extend(finish(self.client.leading_to(run, count)).map_err(failed)?);
+        }
+        Ok(self.each(runs))
+    }
+
+    /// The runs that have not passed, or else the first.
+    fn troubled(&self) -> Vec<&Run> {
+        let runs: Vec<&Run> =
+            self.runs.iter().filter(|run| ![State::Passed, State::Skipped].contains(&run.state)).collect();
+        if runs.is_empty() { vec![&self.runs[0]] } else { runs }
+    }
+
+    fn each(&self, runs: Vec<Run>) -> Vec<Self> {
+        runs.into_iter().map(|run| self.of(vec![run])).collect()
+    }
+
+    /// The failed tries of jobs that then passed, if there are any.
+    pub fn failed_tries(&self) -> io::Result<Option<Self>> {
+        let jobs = finish(self.client.failed_tries(&self.runs[0])).map_err(failed)?;
+        Ok((!jobs.is_empty()).then(|| Self { jobs: Some(jobs), ..self.of(self.runs.clone()) }))
     }
 
     /// Failed first. A caller may drop some before they are fetched.
@@ -115,25 +145,8 @@ impl Remote {
         if wanted == Wanted::Failed && own.iter().any(has_failed) {
             own.retain(has_failed);
         }
-        let mut runs = Vec::new();
-        for run in self
-            .runs
-            .iter()
-            .filter(|run| self.runs.len() == 1 || own.iter().any(|job| job.facts.run_url.as_ref() == Some(&run.url)))
-        {
-            runs.extend(finish(self.client.last_passed(run)).map_err(failed)?);
-        }
-        if runs.is_empty() {
-            return Err(io::Error::other("No other run has passed, on its branch or on the default branch."));
-        }
-        let mut baseline = self.of(runs);
-        let jobs = baseline.jobs()?;
-        let is_same = |job: &Job| own.iter().any(|it| it.facts.name == job.facts.name);
-        // A job that is new to the matrix is compared with the one that is most like it.
-        if own.iter().all(|it| jobs.iter().any(|job| job.facts.name == it.facts.name)) {
-            jobs.retain(is_same);
-        }
-        Ok(baseline)
+        let (runs, jobs) = finish(self.client.baseline(&self.runs, &own)).map_err(failed)?;
+        Ok(Self { jobs: Some(jobs), ..self.of(runs) })
     }
 
     /// One file that holds all its logs. It waits for the end of a job that can be followed.

@@ -20,8 +20,8 @@ pub fn read(path: &Path, files: &[PathBuf], options: &Options) -> io::Result<Vec
         return Err(io::Error::other("Standard input can be the log or the baseline, but not both."));
     }
     let paths = files::expand(&[path.to_owned()])?;
-    let read = |path: &PathBuf| files::analyse(path, options, (paths.len() == 1).then(HeadStart::for_baseline));
-    let (workspaces, mut warnings): (Vec<Workspace>, _) = (paths.iter().map(read).collect(), Warnings::default());
+    let read = files::analyse_each(&paths, options, || (paths.len() == 1).then(HeadStart::for_baseline));
+    let (workspaces, mut warnings): (Vec<Workspace>, _) = (read.collect(), Warnings::default());
     workspaces.iter().for_each(|workspace| _ = warnings.add_losses(workspace.entries()));
     if workspaces.iter().all(|workspace| workspace.logs().next().is_none()) {
         let name = remote::address(path).map_or_else(|| path.display().to_string(), remote::label);

@@ -6,7 +6,7 @@ mod printer;
 use std::io;
 use std::path::PathBuf;
 
-use whyred_engine::workspace::{Entry, InputId, Options, Workspace};
+use whyred_engine::workspace::{Entry, InputId, NoLog, Options, Workspace};
 use whyred_parser::baseline;
 use whyred_parser::log::Log;
 use whyred_parser::outline::Conclusion;
@@ -34,14 +34,14 @@ pub fn run(args: &args::Report) -> io::Result<bool> {
     let given = given.transpose()?.unwrap_or_default();
     let earlier = args.history.as_deref().map(|place| Earlier::read(place, &args.reading)).transpose()?;
     let (mut printer, mut is_all_read) = (Printer::new(args), true);
+    let given: Vec<&Log> = given.iter().flat_map(usable_baselines).collect();
+    let head_start = || if let [only] = given[..] { baseline::head_start_against(only) } else { None };
+    let mut read = files::analyse_each(&paths, &options, head_start);
     for path in &paths {
-        let mut baselines: Vec<&Log> = given.iter().flat_map(usable_baselines).collect();
+        let mut baselines = given.clone();
         let (mut workspace, found) = match remote::address(path).filter(|_| is_auto) {
             Some(address) => with_last_passed(address, printer.wanted(), &options),
-            None => {
-                let head_start = if let [only] = baselines[..] { baseline::head_start_against(only) } else { None };
-                (files::analyse(path, &options, head_start), None)
-            }
+            None => (read.next().unwrap_or_default(), None),
         };
         baselines.extend(found.iter().flat_map(usable_baselines));
         args.exit_code.inspect(|&code| workspace.conclude(InputId(0), Conclusion::of_exit(code)));
@@ -61,7 +61,7 @@ pub fn run(args: &args::Report) -> io::Result<bool> {
 /// Why an input gave no log at all.
 pub fn first_fault(workspace: &Workspace) -> Option<&str> {
     match workspace.entries().first().filter(|_| workspace.logs().next().is_none())? {
-        Entry::Unreadable { message, .. } | Entry::Skipped { message, .. } => Some(message),
+        Entry::NoLog(NoLog::Unreadable { message, .. } | NoLog::Skipped { message, .. }) => Some(message),
         Entry::Log(_) => None,
     }
 }

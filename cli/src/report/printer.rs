@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal, Write};
 use std::{env, mem};
 
 use serde::Serialize;
-use whyred_engine::workspace::Entry;
+use whyred_engine::workspace::{Entry, NoLog};
 use whyred_parser::compare;
 use whyred_parser::log::Log;
 use whyred_parser::report::annotations::Annotations;
@@ -65,13 +65,13 @@ impl<'a> Printer<'a> {
         for entry in entries {
             match entry {
                 Entry::Log(log) => self.add_log(log, baselines)?,
-                Entry::Unreadable { path, message } => {
+                Entry::NoLog(NoLog::Unreadable { path, message }) => {
                     self.summary.add_unreadable(path, message);
                     if self.args.json && matches!(self.form, Form::Each) {
                         self.print_json(&Unreadable { version: report::VERSION, path, error: message })?;
                     }
                 }
-                Entry::Skipped { .. } => {}
+                Entry::NoLog(NoLog::Skipped { .. }) => {}
             }
         }
         Ok(())

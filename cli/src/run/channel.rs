@@ -78,7 +78,7 @@ impl Carrying {
             };
             let _turn = self.turn.lock().unwrap_or_else(PoisonError::into_inner);
             let passed = if is_passing_on { pass_on(&buffer[..count], to) } else { Ok(()) };
-            recorder.output(*stream, &buffer[..count]);
+            recorder.output(*stream, &buffer[..count], system::width(from));
             match passed {
                 // Closing the channel tells the command, as `| head` would have.
                 Err(error) if error.kind() == ErrorKind::BrokenPipe => return,

@@ -5,6 +5,7 @@
 
 mod channel;
 mod recorder;
+mod rows;
 mod summary;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(not(unix), path = "windows.rs")]
@@ -13,7 +14,6 @@ mod system;
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
 
 use whyred_parser::envelope::recorded::{Exit, Stream};
 
@@ -73,20 +73,21 @@ pub fn run(args: &Args) -> io::Result<i32> {
         Some(log) if is_unnamed && !args.open => _ = std::fs::remove_file(log),
         _ => {}
     }
+    system::share_interrupt(exit);
     Ok(status)
 }
 
 fn execute(words: &[OsString], recorder: &Recorder) -> io::Result<Exit<'static>> {
     let (channels, [out, err]) = Channel::open_both()?;
-    let mut command = system::command(&words[0]);
-    command.args(&words[1..]).stdout(Stdio::from(out)).stderr(Stdio::from(err));
-    if channels.iter().any(Channel::is_terminal) {
-        // A pager would wait for keys on the terminal that only carries the output.
-        command.env("PAGER", "cat").env("GIT_PAGER", "cat");
-    }
-    let spawned = command.spawn();
-    // It holds the writing ends, which must close for the channels to end.
-    drop(command);
+    let is_terminal = channels.iter().any(Channel::is_terminal);
+    // This takes the writing ends, which must close for the channels to end.
+    let spawned = system::spawn(&words[0], move |command| {
+        if is_terminal {
+            // A pager would wait for keys on the terminal that only carries the output.
+            command.env("PAGER", "cat").env("GIT_PAGER", "cat");
+        }
+        command.args(&words[1..]).stdout(out.try_clone()?).stderr(err.try_clone()?).spawn()
+    });
     if let Ok(child) = &spawned
         && let Err(error) = system::relay_signals(child, &channels)
     {
@@ -100,7 +101,7 @@ fn execute(words: &[OsString], recorder: &Recorder) -> io::Result<Exit<'static>>
                 if error.kind() == io::ErrorKind::NotFound { "command not found".into() } else { error.to_string() };
             let message = format!("{}: {why}", words[0].display());
             complain(&message);
-            recorder.output(Stream::Err, format!("whyred: {message}\n").as_bytes());
+            recorder.output(Stream::Err, format!("whyred: {message}\n").as_bytes(), None);
             return Ok(Exit::Code(CANNOT_START));
         }
     };

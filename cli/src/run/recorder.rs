@@ -10,9 +10,10 @@ use std::time::{Duration, SystemTime};
 use whyred_parser::envelope::recorded::{Exit, Stream, Writer};
 use whyred_parser::units::Micros;
 
+use super::rows::{Piece, Rows};
 use crate::complain;
 
-/// An unfinished line waits for its end at least this long, and at most twice as long.
+/// How long a line waits for its end, and a terminal's row for what is drawn over it. The wait can be twice that.
 const PATIENCE: Duration = Duration::from_millis(50);
 
 #[derive(Clone)]
@@ -23,8 +24,34 @@ pub struct Recorder {
 
 enum State {
     Created(File),
-    Recording(Box<Writer<File>>),
+    Recording(Box<Recording>),
     Stopped,
+}
+
+struct Recording {
+    writer: Writer<File>,
+    /// For each stream. One that is a pipe leaves its own empty.
+    rows: [Rows; 2],
+}
+
+impl Recording {
+    fn output(&mut self, stream: Stream, bytes: &[u8], width: Option<usize>) -> io::Result<()> {
+        // What the other stream printed first is recorded first.
+        self.put(if stream == Stream::Out { Stream::Err } else { Stream::Out }, |rows| rows.release(Micros::MAX))?;
+        match width {
+            Some(width) => self.put(stream, |rows| rows.write(bytes, width, now())),
+            None => self.writer.output(stream, bytes, now()),
+        }
+    }
+
+    fn put(&mut self, stream: Stream, pieces: impl Fn(&mut Rows) -> Vec<Piece>) -> io::Result<()> {
+        let pieces = pieces(&mut self.rows[stream as usize]);
+        pieces.iter().try_for_each(|(bytes, time)| self.writer.output(stream, bytes, *time))
+    }
+
+    fn release(&mut self, pieces: impl Fn(&mut Rows) -> Vec<Piece>) -> io::Result<()> {
+        [Stream::Out, Stream::Err].into_iter().try_for_each(|stream| self.put(stream, &pieces))
+    }
 }
 
 impl Recorder {
@@ -45,32 +72,43 @@ impl Recorder {
     pub fn start(&self, command: &str) {
         let mut state = self.state();
         if let State::Created(file) = std::mem::replace(&mut *state, State::Stopped) {
-            let writer = Writer::start(file, command, now());
-            *state = writer.map_or_else(|error| stop(self.path(), &error), |writer| State::Recording(writer.into()));
+            *state = match Writer::start(file, command, now()) {
+                Ok(writer) => State::Recording(Box::new(Recording { writer, rows: Default::default() })),
+                Err(error) => stop(self.path(), &error),
+            };
         }
         let recorder = self.clone();
         thread::spawn(move || {
-            while recorder.write(|writer| writer.flush_older_than(now() - PATIENCE.as_micros() as Micros)) {
+            let flush = |recording: &mut Recording| {
+                let time = now() - PATIENCE.as_micros() as Micros;
+                recording.release(|rows| rows.release(time))?;
+                recording.writer.flush_older_than(time)
+            };
+            while recorder.write(flush) {
                 thread::sleep(PATIENCE);
             }
         });
     }
 
-    pub fn output(&self, stream: Stream, bytes: &[u8]) {
-        self.write(|writer| writer.output(stream, bytes, now()));
+    /// `width` is given for a terminal.
+    pub fn output(&self, stream: Stream, bytes: &[u8], width: Option<usize>) {
+        self.write(|recording| recording.output(stream, bytes, width));
     }
 
     /// Returns whether the recording is whole.
     pub fn end(&self, exit: Exit) -> bool {
-        let State::Recording(writer) = std::mem::replace(&mut *self.state(), State::Stopped) else { return false };
-        writer.end(exit, now()).map_err(|error| stop(self.path(), &error)).is_ok()
+        let State::Recording(mut recording) = std::mem::replace(&mut *self.state(), State::Stopped) else {
+            return false;
+        };
+        let ended = recording.release(Rows::finish).and_then(|()| recording.writer.end(exit, now()));
+        ended.map_err(|error| stop(self.path(), &error)).is_ok()
     }
 
     /// Returns whether it was still recording.
-    fn write(&self, write: impl FnOnce(&mut Writer<File>) -> io::Result<()>) -> bool {
+    fn write(&self, write: impl FnOnce(&mut Recording) -> io::Result<()>) -> bool {
         let mut state = self.state();
-        let State::Recording(writer) = &mut *state else { return false };
-        if let Err(error) = write(writer) {
+        let State::Recording(recording) = &mut *state else { return false };
+        if let Err(error) = write(recording) {
             *state = stop(self.path(), &error);
         }
         true

@@ -6,8 +6,11 @@ use std::io::{self, IsTerminal};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
+use nix::unistd::{getpid, getsid};
+use rustix::io::Errno;
 use rustix::process::{Pid, Signal, kill_current_process_group, kill_process};
 use rustix::termios::{self, OptionalActions, OutputModes};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGWINCH, SIGXFSZ};
@@ -17,8 +20,14 @@ use whyred_parser::envelope::recorded::Exit;
 
 use super::channel::Channel;
 
-pub fn command(program: &OsStr) -> Command {
-    Command::new(program)
+static WAS_TYPED: AtomicBool = AtomicBool::new(false);
+
+/// A script with no `#!` line is run by `sh`, as it is when typed.
+pub fn spawn(program: &OsStr, start: impl Fn(&mut Command) -> io::Result<Child>) -> io::Result<Child> {
+    start(&mut Command::new(program)).or_else(|error| match Errno::from_io_error(&error) {
+        Some(Errno::NOEXEC) => start(Command::new("/bin/sh").args(["-c", r#"exec "$0" "$@""#]).arg(program)),
+        _ => Err(error),
+    })
 }
 
 /// Standard output and error, unbuffered.
@@ -44,6 +53,11 @@ fn pseudo_terminal(real: &File) -> io::Result<(File, File)> {
     Ok((OwnedFd::from(ours).into(), theirs.as_fd().try_clone_to_owned()?.into()))
 }
 
+/// In columns. `None` for a pipe.
+pub fn width(connection: &File) -> Option<usize> {
+    Some(termios::tcgetwinsize(connection).ok()?.ws_col.into())
+}
+
 /// From now on a signal goes to the command, and whyred lives to record how that ends.
 ///
 /// This comes after the command has started, so that it inherits what `nohup` or a shell told us to ignore.
@@ -60,7 +74,7 @@ pub fn relay_signals(child: &Child, channels: &[Channel]) -> io::Result<()> {
                 // The log has passed a limit on file size, and the write says so too.
                 SIGXFSZ => {}
                 // A second Ctrl+C makes many tools skip their cleaning up.
-                SIGINT | SIGQUIT if is_typed(info.si_code) => {}
+                SIGINT | SIGQUIT if is_typed(info.si_code) => WAS_TYPED.store(true, Ordering::SeqCst),
                 number => _ = Signal::from_named_raw(number).map(|signal| kill_process(child, signal)),
             }
         }
@@ -71,6 +85,15 @@ pub fn relay_signals(child: &Child, channels: &[Channel]) -> io::Result<()> {
 /// Whether a terminal sent the signal, and so sent it to the command too. Only Linux says who did.
 fn is_typed(code: i32) -> bool {
     if cfg!(target_os = "linux") { code > 0 } else { io::stdin().is_terminal() }
+}
+
+/// A shell leaves a loop at Ctrl+C only if its command dies of it too. The status is 130 either way.
+pub fn share_interrupt(exit: Exit) {
+    // A container's first process cannot die of its own signal.
+    let is_under_shell = std::process::id() != 1 && getsid(None).is_ok_and(|leader| leader != getpid());
+    if matches!(exit, Exit::Signal(SIGINT, _)) && WAS_TYPED.load(Ordering::SeqCst) && is_under_shell {
+        _ = signal_hook::low_level::emulate_default_handler(SIGINT);
+    }
 }
 
 fn resize(pseudo: &File, real: &File) -> io::Result<()> {

@@ -12,8 +12,8 @@ use whyred_parser::envelope::recorded::Exit;
 use super::channel::Channel;
 
 /// By itself, `Command` finds `npm.exe` but not `npm.cmd`.
-pub fn command(program: &OsStr) -> Command {
-    Command::new(which::which(program).unwrap_or_else(|_| program.into()))
+pub fn spawn(program: &OsStr, start: impl Fn(&mut Command) -> io::Result<Child>) -> io::Result<Child> {
+    start(&mut Command::new(which::which(program).unwrap_or_else(|_| program.into())))
 }
 
 pub fn own_outputs() -> io::Result<[File; 2]> {
@@ -25,10 +25,16 @@ pub fn connection_like(_: &File) -> io::Result<(File, File)> {
     Ok((OwnedHandle::from(reader).into(), OwnedHandle::from(writer).into()))
 }
 
+pub fn width(_: &File) -> Option<usize> {
+    None
+}
+
 /// The console gives Ctrl+C to the command too, so whyred only has to outlive it.
 pub fn relay_signals(_: &Child, _: &[Channel]) -> io::Result<()> {
     signal_hook::flag::register(signal_hook::consts::SIGINT, Arc::default()).map(drop)
 }
+
+pub fn share_interrupt(_: Exit) {}
 
 /// Windows has no `cat`, so what a daemon prints later goes nowhere.
 pub fn hand_over(_: &Channel) -> io::Result<Child> {

@@ -2,8 +2,10 @@
 //!
 //! A request's path is only ever looked up in a table, so it cannot name another file.
 
+mod browser;
 mod growing;
 mod http;
+mod past;
 mod preferences;
 mod routes;
 pub mod watcher;
@@ -14,10 +16,12 @@ use std::sync::Arc;
 use std::{env, thread};
 
 use whyred_engine::export::page::{self, Manifest};
+use whyred_engine::history::hindsight;
 use whyred_engine::live::Ages;
 
 use crate::{args, complain, print, viewer};
 use http::{Body, Request, Response};
+use past::Past;
 use routes::Routes;
 
 const PUBLIC_VIEWER: &str = "WHYRED_PUBLIC_VIEWER";
@@ -28,6 +32,8 @@ const DATA_POLICY: &str = "default-src 'none'; sandbox";
 
 struct Server {
     routes: Routes,
+    past: Option<Past>,
+    redirect: browser::Redirect,
     /// What every path starts with, so that other users of the computer cannot guess one. `None` under `--port`,
     /// which asks for addresses that last.
     secret: Option<String>,
@@ -35,11 +41,17 @@ struct Server {
 
 pub fn run(args: &args::Serve) -> io::Result<bool> {
     args.reading.options()?;
-    let (routes, query) = Routes::new(args)?;
+    let (mut routes, query) = Routes::new(args)?;
+    let past = args.history.as_deref().map(|place| Past::read(place, &args.reading, &mut routes)).transpose()?;
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, args.port)).map_err(|error| {
         io::Error::other(format!("Port {} cannot be used: {error}. Choose another with --port.", args.port))
     })?;
-    let server = Arc::new(Server { routes, secret: (args.port == 0).then(secret).transpose()? });
+    let server = Arc::new(Server {
+        routes,
+        past,
+        redirect: Default::default(),
+        secret: (args.port == 0).then(secret).transpose()?,
+    });
     let address = format!("http://{}{}/{query}", listener.local_addr()?, server.secret.as_deref().unwrap_or_default());
     writeln!(io::stdout(), "{address}")?;
     print::say("Serving on this computer only. Press Ctrl+C to stop.");
@@ -48,8 +60,10 @@ pub fn run(args: &args::Serve) -> io::Result<bool> {
     }
     if !args.no_open {
         // Some openers return only when the browser ends.
+        let server = server.clone();
         thread::spawn(move || {
-            if open::that(&address).is_err() {
+            if server.secret.as_ref().map_or_else(|| open::that(&address), |_| server.redirect.open(&address)).is_err()
+            {
                 complain("No browser could be opened. Open the address yourself.");
             }
         });
@@ -89,12 +103,13 @@ impl Server {
                 }
             },
             ("GET" | "HEAD", Some("/" | "/index.html")) => {
+                self.redirect.remove();
                 response("200 OK", "text/html; charset=utf-8", Body::of(self.page()))
             }
             ("GET" | "HEAD", Some("/whyred.js")) => {
                 response("200 OK", "text/javascript; charset=utf-8", Body::of(viewer::SCRIPT))
             }
-            ("GET" | "HEAD", Some(path)) => match self.routes.open(path) {
+            ("GET" | "HEAD", Some(path)) => match path.strip_prefix('/').and_then(|route| self.open(route)) {
                 Some(Ok((body, ages))) => {
                     let mut response = response("200 OK", TEXT, body);
                     response.headers.extend(ages.map(|ages| (Ages::HEADER, ages.written())));
@@ -110,9 +125,17 @@ impl Server {
         }
     }
 
+    fn open(&self, route: &str) -> Option<io::Result<(Body, Option<Ages>)>> {
+        self.routes.open(route).or_else(|| {
+            let (past, route) = (self.past.as_ref()?, route.strip_prefix(hindsight::SERVED)?);
+            Some(self.routes.open(route)?.and_then(|(log, _)| Ok((past.of(route, log)?, None))))
+        })
+    }
+
     fn page(&self) -> String {
         let preferences = self.secret.is_some().then(preferences::read);
-        page::of_server(&Manifest { public_viewer: env::var(PUBLIC_VIEWER).ok(), preferences, ..Manifest::default() })
+        let (public_viewer, has_history) = (env::var(PUBLIC_VIEWER).ok(), self.past.is_some());
+        page::of_server(&Manifest { public_viewer, has_history, preferences, ..Manifest::default() })
     }
 }
 

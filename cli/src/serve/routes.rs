@@ -47,15 +47,16 @@ impl Routes {
     pub fn new(args: &args::Serve) -> io::Result<(Self, String)> {
         args::refuse_stdin_twice(&args.files, &args.baseline)?;
         let (mut routes, mut pairs) = (Self::default(), Vec::new());
+        let pair = |key: &str, route: &str| format!("{key}={}", escape(escape(route)));
         if args.follow && (args.files.len() > MOST_FOLLOWED_FILES || args.files.iter().any(|path| path.is_dir())) {
             return Err(io::Error::other(format!("--follow takes up to {MOST_FOLLOWED_FILES} files, and no folder.")));
         }
         if args.files.len() > MOST_NAMED_FILES && args.files.iter().all(|path| path.is_file() || path.is_dir()) {
             let folder = Served::Folder { root: PathBuf::new(), paths: args.files.clone() };
-            pairs.push(format!("log={}", routes.insert("logs", folder)));
+            pairs.push(pair("log", &routes.insert("logs", folder)));
         } else {
             for path in &args.files {
-                pairs.push(format!("log={}", routes.add(path, args.follow.then_some(args.until_input_ends))?));
+                pairs.push(pair("log", &routes.add(path, args.follow.then_some(args.until_input_ends))?));
             }
         }
         routes.is_followed = routes.growing().count() > 0;
@@ -67,11 +68,11 @@ impl Routes {
         {
             let route =
                 routes.add_remote(passed).inspect_err(|error| complain(&format!("Nothing is compared. {error}")));
-            pairs.extend(route.map(|route| format!("baseline={route}")));
+            pairs.extend(route.map(|route| pair("baseline", &route)));
         }
         for (key, path) in [("baseline", baseline), ("rules", args.reading.rules.as_ref())] {
             if let Some(path) = path {
-                pairs.push(format!("{key}={}", routes.add(path, None)?));
+                pairs.push(pair(key, &routes.add(path, None)?));
             }
         }
         pairs.extend(args.reading.format.iter().map(|format| format!("format={}", escape(format))));
@@ -80,9 +81,9 @@ impl Routes {
 
     /// Files are read anew for each request, so a reload shows what they hold now. The ages tell a page that follows
     /// a log that it ends with this answer.
-    pub fn open(&self, path: &str) -> Option<io::Result<(Body, Option<Ages>)>> {
+    pub fn open(&self, route: &str) -> Option<io::Result<(Body, Option<Ages>)>> {
         let whole = |body| (body, self.is_followed.then(|| Ages { will_end: true, ..Ages::default() }));
-        Some(match self.served.get(&*percent_decode_str(path.strip_prefix('/')?).decode_utf8_lossy())? {
+        Some(match self.served.get(&*percent_decode_str(route).decode_utf8_lossy())? {
             Served::File(path) => {
                 open_file(path).map_err(about(path)).map(|(file, size)| whole(Body::Sized(Box::new(file), size)))
             }
@@ -91,7 +92,7 @@ impl Routes {
                 remote::Replay::of(file).map(|(replay, size)| whole(Body::Sized(Box::new(replay), size)))
             }
             Served::Growing(log) => {
-                let tail = log.tail().map_err(about(Path::new(&path[1..])));
+                let tail = log.tail().map_err(about(Path::new(route)));
                 tail.map(|(tail, ages)| (Body::Streamed(Box::new(tail)), Some(ages)))
             }
         })
@@ -106,7 +107,7 @@ impl Routes {
     }
 
     /// `will_end` is given for a file that is followed.
-    fn add(&mut self, path: &Path, will_end: Option<bool>) -> io::Result<String> {
+    pub fn add(&mut self, path: &Path, will_end: Option<bool>) -> io::Result<String> {
         if path == Path::new("-") {
             return Ok(self.insert("stdin", Served::Growing(Growing::of_pipe(io::stdin())?)));
         }
@@ -138,16 +139,15 @@ impl Routes {
         Ok(self.insert(&remote.file_name(), served))
     }
 
-    /// Returns its address as a parameter's value.
+    /// Returns its route, which no other has.
     fn insert(&mut self, name: &str, served: Served) -> String {
         let (mut route, mut copy) = (name.to_owned(), 1);
         while self.served.contains_key(&route) || ["index.html", "whyred.js"].contains(&route.as_str()) {
             copy += 1;
             route = format!("{copy}/{name}");
         }
-        let value = escape(escape(&route));
-        self.served.insert(route, served);
-        value
+        self.served.insert(route.clone(), served);
+        route
     }
 }
 

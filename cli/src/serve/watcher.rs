@@ -50,6 +50,7 @@ pub(super) fn stop_after_input(server: Arc<Server>) {
         _ = io::copy(&mut io::stdin(), &mut io::sink());
         server.routes.end_logs();
         thread::sleep(LINGERING);
+        server.redirect.remove();
         process::exit(0);
     });
 }

@@ -73,7 +73,9 @@ fn publish(args: &args::Site, logs: &Path) -> io::Result<bool> {
     tell_secrets(&secrets, args.mask_secrets);
     let (files, catalogue) = runs.finish(&mut folder)?;
     let manifest = Manifest { is_series: history::is_series(&catalogue.runs()), ..manifest };
-    finish(folder, Index { version: index::VERSION, files, viewer: old.viewer }, manifest)?;
+    let index = Index { version: index::VERSION, files, viewer: old.viewer };
+    let answer = answer(&index, catalogue.runs().pop().filter(|_| manifest.is_series));
+    finish(folder, index, manifest, &answer.unwrap_or_default())?;
     let logs = words::count(catalogue.entries.iter().map(|entry| entry.logs).sum(), "log");
     let read = words::count(read, "new or changed file");
     print::say(&format!("{} lists {logs}. Read {read}.", out.join(PAGE_NAME).display()));
@@ -91,9 +93,18 @@ fn sources(logs: &Path, source: &Path, root: &Path, settings: &str) -> io::Resul
     Ok(inner.map(|inner| Source::new(logs, inner, settings)).collect())
 }
 
+/// What the page says before the viewer starts. Every link to the site loads that page, so it names its log.
+fn answer(index: &Index, newest: Option<&history::Run>) -> Option<String> {
+    let is_wanted = |file: &index::File| newest.is_none_or(|run| file.path.split('/').next() == Some(&run.name));
+    let logs = index.logs().filter(|(file, _)| is_wanted(file));
+    let answer = index::answer(logs.map(|(file, log)| (log.name_in(file), log)))?;
+    let place = if newest.is_some() { "In the newest run on this site" } else { "Among the logs on this site" };
+    Some(format!("{place}, {answer}"))
+}
+
 /// Writes the viewer and the index, which comes with the hashes of the old viewer.
-fn finish(mut folder: Folder, mut index: Index, manifest: Manifest) -> io::Result<()> {
-    let page = page::of_site(&Manifest { index: Some(index::NAME.into()), ..manifest });
+fn finish(mut folder: Folder, mut index: Index, manifest: Manifest, answer: &str) -> io::Result<()> {
+    let page = page::of_site(&Manifest { index: Some(index::NAME.into()), ..manifest }, answer);
     let old = std::mem::take(&mut index.viewer);
     for (name, text) in [(SCRIPT_NAME, SCRIPT), (PAGE_NAME, page.as_str())] {
         let own: Vec<&str> = old.iter().map(|(_, hash)| hash.as_str()).collect();

@@ -1,11 +1,11 @@
-//! Puts one file on the site: reads it, copies it, and says what the index should hold.
+//! Puts one file on the site: copies it, and says what the index should hold.
 
 use std::fs::File;
 use std::io::{self, Write};
 
 use whyred_engine::export::index::{self, Summary, inert_url};
 use whyred_engine::export::{Export, Secrets};
-use whyred_engine::workspace::{Entry, InputId, Options, Workspace};
+use whyred_engine::workspace::{Entry, InputId, NoLog, Options, Workspace};
 use whyred_parser::log::Log;
 use whyred_parser::secrets::{Learner, Mask};
 
@@ -34,8 +34,8 @@ impl Publisher {
     /// From now on, copies are masked. One file may hold, bare, a secret that only another gives away.
     pub fn learn_secrets<'a>(&mut self, sources: impl Iterator<Item = &'a Source>) {
         let mut learner = Learner::default();
-        for source in sources.filter(|source| source.path.is_file()) {
-            let workspace = files::analyse(&source.path, &self.options, None);
+        let paths = sources.map(|source| &source.path).filter(|path| path.is_file());
+        for workspace in files::analyse_each(paths, &self.options, || None) {
             workspace.logs().for_each(|(_, log)| learner.read(&log.source(false).bytes));
         }
         self.mask = Some(learner.finish());
@@ -46,26 +46,30 @@ impl Publisher {
         self.mask.iter().cloned().chain([log.mask()]).collect()
     }
 
-    pub fn publish(&mut self, source: &Source, old: Option<&index::File>) -> io::Result<(index::File, Workspace)> {
+    pub fn publish(
+        &mut self,
+        source: &Source,
+        workspace: &Workspace,
+        old: Option<&index::File>,
+    ) -> io::Result<index::File> {
         let Source { path, name, stamp, .. } = source;
         File::open(path).map_err(about(path))?;
-        let workspace = files::analyse(path, &self.options, None);
         let logs = workspace.logs().map(|(_, log)| Summary::of(log, &self.mask_for(log))).collect();
         let mut file =
             index::File { path: name.clone(), url: source.url.clone(), stamp: stamp.clone(), copy: None, logs };
         if file.logs.is_empty() {
             // A folder of artifacts holds other things too.
-            if let Some(Entry::Unreadable { message, .. }) = workspace.entries().last() {
+            if let Some(Entry::NoLog(NoLog::Unreadable { message, .. })) = workspace.entries().last() {
                 self.warnings.add(&path.to_string_lossy(), &format!("Skipped. {message}"));
             }
             if !self.is_in_place {
                 (file.url, file.copy) = old.map(|old| (old.url.clone(), old.copy.clone())).unwrap_or_default();
             }
-            return Ok((file, workspace));
+            return Ok(file);
         }
         self.warnings.add_faults(workspace.entries());
         let mut export = self.mask.clone().map_or_else(Export::default, Export::masked_by);
-        let members = export.add(&workspace, InputId(0)).and_then(|packed| packed.members);
+        let members = export.add(workspace, InputId(0)).and_then(|packed| packed.members);
         if self.is_in_place && inert_url(&file.url) != file.url && !name.ends_with(".txt") {
             self.warnings.add(&path.to_string_lossy(), ACTIVE);
         } else if !self.is_in_place {
@@ -87,7 +91,7 @@ impl Publisher {
         }
         while export.next_part()?.is_some() {}
         self.secrets.add(export.secrets);
-        Ok((file, workspace))
+        Ok(file)
     }
 
     /// The first release copied a log under any name.

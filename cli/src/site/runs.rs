@@ -5,9 +5,10 @@ use std::{fs, io};
 
 use whyred_engine::export::{Unread, index};
 use whyred_engine::history::board::Board;
-use whyred_engine::history::filter::Filter;
 use whyred_engine::history::stored::{self, Catalogue, Entry, Stored};
+use whyred_engine::link::RunFilter;
 use whyred_parser::history::{self, Record};
+use whyred_parser::words::name_order;
 
 use super::folder::Folder;
 use crate::complain;
@@ -106,15 +107,17 @@ impl Runs {
                 files.extend(there.filter(|file| !file.url.is_empty() || file.logs.is_empty()).cloned());
             }
         }
-        files.sort_by(|one, other| one.path.cmp(&other.path));
-        let needed = Filter::default().needs(&catalogue.runs());
+        files.sort_by_cached_key(|file| name_order(&file.path));
+        let needed = RunFilter::default().needs(&catalogue.runs());
         let records = needed.iter().map(|run| self.get(folder, &run.name).record.clone()).collect();
         catalogue.entries.retain(|entry| self.entries.contains_key(&entry.run.name));
-        let mut board = Board::of(&catalogue.runs(), records, &Filter::default());
+        let mut board = Board::of(&catalogue.runs(), records, &RunFilter::default());
         let skipped =
             self.skipped.iter().take(5).map(|url| format!("{url}: This record could not be read, so it was skipped."));
         board.notices.extend(skipped);
         folder.replace(stored::CATALOGUE, &serde_json::to_vec(&catalogue)?)?;
+        let entries = catalogue.entries[catalogue.entries.len().saturating_sub(stored::RECENT_RUNS)..].to_vec();
+        folder.replace(stored::RECENT, &serde_json::to_vec(&Catalogue { entries, ..catalogue })?)?;
         folder.replace(stored::BOARD, &serde_json::to_vec(&board)?)?;
         Ok((files, catalogue))
     }

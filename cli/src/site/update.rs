@@ -84,10 +84,14 @@ impl Update {
         if is_masked {
             self.publisher.learn_secrets(changed.iter().flat_map(|(.., sources)| sources).copied());
         }
-        for (name, mut stamp, sources) in changed {
-            let mut stored = self.runs.get(&self.publisher.folder, &name).clone();
-            for source in sources {
-                let published = self.publish_file(source, &mut stored, &copies_of_steps);
+        let options = self.publisher.options.clone();
+        let paths = changed.iter().flat_map(|(.., sources)| sources).map(|source| &source.path);
+        let mut workspaces = files::analyse_each(paths, &options, || None);
+        for (name, stamp, sources) in &changed {
+            let mut stamp = stamp.clone();
+            let mut stored = self.runs.get(&self.publisher.folder, name).clone();
+            for (source, workspace) in sources.iter().zip(&mut workspaces) {
+                let published = self.publish_file(source, &workspace, &mut stored, &copies_of_steps);
                 if !self.check(published) {
                     stamp.clear();
                 }
@@ -102,12 +106,13 @@ impl Update {
     fn publish_file(
         &mut self,
         source: &Source,
+        workspace: &Workspace,
         stored: &mut Stored,
         copies_of_steps: &HashSet<String>,
     ) -> io::Result<()> {
-        let (file, workspace) =
-            self.publisher.publish(source, stored.files.iter().find(|file| file.path == source.name))?;
-        let jobs = self.jobs(&file, &workspace, copies_of_steps);
+        let file =
+            self.publisher.publish(source, workspace, stored.files.iter().find(|file| file.path == source.name))?;
+        let jobs = self.jobs(&file, workspace, copies_of_steps);
         stored.put(file, jobs);
         self.read += 1;
         Ok(())

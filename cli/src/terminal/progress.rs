@@ -3,20 +3,30 @@
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use whyred_engine::workspace::{Activity, Workspace};
+use whyred_engine::workspace::Progress;
 
-const STEP_BYTES: u64 = 8 << 20;
+pub const INTERVAL: Duration = Duration::from_millis(100);
 /// Quicker work is over before a bar could be read.
 const DELAY: Duration = Duration::from_millis(500);
 
-/// As [`Workspace::run`].
-pub fn run(workspace: &mut Workspace) {
-    let (start, mut shown) = (Instant::now(), None);
-    while workspace.step(STEP_BYTES) == Activity::Working {
-        if start.elapsed() >= DELAY {
-            let (progress, bar) = (workspace.progress(), shown.get_or_insert_with(bar));
+/// Dropping it clears it.
+pub struct Bar {
+    due: Instant,
+    shown: Option<ProgressBar>,
+}
+
+impl Bar {
+    pub fn start() -> Self {
+        Self { due: Instant::now() + DELAY, shown: None }
+    }
+
+    /// It asks for the progress only when it is time to draw.
+    pub fn show(&mut self, progress: impl FnOnce() -> Progress) {
+        if Instant::now() >= self.due {
+            let (progress, bar) = (progress(), self.shown.get_or_insert_with(bar));
             bar.set_length(progress.total);
             bar.set_position(progress.done);
+            self.due = Instant::now() + INTERVAL;
         }
     }
 }

@@ -78,6 +78,7 @@ impl Job {
                 ("GITHUB_OUTPUT", "output"),
                 ("GITHUB_STEP_SUMMARY", "summary"),
                 ("RUNNER_TEMP", ""),
+                ("XDG_CACHE_HOME", "cache"),
             ];
             bash.envs(files.map(|(name, file)| (name, folder.join(file))));
             bash.envs(
@@ -169,6 +170,19 @@ fn two_runs_that_end_at_once_are_both_added_to_the_site() {
         jobs.iter()
             .all(|job| !job.printed.contains("::warning") && job.values.contains_key("steps.report.outputs.site"))
     );
+}
+
+#[test]
+fn with_history_a_failure_is_new_whether_or_not_its_run_has_ended() {
+    for conclusion in [json!("failure"), Value::Null] {
+        let github = GitHub::start();
+        let run =
+            |id, how| json!({"id": id, "conclusion": how, "head_branch": "main", "head_sha": format!("{id}abcdef")});
+        let runs = [run(50, conclusion), run(40, "success".into())];
+        github.api.on("GET /api/repos/o/r/actions/workflows/9/runs", ok(json!({"workflow_runs": runs})));
+        let job = Job::run_with(&github, 50, &json!({}), ("history", "true"), Path::new("/dev/null"));
+        assert_eq!(job.read("summary").matches("- New").count(), 2, "{}", job.printed);
+    }
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 #[cfg(unix)]
 mod action;
+mod history;
 mod mock;
 #[cfg(unix)]
 mod packaging;
@@ -141,18 +142,4 @@ fn a_site_keeps_what_the_service_said() {
     let copy = fs::read_dir(folder.path().join("logs")).unwrap().next().unwrap().unwrap().path();
     let again = github.whyred(&["report", copy.to_str().unwrap()]).out;
     assert!(again.contains("test (linux, 3.13); ") && again.contains("in Test") && !again.contains(LEAKED), "{again}");
-}
-
-#[test]
-fn history_fetches_each_run_once() {
-    let (github, cache) = (GitHub::start(), tempfile::tempdir().unwrap());
-    let history = || {
-        let mut command = github.command(env!("CARGO_BIN_EXE_whyred"));
-        let output = command.env("XDG_CACHE_HOME", cache.path()).args(["history", "--json", &github.run(50)]).output();
-        (String::from_utf8(output.unwrap().stdout).unwrap(), github.blobs.sent("GET").len())
-    };
-    let (first, fetched) = history();
-    let found: serde_json::Value = serde_json::from_str(&first).unwrap();
-    assert!(found["runs"][0]["commit"] == "40abcdef" && fetched == 12, "{first}");
-    assert_eq!(history(), (first, fetched));
 }

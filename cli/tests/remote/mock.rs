@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 pub const TOKEN: &str = "token-of-the-test";
 pub const LEAKED: &str = "hunter2-a1b2c3d4e5";
 const PAGE: usize = 5;
-const ACTIONS: &str = "/api/repos/o/r/actions";
+pub const ACTIONS: &str = "/api/repos/o/r/actions";
 
 #[derive(Clone)]
 pub enum Reply {
@@ -34,7 +34,7 @@ pub struct Request {
 #[derive(Clone, Default)]
 pub struct Server {
     pub origin: String,
-    /// By `METHOD PATH`, with `?page=N` past the first page.
+    /// By `METHOD PATH`, with `?page=N` past the first page, or with another parameter that it answers only to.
     routes: Arc<Mutex<HashMap<String, Reply>>>,
     pub requests: Arc<Mutex<Vec<Request>>>,
 }
@@ -83,8 +83,8 @@ impl Server {
         reader.by_ref().take(size).read_to_string(&mut body).ok()?;
         let target = head.first()?.strip_suffix(" HTTP/1.1")?;
         let (path, query) = target.split_once('?').unwrap_or((target, ""));
-        let page = query.split('&').find(|pair| pair.starts_with("page=")).map(|pair| format!("?{pair}"));
-        let line = format!("{path}{}", page.unwrap_or_default());
+        let is_own = |line: &String| line.contains("?page=") || self.routes.lock().unwrap().contains_key(line);
+        let line = query.split('&').map(|pair| format!("{path}?{pair}")).find(is_own).unwrap_or(path.into());
         let reply = self.routes.lock().unwrap().get(&line).cloned().unwrap_or(status(404));
         self.requests.lock().unwrap().push(Request {
             line,
@@ -109,8 +109,8 @@ impl Server {
     }
 }
 
-/// A job's log, from the version of `pear` that it installed and what its tests printed.
-fn log(pear: &str, output: &str) -> String {
+/// A job's log, from its day, the version of `pear` that it installed, and what its tests printed.
+fn log(day: u64, pear: &str, output: &str) -> String {
     let exit = if output.is_empty() { "12 passed in 3.10s" } else { "##[error]Process completed with exit code 1." };
     let step = |command: &str| format!("##[group]Run {command}\n{command}\nshell: bash\n##[endgroup]");
     let installed = format!("Successfully installed fig-1.0.0 pear-{pear}\nDB_PASSWORD={LEAKED}");
@@ -124,7 +124,7 @@ fn log(pear: &str, output: &str) -> String {
         "Cleaning up orphan processes",
     ];
     let stamped = |(second, part): (usize, &str)| {
-        part.lines().map(|line| format!("2026-03-01T10:00:{second}0.0000000Z {line}\n")).collect::<String>()
+        part.lines().map(|line| format!("2026-03-{day:02}T10:00:{second}0.0000000Z {line}\n")).collect::<String>()
     };
     [0, 0, 1, 1, 4, 4, 5].into_iter().zip(parts).map(stamped).collect()
 }
@@ -136,13 +136,17 @@ fn failure(test: &str, error: &str) -> String {
     )
 }
 
+pub fn unripe() -> String {
+    failure("test_ripe", "AttributeError: module 'pear' has no attribute 'ripen'")
+}
+
 impl GitHub {
     /// Run 50 has 12 jobs, of which 5 failed for 2 reasons. Run 40 passed, with an older `pear`.
     pub fn start() -> Self {
         let github = Self { api: Server::start(), blobs: Server::start() };
         let green = github.add_run(40, |_, _| String::new());
         github.add_run(50, |system, python| match (system, python) {
-            (_, "3.13") => failure("test_ripe", "AttributeError: module 'pear' has no attribute 'ripen'"),
+            (_, "3.13") => unripe(),
             ("windows", "3.10" | "3.11") => {
                 failure("test_stock", &format!("PermissionError: {LEAKED} may not open stock.db"))
             }
@@ -152,7 +156,7 @@ impl GitHub {
         github
     }
 
-    fn add_run(&self, id: u64, output: impl Fn(&str, &str) -> String) -> Value {
+    pub fn add_run(&self, id: u64, output: impl Fn(&str, &str) -> String) -> Value {
         let conclusion = |has_passed| if has_passed { "success" } else { "failure" };
         let mut jobs = Vec::new();
         for system in ["linux", "macos", "windows"] {
@@ -169,7 +173,8 @@ impl GitHub {
                 self.api.on(&format!("GET {ACTIONS}/jobs/{job}"), ok(&jobs[jobs.len() - 1]));
                 self.api
                     .on(&format!("GET {ACTIONS}/jobs/{job}/logs"), Reply::Whole(302, vec![redirect], String::new()));
-                self.blobs.on(&format!("GET /{job}"), ok(log(if id == 40 { "1.9.0" } else { "2.0.0" }, &output)));
+                self.blobs
+                    .on(&format!("GET /{job}"), ok(log(id / 10, if id == 40 { "1.9.0" } else { "2.0.0" }, &output)));
             }
         }
         jobs.push(json!({"id": 1, "name": "ship", "status": "completed", "conclusion": "skipped"}));

@@ -47,12 +47,14 @@ fn a_short_wait_and_a_cut_download_lose_nothing() {
 }
 
 #[test]
-fn a_rate_limit_stops_the_other_requests() {
-    let client = answering([status(429).with("retry-after", 900)]);
-    for mut job in jobs(&client) {
-        assert!(finish(client.download(&mut job, &mut Vec::new())).unwrap().message.contains("15m"));
+fn a_rate_limit_or_a_refusal_stops_the_other_requests() {
+    for (reply, words) in [(status(429).with("retry-after", 900), "15m"), (status(403), "(403)")] {
+        let client = answering([reply]);
+        for mut job in jobs(&client) {
+            assert!(finish(client.download(&mut job, &mut Vec::new())).unwrap().message.contains(words));
+        }
+        assert_eq!(client.host.count("/logs"), 1);
     }
-    assert_eq!(client.host.count("/logs"), 1);
 }
 
 #[test]
@@ -82,4 +84,10 @@ fn a_token_follows_only_a_repository_that_was_renamed() {
         let tokens: Vec<bool> = client.host.requests.take().iter().map(|(_, token)| token.is_some()).collect();
         assert_eq!(tokens[2..], [true, keeps_token, keeps_token], "{target}");
     }
+}
+
+#[test]
+fn a_reply_with_no_id_is_no_run() {
+    let client = client(Table::default().get(&format!("{RUNS}/50"), json(json!({"message": "Please sign in"}))));
+    assert!(finish(client.runs()).err().unwrap().message.starts_with("api.github.com did not answer as GitHub does"));
 }

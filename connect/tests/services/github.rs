@@ -67,6 +67,20 @@ fn a_pull_request_is_the_newest_run_of_each_workflow() {
 }
 
 #[test]
+fn a_branch_is_not_a_forks_branch_of_the_same_name() {
+    let mut forks = run(60, "failure", "fork/r");
+    forks["head_sha"] = "def".into();
+    for (address, list) in [("tree/main", "runs"), ("actions/workflows/9?query=branch:main", "workflows/9/runs")] {
+        let latest = |runs: &[&Value]| {
+            let list = format!("{REPOSITORY}/actions/{list}?branch=main");
+            let table = Table::default().get(&list, json(json!({"workflow_runs": runs})));
+            finish(table.client(&format!("https://github.com/o/r/{address}"), &[]).runs()).unwrap()[0].id
+        };
+        assert_eq!([latest(&[&forks, &run(50, "success", "o/r")]), latest(&[&forks])], [50, 60]);
+    }
+}
+
+#[test]
 fn the_baseline_is_an_earlier_run_of_the_branch_else_of_the_default_branch() {
     let baseline = |runs: &[Value]| {
         let list = format!("{REPOSITORY}/actions/workflows/9/runs?branch=main&status=success");
@@ -90,6 +104,18 @@ fn recent_runs_are_those_with_a_verdict_oldest_first() {
     );
     let recent = finish(client.recent(&finish(client.runs()).unwrap()[0], 2)).unwrap();
     assert_eq!(recent.iter().map(|run| run.id).collect::<Vec<_>>(), [48, 50]);
+}
+
+#[test]
+fn the_runs_that_lead_to_a_forks_are_its_own_and_the_default_branchs() {
+    let runs = [(51, "o/r"), (50, "fork/r"), (49, "stranger/r"), (48, "o/r"), (47, "fork/r"), (46, "o/r")];
+    let runs = runs.map(|(id, source)| run(id, "failure", source));
+    let table = with_jobs(&[job(1, "a", "failure")]).get(REPOSITORY, json(json!({"default_branch": "main"})));
+    let list = format!("{REPOSITORY}/actions/workflows/9/runs?branch=main");
+    let client = client(table.get(&list, json(json!({"workflow_runs": runs}))));
+    let found = finish(client.leading_to(&finish(client.runs()).unwrap()[0], 3)).unwrap();
+    assert_eq!(found.iter().map(|run| run.id).collect::<Vec<_>>(), [47, 48, 50]);
+    assert_eq!(jobs(&client)[0].facts.branch.as_deref(), Some("fork:main"));
 }
 
 #[test]

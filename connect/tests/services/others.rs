@@ -39,6 +39,21 @@ fn a_merge_request_has_the_jobs_of_its_last_pipeline_and_of_those_it_triggers() 
 }
 
 #[test]
+fn the_failed_tries_are_of_jobs_that_then_passed() {
+    let tries = [(5, "test", "success"), (4, "lint", "failed"), (3, "test", "canceled"), (2, "test", "failed")];
+    let tries = tries.map(|(id, name, status)| job(id, name, status));
+    let table = Table::default()
+        .get(&format!("{PROJECT}/pipelines/5"), json(json!({"id": 5, "status": "failed"})))
+        .get(&format!("{PROJECT}/pipelines/5/jobs?include_retried=true"), json(json!(tries)));
+    let client = table.client("https://gitlab.com/a/b/-/pipelines/5", &[]);
+    let found = finish(client.failed_tries(&finish(client.runs()).unwrap()[0])).unwrap();
+    assert_eq!(
+        found.into_iter().flat_map(|job| job.facts.url).collect::<Vec<_>>(),
+        ["https://gitlab.com/a/b/-/jobs/2"]
+    );
+}
+
+#[test]
 fn a_public_log_needs_no_token_and_a_sign_in_page_is_no_log() {
     let log = |raw: Reply| {
         let table = Table::default()
@@ -75,6 +90,14 @@ fn a_jenkins_build_is_followed_from_where_the_server_says() {
     let with_api = table().on(&format!("GET {BUILD}/api/json"), states);
     assert_eq!(followed(&with_api.client(BUILD, &[])), ("abcd".into(), State::Failed));
     assert_eq!(followed(&table().client(BUILD, &[])), ("abcd".into(), State::Unknown));
+}
+
+#[test]
+fn a_jenkins_build_is_followed_by_a_page_that_may_not_see_its_headers() {
+    let states = [true, true, false].map(|is_on| json(json!({"number": 12, "building": is_on, "result": "FAILURE"})));
+    let table = Table::default().on(&format!("GET {BUILD}/api/json"), states);
+    let table = table.on(&format!("GET {BUILD}/logText/progressiveText?start=0"), ["a", "abc", "abcd"].map(text));
+    assert_eq!(followed(&table.client(BUILD, &[])), ("abcd".into(), State::Failed));
 }
 
 #[test]

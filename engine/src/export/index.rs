@@ -4,9 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::workspace::LogId;
 use whyred_parser::log::Log;
+use whyred_parser::report;
 use whyred_parser::secrets::Mask;
-use whyred_parser::triage::{self, Job, Table};
-use whyred_parser::units::{self, SECOND};
+use whyred_parser::triage::{self, GateSigns, Job, Role, Table};
+use whyred_parser::units::{self, Micros};
 use whyred_parser::verdict::Verdict;
 
 pub const NAME: &str = "whyred-index.json";
@@ -52,6 +53,11 @@ pub struct Summary {
     /// With likely secrets masked.
     pub cause: Option<String>,
     pub is_wrapper: bool,
+    // The first release wrote none of these.
+    #[serde(default)]
+    pub role: Role,
+    pub gate_signs: Option<GateSigns>,
+    pub ended: Option<Micros>,
 }
 
 impl Index {
@@ -75,30 +81,48 @@ impl Index {
 
     /// A job's `log` is its place in [`Self::logs`].
     pub fn table(&self) -> Table {
-        let jobs = (0..).zip(self.logs()).map(|(place, (file, log))| Job {
-            name: log.member.as_ref().map_or_else(|| file.path.clone(), |member| format!("{}/{member}", file.path)),
-            verdict: log.verdict,
-            failure: log.cause.clone(),
-            is_wrapper: log.is_wrapper,
-            log: Some(LogId(place)),
-            duration: log.duration_s.map(|seconds| (seconds * SECOND as f64) as i64),
-            ..Job::default()
-        });
-        triage::table(None, jobs.collect())
+        table(self.logs().map(|(file, log)| (log.name_in(file), log)))
     }
+}
+
+fn table<'a>(named: impl Iterator<Item = (String, &'a Summary)>) -> Table {
+    let jobs = (0..).zip(named).map(|(place, (name, log))| Job {
+        name,
+        verdict: log.verdict,
+        role: log.role,
+        gate_signs: log.gate_signs,
+        failure: log.cause.clone(),
+        is_wrapper: log.is_wrapper,
+        log: Some(LogId(place)),
+        duration: log.duration_s.map(units::micros),
+        ended: log.ended,
+        ..Job::default()
+    });
+    triage::table(None, jobs.collect())
+}
+
+/// What the most telling of some logs says, such as `build.log failed: No space left on device`.
+pub fn answer<'a>(named: impl Iterator<Item = (String, &'a Summary)>) -> Option<String> {
+    let table = table(named);
+    let Job { name, verdict, failure, .. } = table.jobs().next()?;
+    Some(match (verdict, failure) {
+        (Verdict::Passed, _) => format!("{name} passed."),
+        (Verdict::Failed, Some(cause)) => format!("{name} failed: {cause}"),
+        (Verdict::Failed, None) => format!("{name} failed."),
+        _ => format!("{name} does not say how it ended."),
+    })
 }
 
 impl Summary {
     pub fn of(log: &Log, mask: &Mask) -> Self {
-        let analysis = log.analysis();
-        let cause = analysis.and_then(|analysis| analysis.diagnosis.causes.first());
-        Self {
-            member: log.member.clone(),
-            verdict: analysis.map(|analysis| analysis.diagnosis.verdict).unwrap_or_default(),
-            duration_s: analysis.and_then(|analysis| analysis.outline.duration).map(units::seconds),
-            cause: cause.map(|cause| mask.text(&cause.text).into_owned()),
-            is_wrapper: cause.is_some_and(|cause| cause.is_wrapper),
-        }
+        let Job { verdict, role, gate_signs, failure, is_wrapper, duration, ended, .. } =
+            report::job::of(log, LogId(0));
+        let (cause, duration_s) = (failure.map(|text| mask.text(&text).into_owned()), duration.map(units::seconds));
+        Self { member: log.member.clone(), verdict, duration_s, cause, is_wrapper, role, gate_signs, ended }
+    }
+
+    pub fn name_in(&self, file: &File) -> String {
+        self.member.as_ref().map_or_else(|| file.path.clone(), |member| format!("{}/{member}", file.path))
     }
 }
 

@@ -1,15 +1,12 @@
 //! A planted secret is in no masked output, wherever it stands and however it is coloured.
 
-use std::rc::Rc;
-
 use proptest::prelude::*;
 use whyred_parser::report::{markdown, quote::quote};
-use whyred_parser::store::MemoryStore;
 
 use super::Export;
 use super::index::Summary;
 use crate::testing::seeded;
-use crate::workspace::{InputId, Options, Workspace};
+use crate::workspace::{InputId, Workspace};
 
 /// `§` is the secret's random part.
 const GIVEAWAYS: [&str; 8] = [
@@ -25,7 +22,7 @@ const GIVEAWAYS: [&str; 8] = [
 const COLOURS: [&str; 4] = ["\x1b[01;31m\x1b[K", "\x1b[m\x1b[K", "\x1b[38;5;196m", "\x1b(B\x1b[m"];
 
 fn masked_outputs(files: [String; 2]) -> String {
-    let mut workspace = Workspace::new(Rc::new(MemoryStore::default()), Options::default());
+    let mut workspace = Workspace::default();
     workspace.add_folder(
         "run",
         ["a.log", "b.log"].map(String::from).into_iter().zip(files.map(|it| it.into_bytes().into())).collect(),

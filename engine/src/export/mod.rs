@@ -14,12 +14,13 @@ mod tests;
 use std::collections::BTreeMap;
 use std::io;
 use std::mem::{replace, take};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::workspace::{InputId, Progress, Workspace};
+use index::Summary;
 use page::Packed;
 use whyred_parser::log::Log;
 use whyred_parser::secrets::{Learner, Mask, Masker};
@@ -40,10 +41,12 @@ pub struct Export {
     /// Each with its name for the reader.
     files: Vec<(String, Bytes)>,
     /// What their service said, by the numbers of the files that are fetched jobs.
-    facts: BTreeMap<usize, Rc<Facts>>,
+    facts: BTreeMap<usize, Arc<Facts>>,
     file: usize,
     offset: u64,
     masker: Masker,
+    /// The name and summary of each log that may speak for all.
+    summaries: Vec<(String, Summary)>,
     pub progress: Progress,
     pub secrets: Secrets,
 }
@@ -76,7 +79,8 @@ impl Export {
         let logs = logs.filter(|&id| workspace.input_of(id) == Some(input) && workspace.reopened_from(id).is_none());
         let mut packed = None;
         for log in logs.filter_map(|id| workspace.log(id)) {
-            let packed = packed.get_or_insert_with(|| Packed { path: input_path(log).into(), members: None });
+            let packed = packed.get_or_insert_with(|| Packed { path: input_path(log).into(), ..Packed::default() });
+            packed.pasts.extend((!log.pasts().is_empty()).then(|| (log.member.clone(), log.pasts().to_vec())));
             self.facts.extend(log.source(false).facts.map(|facts| (self.files.len(), facts)));
             let Some(member) = &log.member else {
                 self.push(log.name.clone(), log.source(false).bytes);
@@ -88,6 +92,18 @@ impl Export {
             }
         }
         packed
+    }
+
+    /// Of the logs that are put forward, the most telling gives the answer.
+    pub fn put_forward(&mut self, log: &Log) {
+        self.summaries.push((log.name.clone(), Summary::of(log, &Mask::default())));
+    }
+
+    /// The verdict and the cause, in a line. Asking ends the first of two readings, to know every secret.
+    pub fn answer(&mut self) -> io::Result<String> {
+        while self.learner.is_some() && self.next_part()?.is_some() {}
+        let answer = index::answer(self.summaries.iter().map(|(name, summary)| (name.clone(), summary)));
+        Ok(self.mask.text(&answer.unwrap_or_default()).into_owned())
     }
 
     fn push(&mut self, name: String, bytes: Bytes) {
@@ -110,8 +126,9 @@ impl Export {
         if let Some(learner) = &mut self.learner {
             learner.push(&plain, is_last);
             if let Some(learner) = self.learner.take_if(|_| self.file == self.files.len()) {
-                let (files, facts) = (take(&mut self.files), take(&mut self.facts));
-                *self = Self { files, facts, progress: self.progress, ..Self::masked_by(learner.finish()) };
+                let (files, facts, summaries) =
+                    (take(&mut self.files), take(&mut self.facts), take(&mut self.summaries));
+                *self = Self { files, facts, summaries, progress: self.progress, ..Self::masked_by(learner.finish()) };
             }
             return Ok(Some((0, Vec::new())));
         }

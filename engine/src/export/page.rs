@@ -4,6 +4,8 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
+use whyred_parser::log::Past;
+use whyred_parser::words::clip;
 
 /// The viewer's page, which loads `whyred.js` from beside it.
 pub const PLAIN: &str = include_str!("../../../index.html");
@@ -17,6 +19,7 @@ const SCRIPT_TAG: &str = "<script src=\"whyred.js\"></script>";
 const ANY_ADDRESS: &str = "; connect-src http: https:";
 const WAITING: &str = "Opening… If this stays, the file was cut short, or its server forbids scripts. \
                        Download it, and open it from your disk.";
+const ANSWER_BYTES: usize = 400;
 const CHARSET_TAG: &str = "<meta charset=\"utf-8\">\n";
 
 /// What a page opens when its address names no log.
@@ -36,6 +39,9 @@ pub struct Manifest {
     /// Whether the site's logs are a series of runs, so that it opens with the dashboard.
     #[serde(default)]
     pub is_series: bool,
+    /// Whether the server knows the past of its logs' failures.
+    #[serde(default)]
+    pub has_history: bool,
     /// The address of a viewer that other people can reach, for links.
     pub public_viewer: Option<String>,
     /// How the command that printed `inputs` ended.
@@ -49,12 +55,17 @@ pub struct Packed {
     pub path: String,
     /// `None` for one file.
     pub members: Option<Vec<String>>,
+    /// What earlier runs said of the failures of its logs, by member.
+    #[serde(default)]
+    pub pasts: Vec<(Option<String>, Vec<Past>)>,
 }
 
 /// The start of a one-file page that ends in `script`. One that holds logs may make no request.
-pub fn head(manifest: &Manifest, script: &str) -> String {
+///
+/// `answer` shows at once, before the viewer starts, and where scripts are forbidden.
+pub fn head(manifest: &Manifest, answer: &str, script: &str) -> String {
     let source = format!("'sha256-{}'", STANDARD.encode(Sha256::digest(inline(script))));
-    opening(manifest, &source, if manifest.inputs.is_empty() { ANY_ADDRESS } else { "" })
+    opening(manifest, answer, &source, if manifest.inputs.is_empty() { ANY_ADDRESS } else { "" })
 }
 
 /// A file is its parts joined. Base64 holds no `<`, so no log can end the element.
@@ -67,24 +78,26 @@ pub fn tail(script: &str) -> String {
 }
 
 /// A site's page, which reads only from its own origin.
-pub fn of_site(manifest: &Manifest) -> String {
-    format!("{}{SCRIPT_TAG}{}", opening(manifest, "'self'", "; connect-src 'self'"), halves().1)
+pub fn of_site(manifest: &Manifest, answer: &str) -> String {
+    format!("{}{SCRIPT_TAG}{}", opening(manifest, answer, "'self'", "; connect-src 'self'"), halves().1)
 }
 
 /// The page of the local server.
 pub fn of_server(manifest: &Manifest) -> String {
-    format!("{}{SCRIPT_TAG}{}", opening(manifest, "'self'", ANY_ADDRESS), halves().1)
+    format!("{}{SCRIPT_TAG}{}", opening(manifest, "", "'self'", ANY_ADDRESS), halves().1)
 }
 
-fn opening(manifest: &Manifest, script_source: &str, connect: &str) -> String {
+fn opening(manifest: &Manifest, answer: &str, script_source: &str, connect: &str) -> String {
     let policy = format!(
         "{CHARSET_TAG}<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; \
          script-src {script_source} 'wasm-unsafe-eval'; worker-src blob:; img-src data:; base-uri 'none'; \
          form-action 'none'{connect}\">\n"
     );
     let json = serde_json::to_string(&Manifest { version: VERSION, ..manifest.clone() }).unwrap_or_default();
+    let answer = clip(answer, ANSWER_BYTES).replace('&', "&amp;").replace('<', "&lt;");
     format!(
-        "{}<p id=\"{WAITING_ID}\">{WAITING}</p>\n<script type=\"application/json\" id=\"{MANIFEST_ID}\">{}</script>\n",
+        "{}<div id=\"{WAITING_ID}\"><p><b>{answer}</b></p><p>{WAITING}</p></div>\n\
+         <script type=\"application/json\" id=\"{MANIFEST_ID}\">{}</script>\n",
         inline(halves().0).replacen(CHARSET_TAG, &policy, 1),
         json.replace('<', "\\u003c")
     )

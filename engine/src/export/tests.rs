@@ -1,16 +1,13 @@
-use std::rc::Rc;
-
 use super::fingerprint::{Fingerprint, Likeness};
 use super::index::Index;
 use super::page::{self, Manifest, Packed};
 use super::*;
-use crate::workspace::{LogId, Options};
+use crate::workspace::LogId;
 use whyred_parser::report::{self, quote};
-use whyred_parser::store::MemoryStore;
 use whyred_parser::units::{LineNo, LineRange};
 
 fn opened(files: Vec<(String, Vec<u8>)>) -> Workspace {
-    let mut workspace = Workspace::new(Rc::new(MemoryStore::default()), Options::default());
+    let mut workspace = Workspace::default();
     workspace.add_folder("run", files.into_iter().map(|(name, bytes)| (name, bytes.into())).collect());
     workspace.run();
     workspace
@@ -58,7 +55,7 @@ fn secrets_are_counted_always_and_masked_on_request() {
 #[test]
 fn only_shared_folders_are_dropped() {
     let shortened = |paths: &[&str]| {
-        let mut inputs: Vec<_> = paths.iter().map(|&path| Packed { path: path.into(), members: None }).collect();
+        let mut inputs: Vec<_> = paths.iter().map(|&path| Packed { path: path.into(), ..Packed::default() }).collect();
         shorten(&mut inputs);
         inputs.into_iter().map(|input| input.path).collect::<Vec<_>>()
     };
@@ -67,9 +64,9 @@ fn only_shared_folders_are_dropped() {
 }
 
 #[test]
-fn a_name_cannot_end_the_manifest() {
-    let inputs = vec![Packed { path: "</script><!--.log".into(), members: None }];
-    let head = page::head(&Manifest { inputs, ..Manifest::default() }, "start()");
+fn a_name_or_a_cause_stays_text() {
+    let inputs = vec![Packed { path: "</script><!--.log".into(), ..Packed::default() }];
+    let head = page::head(&Manifest { inputs, ..Manifest::default() }, "</script><!--", "start()");
     assert_eq!(head.matches("</script>").count(), 1);
     assert!(!head.contains("<!--") && !head.contains("connect-src") && head.contains("'sha256-"));
 }

@@ -8,11 +8,13 @@ use whyred_parser::history::words::seconds;
 use whyred_parser::history::{self, Course, History, Job, Level, Record, Run, Sighting, State, Trend};
 use whyred_parser::words::{clip, count};
 
-use super::filter::Filter;
 use super::stored::VERSION;
+use crate::link::RunFilter;
 
 /// A month of nights.
 pub const SHOWN_RUNS: usize = 31;
+/// A month's median may be a time that no run took, if it changed halfway.
+const LATEST_RUNS: usize = 7;
 const MOST_FAILURES: usize = 50;
 const MOST_FLAKIEST: usize = 5;
 const MOST_SLOWER: usize = 10;
@@ -26,9 +28,8 @@ const NAME_BYTES: usize = 240;
 pub struct Board {
     pub version: u32,
     pub summary: String,
-    /// How many failures there are in each of [`State::ALL`], and how many slowdowns.
+    /// How many failures there are in each of [`State::ALL`].
     pub counts: [usize; 4],
-    pub slowdowns: usize,
     /// Oldest first. Each row of a grid has a cell for each.
     pub runs: Vec<Column>,
     pub failures: Vec<FailureRow>,
@@ -112,15 +113,17 @@ pub struct Bar {
 }
 
 impl Board {
-    /// `all` is the whole series in order, and `records` are those of it that the filter [needs](Filter::needs).
-    pub fn of(all: &[&Run], mut records: Vec<Record>, filter: &Filter) -> Self {
-        let jobs = choices(records.iter().rev().flat_map(|record| &record.jobs).map(|job| job.name.as_str()));
-        records.iter_mut().for_each(|record| record.jobs.retain(|job| filter.job.is_empty() || job.name == filter.job));
+    /// `all` is the whole series in order, and `records` are those of it that the filter [needs](RunFilter::needs).
+    pub fn of(all: &[&Run], mut records: Vec<Record>, filter: &RunFilter) -> Self {
+        let jobs = choices(records.iter().rev().flat_map(|record| &record.jobs).map(|job| job.head.name.as_str()));
+        records
+            .iter_mut()
+            .for_each(|record| record.jobs.retain(|job| filter.job.is_empty() || job.head.name == filter.job));
         let (on_branch, read) = (filter.on_branch(all), records.len());
         records.retain(|record| !record.jobs.is_empty());
-        let history = History { is_partial: filter.end(&on_branch) > read, ..History::of(records) };
-        let first = history.runs.len().saturating_sub(SHOWN_RUNS);
         let end = filter.end(&on_branch);
+        let history = History { is_partial: end > read, ..History::of(records) };
+        let first = history.runs.len().saturating_sub(SHOWN_RUNS);
         let place = |run: &Run| on_branch.iter().position(|it| it.name == run.name);
         let start = history.runs.get(first).and_then(place).unwrap_or(end.saturating_sub(read));
         let mut drawing = Drawing { history: &history, first, logs: Vec::new() };
@@ -143,7 +146,6 @@ impl Board {
             version: VERSION,
             summary: if history.runs.is_empty() { "No run matches.".into() } else { history.summary() + &of_all },
             counts: State::ALL.map(|state| trends.iter().filter(|trend| trend.state == state).count()),
-            slowdowns: history.slower.len(),
             runs: (first..history.runs.len()).map(|run| drawing.column(run)).collect(),
             failures: wanted.by_ref().take(MOST_FAILURES).map(|trend| drawing.failure(trend)).collect(),
             more_failures: wanted.count(),
@@ -190,7 +192,11 @@ impl Drawing<'_> {
         let jobs = &self.history.records[run].jobs;
         let mut failures = jobs.iter().flat_map(|job| &job.failures).filter(|failure| !failure.is_retried);
         let rank = |job: &&Job| {
-            (job.verdict != Verdict::Failed, job.failures.is_empty(), Reverse(job.duration_s.map(|time| time as u64)))
+            (
+                job.head.verdict != Verdict::Failed,
+                job.failures.is_empty(),
+                Reverse(job.head.duration_s.map(|time| time as u64)),
+            )
         };
         let job = jobs.iter().min_by_key(rank);
         let first = job.into_iter().flat_map(|job| &job.failures).find(|failure| !failure.is_retried);
@@ -236,7 +242,9 @@ impl Drawing<'_> {
             rows.push(self.time(&course, sentence, Some(slowdown.since)));
         }
         let usual = |course: &Course| {
-            history::median(&course.points.iter().rev().take(SHOWN_RUNS).map(|point| point.seconds).collect::<Vec<_>>())
+            history::median(
+                &course.points.iter().rev().take(LATEST_RUNS).map(|point| point.seconds).collect::<Vec<_>>(),
+            )
         };
         courses.retain(|course| course.branch == trunk);
         courses.sort_by_cached_key(|course| Reverse((usual(course) * 1000.0) as u64));
@@ -248,7 +256,7 @@ impl Drawing<'_> {
                 Level::Job => ", the longest job".into(),
                 _ => format!(", in {}", clip(course.job, NAME_BYTES)),
             };
-            rows.push(self.time(course, format!("Usually {}{job}.", seconds(usual(course))), None));
+            rows.push(self.time(course, format!("Lately {}{job}.", seconds(usual(course))), None));
         }
         rows
     }

@@ -1,16 +1,20 @@
 //! What a series says of one open log: the past of each failure, and the last run that passed.
 
 use serde::{Deserialize, Serialize};
-use whyred_parser::history::{self, History, Past, Record, Run};
+use whyred_parser::history::{self, History, Job, Past, Record, Run};
 
 use super::board::LogPlace;
 use crate::link::unescape;
 
+/// Before a log's address, it asks whyred's own server for a list of [`Hindsight`].
+pub const SERVED: &str = "whyred-history/";
 /// Twice what a flaky failure is counted in, so that most streaks are seen from their start.
 const READ_RUNS: usize = 60;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Hindsight {
+    /// The log's path inside its input.
+    pub member: Option<String>,
     pub pasts: Vec<Past>,
     pub last_green: Option<(Run, LogPlace)>,
 }
@@ -43,9 +47,15 @@ impl Hindsight {
                 .or((record.jobs.len() == 1).then_some(first))
         };
         let (record, job) = records.iter().find_map(|record| position(record).map(|job| (record.clone(), job)))?;
-        let name = record.jobs[job].name.clone();
-        let history = History { is_partial, ..History::up_to(records, record) };
-        let last_green = history.last_green(&name).map(|(run, job)| (run.clone(), LogPlace::of(job)));
-        Some(Self { pasts: history.pasts().swap_remove(job), last_green })
+        Some(Self::of_last_run(&History { is_partial, ..History::up_to(records, record) }).swap_remove(job))
+    }
+
+    /// One for each of its jobs.
+    pub fn of_last_run(history: &History) -> Vec<Self> {
+        let of_job = |(job, pasts): (&Job, _)| {
+            let last_green = history.last_green(&job.head.name).map(|(run, job)| (run.clone(), LogPlace::of(job)));
+            Self { member: job.member.clone(), pasts, last_green }
+        };
+        history.records.last().into_iter().flat_map(|record| &record.jobs).zip(history.pasts()).map(of_job).collect()
     }
 }

@@ -1,7 +1,7 @@
 //! A series of runs as a site stores it and as the dashboard shows it.
 
 pub mod board;
-pub mod filter;
+mod filter;
 pub mod hindsight;
 pub mod opened;
 pub mod stored;
@@ -32,7 +32,8 @@ pub fn records_of(workspace: &Workspace) -> Vec<Record> {
 
 /// Below the folders that all the logs share, each file or folder is a run. Each log has its path from there on.
 fn runs_in(workspace: &Workspace) -> BTreeMap<String, Vec<(String, LogId)>> {
-    let mut paths: Vec<_> = workspace.logs().map(|(_, log)| Packed { path: log.path.clone(), members: None }).collect();
+    let mut paths: Vec<_> =
+        workspace.logs().map(|(_, log)| Packed { path: log.path.clone(), ..Packed::default() }).collect();
     export::shorten(&mut paths);
     let mut runs: BTreeMap<String, Vec<_>> = BTreeMap::new();
     for (Packed { path, .. }, (id, _)) in paths.into_iter().zip(workspace.logs()) {

@@ -1,4 +1,4 @@
-//! What a site keeps of its runs. The records are the truth: the other two files are made from them, to save reading.
+//! What a site keeps of its runs. The records are the truth: the other files are made from them, to save reading.
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -10,6 +10,9 @@ pub const VERSION: u32 = 1;
 pub const FOLDER: &str = "whyred-history";
 /// A [`Catalogue`].
 pub const CATALOGUE: &str = "whyred-history/runs.json";
+/// The end of the catalogue, which is enough for the past of a recent run.
+pub const RECENT: &str = "whyred-history/recent.json";
+pub const RECENT_RUNS: usize = 400;
 /// The [`super::board::Board`] with no filter, which is all that the first screen needs.
 pub const BOARD: &str = "whyred-history/dashboard.json";
 
@@ -73,7 +76,7 @@ impl Stored {
     pub fn put(&mut self, file: index::File, jobs: Vec<Job>) {
         let old = self.files.extract_if(.., |known| known.path == file.path).next().map(|old| old.url);
         let is_replaced = |known: &Job| match known.url.as_str() {
-            "" => jobs.iter().any(|job| job.name == known.name),
+            "" => jobs.iter().any(|job| job.head.name == known.head.name),
             url => old.as_deref() == Some(url),
         };
         self.record.jobs.retain(|known| !is_replaced(known));

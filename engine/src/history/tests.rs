@@ -2,18 +2,18 @@ use whyred_parser::Verdict;
 use whyred_parser::history::{Failure, Job, Record, Run, State};
 
 use super::board::{Board, Cell, LogPlace, SHOWN_RUNS};
-use super::filter::Filter;
 use super::hindsight::Hindsight;
 use super::stored::Stored;
 use crate::export::Unread;
+use crate::link::RunFilter;
 
 /// Sites hold this. It may gain company, but must never be edited.
 const RECORD_1: &str = r#"{"version":1,"record":{"name":"17","jobs":[
-  {"name":"linux","url":"logs/17/linux.log","member":null,"verdict":"failed","started":1772359200,"is_utc":true,
-   "duration_s":61.5,"commit":"4f2a91c0","branch":"main","steps":[["Run pytest",3,60.0,"failed"]],
+  {"head":{"name":"linux","verdict":"failed","started":1772359200,"is_utc":true,"duration_s":61.5,"commit":"4f2a91c0",
+   "branch":"main","project":"tide"},"url":"logs/17/linux.log","member":null,"test_count":2,"steps":[["Run pytest",3,60.0,"failed"]],
    "tests":[["a.py::slow",5,9.5,"passed"]],"failures":[{"name":"a.py::ebb","line":6,"is_test":true,"is_retried":false,"step":0}],
    "unlisted":0,"has_run_tests":true,"passed":"?@ABC","skipped":"","names_all_passes":true,"versions":"gcc\t14.1\n"},
-  {"name":"mac","verdict":"passed","passed":"=0","versions":"=0"}]},
+  {"head":{"name":"mac","verdict":"passed"},"passed":"=0","versions":"=0"}]},
  "files":[{"path":"17/linux.log","url":"logs/17/linux.log","stamp":"5d1f0c7a9e3b2468","copy":"0f","logs":[]}]}"#;
 
 #[test]
@@ -40,13 +40,16 @@ fn series() -> Vec<Record> {
         let has_failed = number >= 280 && number % 3 != 0;
         let failures = has_failed.then(|| Failure { name: "ebb".into(), line: 7, is_test: true, ..Failure::default() });
         let job = |name: &str, failures: Option<Failure>| Job {
-            name: name.into(),
+            head: Run {
+                name: name.into(),
+                verdict: if failures.is_some() { Verdict::Failed } else { Verdict::Passed },
+                started: Some(number * 3600),
+                duration_s: Some(60.0),
+                branch: Some(if number % 3 == 0 { "topic" } else { "main" }.into()),
+                ..Run::default()
+            },
             url: format!("logs/{number}.zip"),
             member: Some(format!("{name}.txt")),
-            verdict: if failures.is_some() { Verdict::Failed } else { Verdict::Passed },
-            started: Some(number * 3600),
-            duration_s: Some(60.0),
-            branch: Some(if number % 3 == 0 { "topic" } else { "main" }.into()),
             failures: failures.into_iter().collect(),
             ..Job::default()
         };
@@ -56,7 +59,7 @@ fn series() -> Vec<Record> {
 }
 
 fn board(query: &str) -> Board {
-    let (records, filter) = (series(), Filter::read(query));
+    let (records, filter) = (series(), RunFilter::read(query));
     let runs: Vec<Run> = records.iter().map(Run::of).collect();
     let all: Vec<&Run> = runs.iter().collect();
     let needed = filter.needs(&all);
@@ -90,8 +93,8 @@ fn filters_narrow_the_board_and_survive_a_link() {
         assert_eq!(board(query).failures, [], "{query}");
     }
     assert_eq!(board("?branch=main&job=linux&state=broken&failure=EB").failures.len(), 1);
-    let filter = Filter { job: "a&b=c é".into(), state: Some(State::New), ..Filter::default() };
-    assert_eq!(Filter::read(&filter.pairs().join("&")), filter);
+    let filter = RunFilter { job: "a&b=c é".into(), state: Some(State::New), ..RunFilter::default() };
+    assert_eq!(RunFilter::read(&filter.pairs().join("&")), filter);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 //! Links are kept for years: a key never changes its meaning, and one that is not known is ignored.
 
 mod query;
+mod runs;
 #[cfg(test)]
 mod tests;
 
@@ -16,6 +17,7 @@ use whyred_parser::secrets;
 use whyred_parser::units::{LineNo, LineRange};
 
 pub use query::{Wanted, is_local};
+pub use runs::RunFilter;
 
 const VERSION: u32 = 1;
 /// Of each kind. Stepping through matches opens folds without end, and an address must stay short.
@@ -47,6 +49,8 @@ pub struct Link {
     pub fingerprint: Option<Fingerprint>,
     /// A packed excerpt, which takes the place of a log.
     pub excerpt: Option<String>,
+    /// For logs that are a series of runs, while their dashboard covers them.
+    pub dashboard: Option<RunFilter>,
 }
 
 impl Link {
@@ -103,6 +107,8 @@ impl Link {
         put("bytes", self.offsets.map(|(first, last)| format!("{first},{last}")));
         put("sum", self.fingerprint.map(|Fingerprint { size, hash }| format!("{size}.{hash:08x}")));
         put("excerpt", self.excerpt.clone());
+        put("view", self.dashboard.as_ref().map(|_| "runs".into()));
+        pairs.extend(self.dashboard.as_ref().map(RunFilter::pairs).unwrap_or_default());
         pairs
     }
 
@@ -117,6 +123,10 @@ impl Link {
         let mut link = Self::default();
         for part in parts {
             let read = match part.split_once('=') {
+                Some(("view", "runs")) => {
+                    link.dashboard = Some(RunFilter::read(fragment));
+                    continue;
+                }
                 Some((key, value)) => link.set(key, &unescape(value)),
                 None => read_lines(part).map(|lines| link.lines = Some(lines)),
             };
@@ -210,7 +220,7 @@ impl Link {
     }
 
     pub fn is_of_same_log(&self, other: &Self) -> bool {
-        self.to_log() == other.to_log()
+        self.to_log() == other.to_log() && self.dashboard.is_some() == other.dashboard.is_some()
     }
 
     /// Whether the move from `earlier` deserves a step in the history. Typing on, or growing a selection, does not.

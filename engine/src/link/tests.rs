@@ -19,6 +19,8 @@ fn version_1_links_keep_their_meaning() {
     check("", Link::default());
     check("#L40000000", Link { lines: Some(range(40_000_000, 40_000_000)), ..Link::default() });
     check("#L120-L140", Link { lines: Some(range(120, 140)), ..Link::default() });
+    let filter = RunFilter { branch: "fix/a&b".into(), text: "ebb".into(), ..RunFilter::default() };
+    check("#v=1&view=runs&branch=fix/a%26b&failure=ebb", Link { dashboard: Some(filter), ..Link::default() });
     check("#v=1&excerpt=eJw-_", Link { excerpt: Some("eJw-_".into()), ..Link::default() });
     check(
         "#L7-L9&v=1&input=2&file=linux/1_a%20%26%20b.txt&original=1&baseline=ok.txt&q=err%28or%29%3F&regex=1&case=1&matching=1&include=a&include=b\
@@ -54,6 +56,7 @@ fn version_1_links_keep_their_meaning() {
             fingerprint: Some(Fingerprint { size: 48310, hash: 0xc0ffee }),
             excerpt: None,
             jumped_to: None,
+            dashboard: None,
         },
     );
 }
@@ -75,6 +78,7 @@ fn typed_links_are_read_and_bad_ones_named() {
 fn only_a_new_place_or_a_new_search_is_a_step_in_the_history() {
     let is_step = |from, to| Link::read(to).unwrap().is_step_from(&Link::read(from).unwrap());
     assert!(is_step("", "#L3") && is_step("#L3", "#L9") && is_step("#L3", "#L3&q=a") && is_step("#file=a", "#file=b"));
+    assert!(is_step("#view=runs", "") && !is_step("#view=runs", "#view=runs&state=new"));
     assert!(!is_step("#L3", "#L3-L9") && !is_step("#q=a", "#q=ab") && !is_step("#L3", "#L3&open=1&time=1,2"));
 }
 
@@ -146,7 +150,7 @@ proptest! {
         let pattern = search.map(|(text, is_regex, is_case_sensitive)| Pattern { text, is_regex, is_case_sensitive });
         let (pattern, fingerprint) = (pattern.unwrap_or_default(), sum.map(|(size, hash)| Fingerprint { size, hash }));
         let jumped_to = lines.map(|lines: LineRange| lines.last).filter(|_| is_original);
-        let link = Link { lines, jumped_to, input, file, is_original, baseline, pattern, filter, folds, time, offsets, fingerprint, excerpt: None };
+        let link = Link { lines, jumped_to, input, file, is_original, baseline, pattern, filter, folds, time, offsets, fingerprint, excerpt: None, dashboard: None };
         prop_assert!(link.fragment().bytes().all(|byte| byte.is_ascii_graphic()));
         prop_assert_eq!(Link::read(&link.fragment()), Ok(link));
     }

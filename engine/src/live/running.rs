@@ -10,6 +10,7 @@ use super::{Millis, Pace};
 
 /// A shorter silence is not worth a word.
 const LEAST_SILENCE: Micros = 5 * SECOND;
+const STEPS_IN_TIMELINE: Micros = 100;
 
 /// When a followed log began, and when it last grew.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -59,6 +60,12 @@ impl Running {
 
     pub fn long_silence(&self, now: Millis) -> Option<Micros> {
         Some(self.silence(now)).filter(|&silence| silence >= LEAST_SILENCE)
+    }
+
+    /// In steps of a few pixels of a timeline, so that a long silence is seldom drawn anew.
+    pub fn drawn_silence(&self, now: Millis) -> Micros {
+        let step = SECOND << (self.elapsed(now) / (STEPS_IN_TIMELINE * SECOND)).max(1).ilog2();
+        self.silence(now) / step * step
     }
 
     pub fn is_late(&self, now: Millis) -> bool {

@@ -1,6 +1,6 @@
 use std::cell::Cell;
 use std::io::Write;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use proptest::prelude::*;
 use whyred_parser::log::Log;
@@ -11,8 +11,9 @@ use whyred_parser::{Report, Verdict, report};
 
 use super::*;
 use crate::testing::{first_log, read, seeded};
+use crate::timeline::{Frame, Kind, Mode, chart};
 use crate::view::{Change, Pattern, Target, View};
-use crate::workspace::{InputId, LogId, Options, Workspace};
+use crate::workspace::{InputId, LogId, Workspace};
 
 /// A followed log, on a clock that the test moves.
 struct Watch {
@@ -23,7 +24,7 @@ struct Watch {
 
 impl Watch {
     fn new() -> Self {
-        let mut workspace = Workspace::new(Rc::new(MemoryStore::default()), Options::default());
+        let mut workspace = Workspace::default();
         let spool = Some(workspace.follow("test.log").1);
         Self { workspace, spool, now: 1_000_000 }
     }
@@ -186,6 +187,16 @@ fn a_section_that_was_watched_stays_open() {
 }
 
 #[test]
+fn a_flood_is_analysed_at_a_pause_and_else_every_few_seconds() {
+    let (mut watch, flood) = (Watch::new(), format!("{}\n", "x".repeat(9999)).repeat(110));
+    watch.write("start\n".repeat(30_000));
+    let analyses = [(); 4].map(|()| watch.write(&flood).log().analyses);
+    assert!(analyses == [1, 1, 2, 2] && watch.workspace.is_flooded());
+    watch.workspace.snapshot(&|| watch.now + 100);
+    assert!(watch.log().analyses == 3 && !watch.workspace.is_flooded());
+}
+
+#[test]
 fn a_slow_snapshot_is_taken_less_often() {
     let (mut watch, clock) = (Watch::new(), Cell::new(2_000_000));
     watch.write("one\n").spool.as_mut().unwrap().write(b"two\n").unwrap();
@@ -226,7 +237,7 @@ fn a_conclusion_overrules_the_text_whenever_it_comes() {
 }
 
 fn download() -> (Download, Bytes) {
-    let spool = Spool::new(Rc::new(MemoryStore::default()));
+    let spool = Spool::new(Arc::new(MemoryStore::default()));
     let bytes = spool.bytes();
     (Download::new(spool), bytes)
 }
@@ -289,4 +300,15 @@ fn a_recording_ends_the_following_by_itself() {
     assert!(!download.is_over());
     serve(&mut download, text.as_bytes(), true, 0);
     assert!(bytes.is_complete() && bytes.fault().is_none());
+}
+
+#[test]
+fn the_timeline_grows_during_a_silence() {
+    let mut watch = Watch::new();
+    watch.write("2026-03-01T10:00:00.000Z run| whyred/1 make\n2026-03-01T10:00:04.000Z out| linking\n");
+    let silence = watch.running(None).unwrap().drawn_silence(watch.now + 6500);
+    let mut chart = chart::of(watch.log(), None, Frame { mode: Mode::Time, view: None, pixels: 1000.0 }).unwrap();
+    chart::go_on(&mut chart, watch.log(), silence);
+    let reaching = chart.bars.iter().filter(|bar| bar.range.to == chart.whole.to).map(|bar| (bar.kind, bar.duration));
+    assert_eq!(reaching.collect::<Vec<_>>(), [(Kind::Silence, Some(6 * SECOND)), (Kind::Section, Some(10 * SECOND))]);
 }

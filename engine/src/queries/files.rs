@@ -1,6 +1,6 @@
 //! The Files list, and a log's text before it was repaired.
 
-use crate::workspace::{Entry, LogId};
+use crate::workspace::{Entry, LogId, NoLog};
 use serde::{Deserialize, Serialize};
 use whyred_parser::triage::Table;
 
@@ -35,8 +35,10 @@ impl Query for ReadFiles {
         for (_, entry) in (0..).map(LogId).zip(workspace.entries()).filter(|(id, _)| workspace.is_listed(*id)) {
             match entry {
                 Entry::Log(_) => {}
-                Entry::Unreadable { path, message } => files.unreadable.push((path.clone(), message.clone())),
-                Entry::Skipped { path, message } => files.skipped.push((path.clone(), message.clone())),
+                Entry::NoLog(NoLog::Unreadable { path, message }) => {
+                    files.unreadable.push((path.clone(), message.clone()))
+                }
+                Entry::NoLog(NoLog::Skipped { path, message }) => files.skipped.push((path.clone(), message.clone())),
             }
         }
         Ok(files)

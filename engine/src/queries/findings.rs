@@ -12,7 +12,7 @@ use whyred_parser::outline::{Outline, SectionId, SectionKind};
 use whyred_parser::report::markdown;
 use whyred_parser::units::{LineNo, LineRange, Micros};
 
-use super::{Handler, Query, handler};
+use super::{Handler, Query, handler, prepare_mask};
 use crate::engine::Engine;
 
 pub const HANDLERS: &[Handler] = &[handler::<ReadProblems>(), handler::<ReadSections>(), handler::<ReadMarkdown>()];
@@ -173,7 +173,12 @@ pub struct ReadMarkdown {
 impl Query for ReadMarkdown {
     type Answer = String;
 
+    fn prepare(&self, engine: &Engine) -> bool {
+        prepare_mask(engine, self.log)
+    }
+
     fn answer(self, engine: &mut Engine) -> Result<String, String> {
-        Ok(markdown::of(engine.log(self.log)?, markdown::Options { cause: self.cause, link: self.link.as_deref() }))
+        let log = engine.log(self.log)?;
+        Ok(markdown::of(log, markdown::Options { cause: self.cause, link: self.link.as_deref() }))
     }
 }

@@ -3,16 +3,16 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Handler, Query, handler};
-use crate::engine::{Engine, Follow};
+use crate::engine::{Engine, Follow, JobAccess};
 use crate::live::{Download, Running};
 use crate::workspace::LogId;
 
 pub const HANDLERS: &[Handler] = &[handler::<StopFollowing>()];
 
 impl Engine {
-    pub(super) fn follow(&mut self, path: &str, url: String) {
+    pub(super) fn follow(&mut self, path: &str, url: String, job: Option<JobAccess>) {
         let (input, spool) = self.workspace.follow(path);
-        self.follows.push(Follow { input, url, download: Download::new(spool) });
+        self.follows.push(Follow { input, url, job, download: Download::new(spool) });
     }
 
     /// `None` unless the log is followed and its run is not known to be over.

@@ -5,17 +5,17 @@ use whyred_parser::history::{self, Past, Run};
 
 use super::{Handler, Query, handler};
 use crate::engine::Engine;
-use crate::history::board::{Board, LogPlace};
-use crate::history::filter::Filter;
+use crate::history::board::Board;
 use crate::history::hindsight::Hindsight;
-use crate::history::opened::Progress;
+use crate::history::opened::{self, Progress};
+use crate::link::RunFilter;
 use crate::workspace::LogId;
 
 pub const HANDLERS: &[Handler] = &[handler::<ReadSeries>(), handler::<Recall>(), handler::<Remember>()];
 
 /// Ask again until it is done.
 #[derive(Serialize, Deserialize)]
-pub struct ReadSeries(pub Filter);
+pub struct ReadSeries(pub RunFilter);
 
 #[derive(Serialize, Deserialize)]
 pub enum Series {
@@ -52,9 +52,8 @@ impl Query for Recall {
     type Answer = Option<Hindsight>;
 
     fn answer(self, engine: &mut Engine) -> Result<Option<Hindsight>, String> {
-        let place = LogPlace { url: self.0.0.to_string(), member: engine.log(self.0)?.member.clone() };
         let Progress::Records(records) = engine.series.step(&engine.workspace) else { return Ok(None) };
-        Ok(Hindsight::of(records, false, &place))
+        Ok(Hindsight::of(records, false, &opened::place_of(&engine.workspace, self.0)))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Gives the worker its inputs.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use percent_encoding::percent_decode_str;
 use serde::{Deserialize, Serialize};
@@ -9,17 +9,18 @@ use whyred_parser::evidence::rules::{self, Rules};
 use whyred_parser::outline::Conclusion;
 
 use super::{Handler, Query, handler};
-use crate::engine::Engine;
+use crate::engine::{Engine, JobAccess};
 use crate::workspace::Options;
 
 pub const HANDLERS: &[Handler] = &[handler::<Open>()];
 
 /// An input without its bytes, which travel beside the query in the same order.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub enum Origin {
     File { path: String },
     Folder { path: String, files: Vec<String> },
     Url { path: String, url: String },
+    RunningJob { path: String, url: String, access: JobAccess },
 }
 
 impl Origin {
@@ -45,12 +46,6 @@ impl RuleFile {
             Err(message) => Err(format!("{name}: {message}")),
         }
     }
-
-    /// Whether a `.toml` file is meant as rules, be they valid or not.
-    pub fn is_meant(bytes: &[u8]) -> bool {
-        let is_rule = |line: &str| line.replace([' ', '\t'], "").starts_with("[[rule]]");
-        rules::decode(bytes).is_ok_and(|text| text.lines().any(is_rule))
-    }
 }
 
 /// A worker's first query.
@@ -69,15 +64,16 @@ impl Query for Open {
 
     fn answer(self, engine: &mut Engine) -> Result<(), String> {
         let format = self.format.as_deref().map(envelope::by_name).transpose()?;
+        engine.rules = self.rules.as_ref().map(|file| file.text.clone());
         let read = |file: RuleFile| Rules::with_file(&file.text).map_err(|message| format!("{}: {message}", file.name));
-        let rules = Rc::new(self.rules.map(read).transpose()?.unwrap_or_default());
+        let rules = Arc::new(self.rules.map(read).transpose()?.unwrap_or_default());
         engine.set_options(Options { format, rules });
         for origin in self.inputs {
             if let Some(code) = self.exit_code {
                 engine.workspace.conclude(engine.workspace.next_input(), Conclusion::of_exit(code));
             }
             match origin {
-                Origin::Url { path, url } if self.is_followed => engine.follow(&path, url),
+                Origin::Url { path, url } if self.is_followed => engine.follow(&path, url, None),
                 origin => add(engine, vec![origin]),
             }
         }
@@ -88,8 +84,8 @@ impl Query for Open {
 
 /// Adds inputs, taking their bytes from the query being answered.
 pub fn add(engine: &mut Engine, inputs: Vec<Origin>) {
-    let (workspace, mut sources) = (&mut engine.workspace, std::iter::from_fn(|| engine.sources.pop_front()));
     for input in inputs {
+        let (workspace, mut sources) = (&mut engine.workspace, std::iter::from_fn(|| engine.sources.pop_front()));
         match input {
             Origin::File { path } => workspace.add(&path, sources.next().unwrap_or_else(|| Vec::new().into())),
             Origin::Folder { path, files } => {
@@ -100,6 +96,7 @@ pub fn add(engine: &mut Engine, inputs: Vec<Origin>) {
                 workspace.add(&path, spool.bytes());
                 engine.downloads.push((url, spool));
             }
+            Origin::RunningJob { path, url, access } => engine.follow(&path, url, Some(access)),
         }
     }
     engine.is_idle = false;

@@ -80,7 +80,7 @@ impl Query for ReadOverview {
             name: log.name.clone(),
             path: log.path.clone(),
             member: log.member.clone(),
-            format_title: log.text.format.title.into(),
+            format_title: log.text.format.full_title(),
             // Every current GitLab log has continued lines, and a banner on each would only be in the way.
             repairs: (log.repairs.iter().filter(|&&repair| repair != Repair::ContinuedLines))
                 .map(|repair| repair.explanation().into())

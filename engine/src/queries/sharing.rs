@@ -11,7 +11,7 @@ use whyred_parser::units::{LineNo, LineRange};
 use whyred_parser::words::{self, clip};
 
 use super::overview::{self, Summary};
-use super::{Handler, Query, handler, unreadable};
+use super::{Handler, Query, handler, prepare_mask, unreadable};
 use crate::engine::Engine;
 use crate::excerpt::{CONTEXT_LINES, Cause, Excerpt, MOST_LINES};
 
@@ -47,6 +47,10 @@ pub struct MadeExcerpt {
 
 impl Query for MakeExcerpt {
     type Answer = MadeExcerpt;
+
+    fn prepare(&self, engine: &Engine) -> bool {
+        prepare_mask(engine, self.log)
+    }
 
     fn answer(self, engine: &mut Engine) -> Result<MadeExcerpt, String> {
         let log = engine.log(self.log)?;
@@ -95,6 +99,10 @@ pub struct FindSecretTerms(pub Vec<String>);
 impl Query for FindSecretTerms {
     type Answer = Vec<String>;
 
+    fn prepare(&self, engine: &Engine) -> bool {
+        self.0.is_empty() || engine.workspace.logs().all(|(id, _)| prepare_mask(engine, id))
+    }
+
     fn answer(mut self, engine: &mut Engine) -> Result<Vec<String>, String> {
         let logs = || engine.workspace.entries().iter().filter_map(|entry| entry.log());
         self.0.retain(|term| logs().map(|log| log.mask()).collect::<Mask>().is_given_away_by(term));
@@ -141,6 +149,7 @@ impl Query for StartExport {
         let baseline_member =
             self.baseline_member.map(|name| if is_path(&name) { name.replacen(&dropped, "", 1) } else { name });
         export::shorten(baseline.as_mut_slice());
+        export.put_forward(engine.log(self.shown)?);
         engine.export = export;
         Ok(Contents { inputs, baseline, baseline_member, shown_input })
     }
@@ -154,8 +163,13 @@ pub struct ContinueExport {
 
 #[derive(Serialize, Deserialize)]
 pub enum Exported {
-    Part { file: usize, bytes: Bulk, progress: Progress },
-    End(Secrets),
+    Part {
+        file: usize,
+        bytes: Bulk,
+        progress: Progress,
+    },
+    /// With the verdict and the cause, in a line.
+    End(Secrets, String),
 }
 
 impl Query for ContinueExport {
@@ -167,7 +181,10 @@ impl Query for ContinueExport {
                 let bytes = Bulk(if self.wants_bytes { bytes } else { Vec::new() });
                 Exported::Part { file, bytes, progress: engine.export.progress }
             }
-            None => Exported::End(std::mem::take(&mut engine.export).secrets),
+            None => {
+                let answer = engine.export.answer().map_err(unreadable)?;
+                Exported::End(std::mem::take(&mut engine.export).secrets, answer)
+            }
         })
     }
 }

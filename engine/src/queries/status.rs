@@ -9,7 +9,7 @@ use crate::baseline::Settled;
 use crate::engine::Engine;
 use crate::files;
 use crate::timeline::lanes;
-use crate::workspace::{Entry, LogId, Progress, Workspace};
+use crate::workspace::{Entry, LogId, NoLog, Progress, Workspace};
 
 const MOST_FAILURES_SHOWN: usize = 5;
 const NO_LOG: &str = "There is no log in that. Drop a text file, or an archive or folder that holds one.";
@@ -63,11 +63,11 @@ impl Status {
                     bytes: log.size(),
                     baseline: workspace.comparisons().compared_with(id),
                 }),
-                Entry::Unreadable { path, message } => {
+                Entry::NoLog(NoLog::Unreadable { path, message }) => {
                     failures.extend(workspace.is_listed(id).then(|| format!("{path}: {message}")));
                     None
                 }
-                Entry::Skipped { .. } => None,
+                Entry::NoLog(NoLog::Skipped { .. }) => None,
             });
         }
         let mut shown = workspace.logs().filter(|(_, log)| log.text.line_count() > 0 || log.analysis().is_some());
@@ -139,14 +139,11 @@ fn longest_of_passed_run(workspace: &Workspace) -> Option<LogId> {
 
 #[cfg(test)]
 mod tests {
-    use std::rc::Rc;
-
-    use whyred_parser::store::MemoryStore;
 
     use super::*;
 
     fn suggested(jobs: &[(u32, &str)]) -> Option<LogId> {
-        let mut engine = Engine::new(Rc::new(MemoryStore::default()));
+        let mut engine = Engine::default();
         for (minutes, ending) in jobs {
             let line = |minute: u32, text: &str| format!("2026-03-01T10:{minute:02}:00.0000000Z {text}\n");
             let log = [(0, "Current runner version: '2.0'"), (0, "##[group]Run make"), (*minutes, ending)];

@@ -180,14 +180,11 @@ fn totals(tests: &Tests) -> String {
 
 #[cfg(test)]
 mod tests {
-    use std::rc::Rc;
-
-    use whyred_parser::store::MemoryStore;
 
     use super::*;
 
     fn ask<Q: Query>(log: &str, query: impl Fn(LogId) -> Q) -> Q::Answer {
-        let mut engine = Engine::new(Rc::new(MemoryStore::default()));
+        let mut engine = Engine::default();
         engine.workspace = crate::testing::read(log);
         let id = engine.workspace.logs().next().unwrap().0;
         query(id).answer(&mut engine).unwrap()

@@ -3,7 +3,7 @@
 use crate::workspace::LogId;
 use serde::{Deserialize, Serialize};
 use whyred_parser::log::Log;
-use whyred_parser::units::LineRange;
+use whyred_parser::units::{LineRange, Micros};
 
 use super::{Handler, Query, handler, unreadable};
 use crate::engine::Engine;
@@ -16,16 +16,23 @@ pub const HANDLERS: &[Handler] = &[handler::<ReadChart>(), handler::<PlaceLines>
 pub struct ReadChart {
     pub log: LogId,
     pub frame: Frame,
+    /// How long a build that still runs has printed nothing.
+    pub silence: Micros,
 }
 
 impl Query for ReadChart {
     type Answer = Chart;
 
     fn answer(self, engine: &mut Engine) -> Result<Chart, String> {
-        Ok(match self.frame.mode {
-            Mode::Logs => lanes::of(&engine.workspace, self.log, self.frame),
-            _ => chart::of(engine.log(self.log)?, baseline(engine, self.log), self.frame).unwrap_or_default(),
-        })
+        if self.frame.mode == Mode::Logs {
+            return Ok(lanes::of(&engine.workspace, self.log, self.frame));
+        }
+        let log = engine.log(self.log)?;
+        let mut chart = chart::of(log, baseline(engine, self.log), self.frame).unwrap_or_default();
+        if self.silence > 0 {
+            chart::go_on(&mut chart, log, self.silence);
+        }
+        Ok(chart)
     }
 }
 

@@ -1,11 +1,8 @@
 //! Uses the wait for a first log to do what that log would wait for: building the rules and compiling the parser.
 
-use std::rc::Rc;
-
 use crate::view::{Target, View};
-use crate::workspace::{Options, Workspace};
+use crate::workspace::Workspace;
 use serde::{Deserialize, Serialize};
-use whyred_parser::store::MemoryStore;
 
 use super::{Handler, Query, handler};
 use crate::SAMPLE_LOG;
@@ -23,7 +20,7 @@ impl Query for WarmUp {
     type Answer = ();
 
     fn answer(self, _: &mut Engine) -> Result<(), String> {
-        let mut workspace = Workspace::new(Rc::new(MemoryStore::default()), Options::default());
+        let mut workspace = Workspace::default();
         workspace.add("sample.log", SAMPLE_LOG.repeat(COPIES).into_bytes().into());
         workspace.run();
         for (_, log) in workspace.logs() {

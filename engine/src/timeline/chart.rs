@@ -58,6 +58,22 @@ pub fn of(log: &Log, baseline: Option<&Log>, frame: Frame) -> Option<Chart> {
     Some(chart)
 }
 
+/// Draws on through the silence since the last line of a build that still runs.
+pub fn go_on(chart: &mut Chart, log: &Log, silence: Micros) {
+    let Some(ruler) = Ruler::new(log, chart.mode).filter(|ruler| ruler.is_timed && ruler.margins[1].is_none()) else {
+        return;
+    };
+    let (last, range) = (log.text.lines().last, Range::new(ruler.measured.to, ruler.measured.to + silence as f64));
+    (chart.whole.to, chart.measured.to) = (chart.whole.to.max(range.to), chart.measured.to.max(range.to));
+    for bar in &mut chart.bars {
+        if bar.kind == Kind::Section && bar.status == Verdict::Unknown && bar.lines.contains(last) {
+            (bar.range.to, bar.duration) = (range.to, Some((range.to - bar.range.from) as Micros));
+        }
+    }
+    let band = Bar::new(Kind::Silence, range, LineRange::single(last), Target::Line(last));
+    chart.bars.insert(0, Bar { duration: Some(silence), share: (range.len() / range.to) as f32, ..band });
+}
+
 /// How many rows to make room for: the baseline's, and the log's own.
 pub fn wanted_rows(log: &Log, baseline: Option<&Log>) -> (u16, u16) {
     let Some(ruler) = Ruler::new(log, Mode::Time) else { return (0, 0) };

@@ -1,10 +1,9 @@
 use std::fmt::Write;
-use std::rc::Rc;
 
-use crate::workspace::{Options, Workspace};
+use crate::workspace::Workspace;
 use proptest::prelude::*;
 use whyred_parser::log::Log;
-use whyred_parser::store::{Bytes, MemoryStore};
+use whyred_parser::store::Bytes;
 use whyred_parser::timing::Timing;
 
 use super::layout::{AXIS_PX, Direction, Layout, ROW_PX};
@@ -29,7 +28,7 @@ fn github(start: u32, lines: &str) -> String {
 }
 
 fn read(logs: &[&str]) -> Workspace {
-    let mut workspace = Workspace::new(Rc::new(MemoryStore::default()), Options::default());
+    let mut workspace = Workspace::default();
     for (index, log) in logs.iter().enumerate() {
         workspace.add(&format!("{index}.log"), Bytes::from(log.as_bytes().to_vec()));
     }

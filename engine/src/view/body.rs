@@ -53,7 +53,7 @@ impl Body {
         // A long line has many rows, and each searches only its own surroundings.
         let from = line.text.floor_char_boundary(range.start.saturating_sub(PIECE_BYTES));
         let around = &line.text[from..line.text.floor_char_boundary(range.end + PIECE_BYTES)];
-        let spans = search.into_iter().flat_map(|search| search.spans(around));
+        let spans = search.into_iter().flat_map(|search| search.finder.spans(around));
         let matches: Vec<Range<usize>> = spans.map(|span| from + span.start..from + span.end).filter(is_near).collect();
 
         let mut segments = Vec::new();

@@ -66,7 +66,7 @@ pub fn read_piece(text: &Text, line: LineNo, piece: u32, visit: &mut dyn FnMut(&
 pub fn matching_pieces(text: &Text, line: LineNo, search: &Search) -> io::Result<Vec<u32>> {
     let (mut pieces, mut earlier) = (Vec::new(), 0);
     text.read(LineRange::single(line), |part| {
-        for span in search.spans(part.text) {
+        for span in search.finder.spans(part.text) {
             let piece = (earlier + span.start / PIECE_BYTES) as u32;
             pieces.extend((pieces.last() != Some(&piece)).then_some(piece));
         }

@@ -31,7 +31,7 @@ pub use layout::RowKey;
 pub use links::is_web_address;
 pub use marks::Level;
 pub use rows::{Counts, Fold, FoldKind, Header, Row, RowKind};
-pub use search::{Matches, Pattern};
+pub use search::{Finder, Hits, Matches, Pattern, SearchCopy, SearchLoan};
 pub use seek::{Found, Sought};
 pub use tasks::{TaskKey, tint};
 pub use window::{Ruler, Target, Window};
@@ -117,6 +117,16 @@ impl View {
             self.layout = None;
         }
         has_worked
+    }
+
+    /// Whether so much is left to search that other workers should be started.
+    pub fn wants_help(&self, log: &Log) -> bool {
+        self.search.as_ref().is_some_and(|search| search.wants_help(&log.text))
+    }
+
+    /// In place of a step, for another worker to take.
+    pub fn lend(&mut self, log: &Log, budget: u64) -> Option<SearchLoan> {
+        self.search.as_mut()?.lend(&log.text, budget)
     }
 
     /// `None` when nothing is being searched for.

@@ -159,3 +159,49 @@ fn a_record_is_one_click_from_its_summary() {
     let rows = rows(&mut viewed(log, [Change::Folds(Folds::all(FoldBase::Open))]), log);
     assert_eq!((rows[0].record.as_deref(), rows[3].record.as_deref()), (Some(record), None));
 }
+
+/// Searches with a helper that takes the steps that `turns` picks, answers them last first, and fails at every third.
+fn searched_with_help(log: &Log, change: Change, turns: &[bool]) -> (View, usize) {
+    const BUDGET: u64 = 150_000;
+    let (mut view, mut loans, mut finder) = (View::default(), Vec::new(), None);
+    view.apply(log, change).unwrap();
+    for &is_lent in turns.iter().cycle() {
+        match is_lent.then(|| view.lend(log, BUDGET)).flatten() {
+            Some(loan) => loans.push(loan),
+            None if view.step(BUDGET) => {}
+            None => break,
+        }
+    }
+    let lent = loans.len();
+    for (number, loan) in loans.into_iter().enumerate().rev() {
+        assert!(!view.matches().unwrap().is_complete);
+        let hits = (number % 3 != 2).then(|| loan.request.clone().run(loan.text.clone().into(), &mut finder).unwrap());
+        loan.give_back(hits);
+        view.step(BUDGET);
+    }
+    (view, lent)
+}
+
+#[test]
+fn a_search_finds_the_same_lines_whoever_reads_each_stretch() {
+    let stamp = "2026-03-01T10:00:00.0000000Z ";
+    let line = |number: usize| match number {
+        _ if number % 9000 == 7 => format!("{stamp}{} needle\n", "x".repeat(200_000)),
+        _ if number % 700 == 3 => format!("{stamp}##[warning]old\n"),
+        _ if number % 90 == 5 => format!("{stamp}nee\x1b[31mdle {number}\n"),
+        _ => format!("{stamp}copying the file with the number {number}\n"),
+    };
+    let workspace = read((0..20_000).map(line).collect::<String>() + "the last needle");
+    let log = first_log(&workspace);
+    let found = |view: &View| (view.matches().unwrap(), view.search.as_ref().unwrap().found.iter().collect::<Vec<_>>());
+    for (regex, lines) in [("Ne+dle", 227), (r"#\[warning", 29), ("^[^c]", 256)] {
+        let change = Change::Search(Pattern { is_regex: true, ..literal(regex) });
+        let alone = found(&viewed(log, [change.clone()]));
+        assert_eq!(alone.0.lines, lines);
+        for turns in [&[true][..], &[true, false], &[false, true, true]] {
+            let (view, lent) = searched_with_help(log, change.clone(), turns);
+            assert!(lent > 0);
+            assert_eq!(found(&view), alone, "{change:?} {turns:?}");
+        }
+    }
+}

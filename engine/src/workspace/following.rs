@@ -17,6 +17,10 @@ const LEAST_SNAPSHOT_GAP: Millis = 150;
 const LONGEST_SNAPSHOT_GAP: Millis = 3_000;
 /// After a snapshot, this many times as long as it took is left for other work.
 const SNAPSHOT_REST: Millis = 9;
+/// With this much since the last snapshot, nobody can read along. The next then waits for a pause, but not for long.
+const FLOOD_BYTES: u64 = 1 << 20;
+const FLOOD_PAUSE: Millis = 100;
+const LONGEST_FLOOD_WAIT: Millis = 2_000;
 
 pub(super) struct Followed {
     input: InputId,
@@ -33,6 +37,12 @@ pub(super) struct Followed {
     heard: Option<u64>,
     snapshot_of: Option<u64>,
     snapshot_due: Millis,
+}
+
+impl Followed {
+    fn is_flooded(&self) -> bool {
+        self.snapshot_of.is_some_and(|size| self.bytes.size() - size > FLOOD_BYTES)
+    }
 }
 
 impl Workspace {
@@ -73,6 +83,11 @@ impl Workspace {
         !self.followed.is_empty()
     }
 
+    /// Whether text comes so fast that drawing it often would only slow its reading.
+    pub fn is_flooded(&self) -> bool {
+        self.followed.iter().any(Followed::is_flooded)
+    }
+
     /// Whether all that is left to do is to keep up with logs that are on show.
     pub fn is_only_following(&self) -> bool {
         let is_shown = |followed: &Followed| !followed.bytes.is_complete() && followed.snapshot_of.is_some();
@@ -91,7 +106,7 @@ impl Workspace {
             let Some(Entry::Log(log)) = followed.draft.as_ref().map(|(id, _)| &mut self.entries[id.0 as usize]) else {
                 continue;
             };
-            let (size, now) = (followed.bytes.size(), clock());
+            let (size, now, is_flooded) = (followed.bytes.size(), clock(), followed.is_flooded());
             let pulse = followed.pulse.get_or_insert(Pulse { started_at: now, changed_at: now, will_end: true });
             if followed.heard.replace(size).is_some_and(|heard| heard != size) {
                 pulse.changed_at = now;
@@ -99,9 +114,11 @@ impl Workspace {
             if followed.snapshot_of == Some(size) {
                 continue;
             }
-            if now < followed.snapshot_due {
+            let latest = followed.snapshot_due + if is_flooded { LONGEST_FLOOD_WAIT } else { 0 };
+            let due = (pulse.changed_at + FLOOD_PAUSE).clamp(followed.snapshot_due, latest);
+            if now < due {
                 log.show_unfinished_line();
-                waits.push(followed.snapshot_due - now);
+                waits.push(due - now);
                 continue;
             }
             log.snapshot();
@@ -177,8 +194,9 @@ impl Workspace {
         if is_same { draft } else { self.replace(draft, log) }
     }
 
+    /// By title, which also tells what a recording holds.
     fn has_format_of(&self, id: LogId, other: &Log) -> bool {
-        self.log(id).is_some_and(|log| log.text.format.name == other.text.format.name)
+        self.log(id).is_some_and(|log| log.text.format.full_title() == other.text.format.full_title())
     }
 
     fn replace(&mut self, id: LogId, mut log: Log) -> LogId {

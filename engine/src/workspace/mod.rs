@@ -2,12 +2,15 @@
 
 mod comparisons;
 mod following;
+mod lending;
 #[cfg(test)]
 mod tests;
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 pub use comparisons::Comparisons;
+pub use lending::{Loan, work_of};
+pub use whyred_parser::intake::NoLog;
 pub use whyred_parser::log::{Entry, Options};
 pub use whyred_parser::work::{Activity, InputId, LogId, Progress};
 
@@ -17,11 +20,11 @@ use whyred_parser::filter::UNIT_BYTES;
 use whyred_parser::intake::{Found, Intake, Limits, Source};
 use whyred_parser::log::Log;
 use whyred_parser::outline::Conclusion;
-use whyred_parser::store::{Bytes, Spool, Store};
+use whyred_parser::store::{Bytes, MemoryStore, Spool, Store};
 use whyred_parser::text::Pause;
 
 pub struct Workspace {
-    store: Rc<dyn Store>,
+    store: Arc<dyn Store>,
     options: Options,
     limits: Limits,
     intake: Intake,
@@ -31,6 +34,7 @@ pub struct Workspace {
     next_input: InputId,
     /// The log that the intake is feeding.
     reading: Option<LogId>,
+    lent: Vec<LogId>,
     reopened: Vec<Reopened>,
     aside: Vec<InputId>,
     head_start: Option<(InputId, Box<HeadStart>)>,
@@ -46,12 +50,19 @@ struct Reopened {
     is_repaired: bool,
 }
 
+/// With its scratch space in memory.
+impl Default for Workspace {
+    fn default() -> Self {
+        Self::new(Arc::new(MemoryStore::default()), Options::default())
+    }
+}
+
 impl Workspace {
-    pub fn new(store: Rc<dyn Store>, options: Options) -> Self {
+    pub fn new(store: Arc<dyn Store>, options: Options) -> Self {
         Self::with_limits(store, options, Limits::default())
     }
 
-    pub fn with_limits(store: Rc<dyn Store>, options: Options, limits: Limits) -> Self {
+    pub fn with_limits(store: Arc<dyn Store>, options: Options, limits: Limits) -> Self {
         Self {
             intake: Intake::new(store.clone(), limits),
             store,
@@ -61,6 +72,7 @@ impl Workspace {
             inputs: Vec::new(),
             next_input: InputId(0),
             reading: None,
+            lent: Vec::new(),
             reopened: Vec::new(),
             aside: Vec::new(),
             head_start: None,
@@ -68,6 +80,10 @@ impl Workspace {
             followed: Vec::new(),
             conclusions: Vec::new(),
         }
+    }
+
+    pub fn options(&self) -> &Options {
+        &self.options
     }
 
     /// Somewhere to write a download or a pipe. Pass its bytes to [`Self::add`] at once.
@@ -159,7 +175,8 @@ impl Workspace {
 
     /// Whether all the entries of an input are there, and its logs are read through.
     pub fn has_read(&self, input: InputId) -> bool {
-        input < self.next_input && !self.intake.is_unfinished(input) && !self.is_followed(input)
+        let is_lent = self.lent.iter().any(|&id| self.input_of(id) == Some(input));
+        input < self.next_input && !self.intake.is_unfinished(input) && !self.is_followed(input) && !is_lent
     }
 
     /// Whether that holds for every input that was not set aside.
@@ -244,17 +261,19 @@ impl Workspace {
         // A followed log may never leave time for anything else, so it goes last.
         self.take_in(budget).or_else(|activity| match self.step_followed(budget) {
             Some(spent) => Ok(spent),
-            None if self.is_following() => Err(Activity::Waiting),
+            None if self.is_following() || !self.lent.is_empty() => Err(Activity::Waiting),
             None => Err(activity),
         })
     }
 
     fn take_in(&mut self, budget: u64) -> Result<u64, Activity> {
         if let Some(id) = self.reading {
-            let spent = self.read(id, budget);
-            if self.log(id).is_some_and(Log::is_read_through) {
+            let is_lent = self.lent.last() == Some(&id);
+            let spent = if is_lent { None } else { self.read(id, budget) };
+            if self.log(id).is_some_and(|log| log.is_read_through() || is_lent && log.text.bytes.is_complete()) {
                 self.reading = None;
                 self.intake.close();
+                return Ok(spent.unwrap_or(0));
             }
             return spent.or_else(|| self.intake.feed().then_some(UNIT_BYTES as u64)).ok_or(Activity::Waiting);
         }
@@ -270,7 +289,7 @@ impl Workspace {
             }
             Some((input, Found::Other(entry))) => {
                 self.end_draft(input);
-                self.push(input, entry.into());
+                self.push(input, Entry::NoLog(entry));
             }
             None => {}
         }

@@ -1,20 +1,18 @@
-use std::rc::Rc;
-
 use proptest::prelude::*;
 
 use super::*;
 use crate::testing::{first_log, read, seeded};
-use crate::workspace::{Activity, LogId, Options, Workspace};
+use crate::workspace::{Activity, LogId, Workspace};
 use whyred_parser::baseline::{best_baseline, head_start_against, is_baseline_for, run};
 use whyred_parser::compare::{Comparison, SectionChanges, Span, words};
-use whyred_parser::store::{Bytes, MemoryStore};
+use whyred_parser::store::Bytes;
 use whyred_parser::units::SECOND;
 
 const LOG: LogId = LogId(0);
 const BASELINE: LogId = LogId(1);
 
 fn pair(log: &str, baseline: &str) -> Workspace {
-    let mut workspace = Workspace::new(Rc::new(MemoryStore::default()), Options::default());
+    let mut workspace = Workspace::default();
     workspace.add("red.log", Bytes::from(log.as_bytes().to_vec()));
     workspace.add("green.log", Bytes::from(baseline.as_bytes().to_vec()));
     workspace.run();
@@ -54,7 +52,7 @@ fn a_head_start_changes_nothing() {
     let green = job(&[("pip install", 5, "Successfully installed numpy-1.26.4"), ("test", 9, "error: old\nok 1")]);
     let red = job(&[("pip install", 50, "Successfully installed numpy-2.0.0"), ("test", 9, "error: old\nerror: new")]);
     let open = |path: &str, text: &str, head_start| {
-        let mut workspace = Workspace::new(Rc::new(MemoryStore::default()), Options::default());
+        let mut workspace = Workspace::default();
         if let Some(head_start) = head_start {
             workspace.give_head_start(head_start);
         }

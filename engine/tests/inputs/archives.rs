@@ -110,3 +110,13 @@ fn a_sparse_member_is_read_without_its_holes() {
     let expected: String = (0..7).map(|block| format!("the writer was at block {block}\n")).collect();
     assert_eq!(shown(workspace.logs().next().unwrap().1), expected);
 }
+
+#[test]
+fn a_rule_file_among_the_logs_is_no_job() {
+    let rules = "version = 1\n\n[[ rule ]]\npattern = 'error: refused'\n";
+    let wide = crate::packing::utf_16(&format!("\u{feff}{rules}"), u16::to_le_bytes);
+    let files: [File; 4] =
+        [("a.toml", rules.as_bytes()), ("B.TOML", &wide), ("cat.log", rules.as_bytes()), ("c.toml", b"[package]\n")];
+    let skipped = ["a.toml", "B.TOML"].map(|name| format!("skipped input/{name}: This is a rule file"));
+    assert_entries(&open(zip(&files)), &[&skipped[0], &skipped[1], "input/cat.log", "input/c.toml"]);
+}

@@ -1,10 +1,10 @@
 //! Opens bytes as the hosts do.
 
 use std::ops::ControlFlow;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use proptest::test_runner::{Config, RngSeed};
-use whyred_engine::workspace::{Activity, Entry, Options, Workspace};
+use whyred_engine::workspace::{Activity, Entry, NoLog, Options, Workspace};
 use whyred_parser::intake::Limits;
 use whyred_parser::log::Log;
 use whyred_parser::store::MemoryStore;
@@ -19,7 +19,7 @@ pub fn seeded(cases: u32) -> Config {
 }
 
 pub fn workspace(limits: Limits) -> Workspace {
-    Workspace::with_limits(Rc::new(MemoryStore::default()), Options::default(), limits)
+    Workspace::with_limits(Arc::new(MemoryStore::default()), Options::default(), limits)
 }
 
 pub fn open(bytes: impl AsRef<[u8]>) -> Workspace {
@@ -84,8 +84,8 @@ pub fn shown(log: &Log) -> String {
 pub fn entries(workspace: &Workspace) -> Vec<String> {
     let describe = |entry: &Entry| match entry {
         Entry::Log(log) => [std::slice::from_ref(&log.path), log.intake_notices()].concat().join(": "),
-        Entry::Skipped { path, message } => format!("skipped {path}: {message}"),
-        Entry::Unreadable { path, message } => format!("unreadable {path}: {message}"),
+        Entry::NoLog(NoLog::Skipped { path, message }) => format!("skipped {path}: {message}"),
+        Entry::NoLog(NoLog::Unreadable { path, message }) => format!("unreadable {path}: {message}"),
     };
     workspace.entries().iter().map(describe).collect()
 }

@@ -1,5 +1,5 @@
 use std::io;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use whyred_engine::workspace::{Activity, Options, Workspace};
 use whyred_parser::intake::Limits;
@@ -89,7 +89,7 @@ impl Store for SmallStore {
 
 #[test]
 fn a_full_store_keeps_what_was_read() {
-    let mut workspace = Workspace::new(Rc::new(SmallStore::default()), Options::default());
+    let mut workspace = Workspace::new(Arc::new(SmallStore::default()), Options::default());
     workspace.add("input", gzip(varied(20_000).as_bytes()).into());
     workspace.run();
     assert_entries(&workspace, &["input: There was no room to store the rest"]);
@@ -98,7 +98,7 @@ fn a_full_store_keeps_what_was_read() {
 
 #[test]
 fn a_step_unpacks_little_more_than_its_budget() {
-    let (store, text) = (Rc::new(MemoryStore::default()), "1234567\n".repeat(500_000));
+    let (store, text) = (Arc::new(MemoryStore::default()), "1234567\n".repeat(500_000));
     let files: [File; 1] = [("a.gz", &gzip(text.as_bytes()))];
     let mut workspace = Workspace::new(store.clone(), Options::default());
     workspace.add("input", gzip(&tar(&files)).into());

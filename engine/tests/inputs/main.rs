@@ -5,6 +5,7 @@ mod compressed;
 mod flattened;
 mod harness;
 mod jobs;
+mod lent;
 mod limits;
 mod packing;
 mod properties;

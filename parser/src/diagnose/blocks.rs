@@ -76,7 +76,8 @@ impl Blocks<'_> {
             // Go names the test, and then lets its panic through.
             Block::Indented if let Some(panic) = self.panic_after(first, rule) => self.extent(first + 1, panic),
             Block::Indented if rule.since.is_some() => {
-                run(&|row| self.carries_on(first, row) && !self.fits(row, Role::Passed))
+                let is_wrapper = |row| rule.role == Role::Cause && !rule.is_own && self.fits(row, Role::Wrapper);
+                run(&|row| self.carries_on(first, row) && !self.fits(row, Role::Passed) && !is_wrapper(row))
             }
             Block::Indented => match run(&|row| self.carries_on(first, row)) {
                 last if last == first && rule.role == Role::Cause => self.message_end(first, limit),
@@ -125,7 +126,12 @@ impl Blocks<'_> {
                 .map(|start| start..=end(start))
                 .find(|rows| rows.start() + 1 < heading && rows.start() < rows.end());
         }
-        starts.take(1).map(|start| start..=end(start)).find(|rows| *rows.end() == heading)
+        // Of a test that printed much, the end is kept.
+        let is_start = |&row: &usize| since.is_match(bare(row));
+        let is_other = |row: usize| self.is_boundary(row, hit.rule) || self.is_margin(row, Role::Passed);
+        let start = (0..heading).rev().find(|row| is_start(row) || is_other(*row)).filter(is_start)?;
+        (start + FARTHEST_BACK >= heading || is_own(&start))
+            .then(|| start.max(heading.saturating_sub(FARTHEST_BACK))..=heading)
     }
 
     /// Whether a test failed only because its subtest, on the next row, did.

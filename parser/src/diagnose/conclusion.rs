@@ -60,29 +60,37 @@ pub struct Tool {
     /// How its output starts.
     openings: &'static [&'static str],
     successes: &'static [&'static str],
-    /// How many lines it prints after that, such as its time.
-    parting_lines: usize,
 }
 
+/// What those tools print after their success. Any other words are the start of something else.
+const PARTINGS: [&str; 9] = [
+    "---*",
+    "Total time: *",
+    "Finished at: *",
+    "Final Memory: *",
+    "<number> actionable task*",
+    "Configuration cache entry *",
+    "<number> Warning(s)",
+    "0 Error(s)",
+    "Time Elapsed *",
+];
+
 const TOOLS: [Tool; 6] = [
-    Tool { openings: &["Scanning for projects..."], successes: &["BUILD SUCCESS"], parting_lines: 4 },
+    Tool { openings: &["Scanning for projects..."], successes: &["BUILD SUCCESS"] },
     Tool {
         openings: &["> Task :*", "> Configure project *", "Starting a Gradle Daemon*", "Welcome to Gradle *"],
         successes: &["BUILD SUCCESSFUL*"],
-        parting_lines: 2,
     },
     Tool {
         openings: &["=* test session starts =*"],
         successes: &["=*= <number> passed* in *", "<number> passed* in *"],
-        parting_lines: 0,
     },
     Tool {
         openings: &["Determining projects to restore...", "Build started *", "MSBuild version *"],
         successes: &["Build succeeded."],
-        parting_lines: 3,
     },
-    Tool { openings: &["vite v* building *"], successes: &["✓ built in *"], parting_lines: 0 },
-    Tool { openings: &["Command line invocation:"], successes: &["* BUILD SUCCEEDED *"], parting_lines: 0 },
+    Tool { openings: &["vite v* building *"], successes: &["✓ built in *"] },
+    Tool { openings: &["Command line invocation:"], successes: &["* BUILD SUCCEEDED *"] },
 ];
 
 pub enum Conclusion {
@@ -97,9 +105,9 @@ pub enum Conclusion {
 
 /// The last one in `lines`, which end the log.
 pub fn last(reader: &Reader, lines: LineRange) -> io::Result<Option<Conclusion>> {
-    let (mut last, mut may_have_failed, mut has_fallen_short, mut later_lines) = (None, false, false, 0);
+    let (mut last, mut may_have_failed, mut has_fallen_short, mut has_gone_on) = (None, false, false, false);
     visit(reader.text, lines, |line, text| {
-        later_lines += 1;
+        has_gone_on = has_gone_on || last.is_some() && !is_any(&PARTINGS, text);
         // A secret's mask may hide a failure.
         may_have_failed |= text.contains("***");
         let tool = TOOLS.iter().find(|tool| is_any(tool.successes, text));
@@ -111,20 +119,26 @@ pub fn last(reader: &Reader, lines: LineRange) -> io::Result<Option<Conclusion>>
             }
         } else if (tool.is_some() || is_any(&SUCCESSES, text)) && reader.outline.tasks.prefixed_at(line).is_none() {
             // One of several tasks that print at once speaks only for itself.
-            (last, later_lines) = (Some(Conclusion::Success { line, ends: tool.filter(|_| !may_have_failed) }), 0);
+            (last, has_gone_on) = (Some(Conclusion::Success { line, ends: tool.filter(|_| !may_have_failed) }), false);
         }
     })?;
     if let Some(Conclusion::Success { ends, .. }) = &mut last {
-        ends.take_if(|tool| later_lines > tool.parting_lines);
+        ends.take_if(|_| has_gone_on);
     }
     Ok(if has_fallen_short { Some(Conclusion::Failure) } else { last })
 }
 
 impl Tool {
-    pub fn starts_in(&self, text: &Text, lines: LineRange) -> io::Result<bool> {
-        let mut has_started = false;
-        visit(text, lines, |_, text| has_started |= is_any(self.openings, text))?;
-        Ok(has_started)
+    /// Whether nothing but a prompt comes before its first words. A script that speaks may have more to run.
+    pub fn opens(&self, text: &Text, lines: LineRange) -> io::Result<bool> {
+        let mut opens = None;
+        text.skim(lines.intersection(text.lines()), &mut |line| {
+            let bare = prefix::split(seen(line.text)).bare;
+            let is_prompt = bare.is_empty() || bare.starts_with("$ ");
+            opens = opens.or(Some(is_any(self.openings, bare)).filter(|_| !is_prompt));
+            ControlFlow::Continue(())
+        })?;
+        Ok(opens == Some(true))
     }
 }
 

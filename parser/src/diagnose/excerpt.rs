@@ -77,7 +77,7 @@ impl Reader<'_> {
         let ends = scope::failed_tasks(self.outline, lines).into_iter().map(|id| self.outline.tasks.get(id).lines);
         let ends = ends.map(|task| LineRange::new(task.first.max(task.last - LINES_BEFORE_TASK_END), task.last));
         wanted.extend(ends.filter(|end| end.first < tail).chain([LineRange::new(tail, lines.last)]));
-        wanted.sort_unstable();
+        wanted.sort_by_key(|range| range.first);
         let mut ranges: Vec<LineRange> = Vec::new();
         for range in wanted {
             match ranges.last_mut() {

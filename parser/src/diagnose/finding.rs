@@ -2,14 +2,16 @@
 
 use super::Severity;
 use super::excerpt::Excerpt;
-use crate::evidence::rules::{Role, Rule};
+use crate::evidence::rules::{Block, Role, Rule};
 use crate::shape::Shape;
 use crate::units::{LineNo, LineRange};
 
 /// A wrapper that weighs more names what failed.
 pub const NAMELESS_WEIGHT: u8 = 10;
-const FIRM_WEIGHT: u8 = 55;
-const FATAL_WEIGHT: u8 = 74;
+/// From this weight a line is surely an error.
+pub const FIRM_WEIGHT: u8 = 55;
+/// From this one no run survives it.
+pub const FATAL_WEIGHT: u8 = 74;
 
 /// A line, with what the first pass made of it.
 #[derive(Debug, Clone)]
@@ -105,6 +107,11 @@ impl<'a> Finding<'a> {
         if let Basis::Rule(rule) = self.basis { Some(rule) } else { None }
     }
 
+    /// Whether a team's rule names it. Such a rule means what it says.
+    pub fn is_own(&self) -> bool {
+        self.rule().is_some_and(|rule| rule.is_own)
+    }
+
     /// Failing totals are a wrapper too: they say that tests failed, and not why.
     pub fn role(&self) -> Role {
         match self.rule().map_or(Role::Cause, |rule| rule.role) {
@@ -135,6 +142,10 @@ impl<'a> Finding<'a> {
     /// Whether a run that prints it is bound to fail: a failed test, or a compiler's error.
     pub fn is_fatal(&self) -> bool {
         self.is_firm() && self.weight >= FATAL_WEIGHT && !self.precedes_success
+    }
+
+    pub fn is_traceback(&self) -> bool {
+        self.rule().is_some_and(|rule| rule.block == Block::Traceback)
     }
 
     /// Rules named `runner/…` describe one test runner.

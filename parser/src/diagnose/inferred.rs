@@ -15,7 +15,7 @@ use crate::verdict::Verdict;
 
 /// A service's last words are within this many lines of the end.
 const CLOSING_LINES: u64 = 100;
-/// A prompt or a script's own words may come before a tool's first line.
+/// A prompt may come before a tool's first line.
 const OPENING_LINES: u64 = 8;
 /// The formats that say nothing of what ran.
 const BARE_FORMATS: [&str; 2] = ["plain", "timestamped"];
@@ -62,9 +62,9 @@ fn ending_of_another_format(text: &Text) -> io::Result<Option<Outcome>> {
     if format.name == text.format.name {
         return Ok(None);
     }
-    let (mut recognizer, mut outline) = ((format.recognizer)(), Builder::default());
+    let ((syntax, mut recognizer), mut outline) = (format.halves(&end), Builder::default());
     let start = Place { line: lines.first, ..Place::default() };
-    Cursor::new(end.into(), format.syntax(), start).read(u64::MAX, |line| {
+    Cursor::new(end.into(), syntax, start).read(u64::MAX, |line| {
         outline.advance(line);
         recognizer.line(line, &mut outline);
         ControlFlow::Continue(())
@@ -79,6 +79,6 @@ fn pass_of_one_tool(reader: &Reader) -> io::Result<Option<Outcome>> {
     let last = conclusion::last(reader, verdict::last_lines(reader))?;
     let Some(Conclusion::Success { line, ends: Some(tool) }) = last else { return Ok(None) };
     let start = LineRange::new(LineNo::FIRST, LineNo(OPENING_LINES));
-    let has_passed = tool.starts_in(reader.text, start)? && verdict::of(reader)? != Verdict::Failed;
+    let has_passed = tool.opens(reader.text, start)? && verdict::of(reader)? != Verdict::Failed;
     Ok(has_passed.then(|| Outcome { exit_code: None, ..Outcome::of_exit(0, line) }.inferred()))
 }

@@ -46,7 +46,12 @@ pub fn own(text: &str) -> Option<String> {
         |place: &str| text.starts_with("at ") && !place.contains(['/', '\\']) && paths::is_library(text);
     // Neither a space nor a colon is read as part of a path.
     let is_installed = text.contains("node:") || text.contains("\\Program Files");
-    of(text).filter(|place| !paths::is_library(place) && !is_library_frame(place) && !is_installed)
+    of(text).filter(|place| !paths::is_library(place) && !is_library_frame(place) && !is_installed && !is_runners(text))
+}
+
+/// Whether it names a file of the CI system's own, such as the one that holds a step's script.
+pub fn is_runners(text: &str) -> bool {
+    ["/_temp/", "/_actions/", "@tmp/durable-", "/tmp/jenkins", "/.travis/"].iter().any(|folder| text.contains(folder))
 }
 
 /// Reads `a.c:3`, `a.cs(3,1)`, `A.java:[3,1]`, `File "a.py", line 3` and `at a.pl line 3`.
@@ -59,6 +64,7 @@ pub fn of(text: &str) -> Option<String> {
         let (path, after) =
             from.split_at(from[drive..].find(|letter| !is_path(letter)).map_or(from.len(), |end| drive + end));
         rest = after;
+        let path = with_folders(text, text.len() - from.len(), path);
         let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
         let is_host = path.starts_with("//") && !path.starts_with("///")
             || ["com", "org", "net", "io", "local"].contains(&extension);
@@ -72,11 +78,21 @@ pub fn of(text: &str) -> Option<String> {
         let is_call =
             after.starts_with('(') && !number[digits..].starts_with(',') && !number[digits..].starts_with("):");
         if (1..8).contains(&digits) && !is_call {
+            let path = path.trim_start_matches("file:");
             let path = path.strip_prefix("//").unwrap_or(path);
             return Some(format!("{}:{}", paths::without_workspace(path), &number[..digits]));
         }
     }
     None
+}
+
+/// `path` starts at `start`, unless it is the rest of one with a folder such as `[id]`, `(shop)` or a masked `***`.
+fn with_folders<'a>(text: &'a str, start: usize, path: &'a str) -> &'a str {
+    if !path.starts_with('/') || !text[..start].ends_with([']', ')', '*']) {
+        return path;
+    }
+    let word = text[..start].rsplit([' ', '\t', '"', '\'']).next().unwrap_or_default().trim_start_matches('(');
+    if word.contains('/') { &text[start - word.len()..start + path.len()] } else { path }
 }
 
 #[cfg(test)]
@@ -92,6 +108,8 @@ mod tests {
             ("File \"a.py\", line 3, in f", Some("a.py:3")),
             ("at f (file:///w/a.js:3:1)", Some("/w/a.js:3")),
             ("died at t/a.pl line 3.", Some("t/a.pl:3")),
+            ("./app/(shop)/[id]/page.tsx:3:9", Some("./app/(shop)/[id]/page.tsx:3")),
+            ("at f (src/***/a.kt:3)", Some("src/***/a.kt:3")),
             ("GET http://cache.example.dev:8080/x", None),
             ("connect to 10.0.0.1:443 at 12:00", None),
             ("items.get(3)", None),

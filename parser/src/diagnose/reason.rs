@@ -12,7 +12,7 @@ pub const TEST_BYTES: usize = 100;
 const MOST_MERITS: usize = 2;
 /// A feature, whether it is a merit to have it or to lack it, and the words for that merit.
 const MERITS: [(&str, bool, &str); 5] = [
-    ("to-wrapper>=4", false, "comes just before the failure"),
+    ("distance>=4", false, "is among the errors just before the failure"),
     ("tagged", true, "was reported to the CI system"),
     ("red", true, "is printed in red"),
     ("located", true, "points at a place in the code"),
@@ -71,7 +71,7 @@ fn merits(ranked: &Ranked) -> impl Iterator<Item = &'static str> {
     let said = match ranked.finding.basis {
         Basis::Annotation => "tagged",
         Basis::Red => "red",
-        Basis::LastWords | Basis::LastCommand => "to-wrapper>=4",
+        Basis::LastWords | Basis::LastCommand => "distance>=4",
         _ => "",
     };
     let counted = MERITS.into_iter().filter(move |&(feature, is_merit, _)| {

@@ -9,7 +9,7 @@ use crate::outline::test_cases::Test;
 use crate::units::{LineNo, LineRange};
 use crate::verdict::Verdict;
 
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Diagnosis {
     pub verdict: Verdict,
     pub ending: Option<Ending>,

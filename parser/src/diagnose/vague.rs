@@ -1,6 +1,7 @@
 //! Knows a wrapper that no rule lists, by its having no words of its own: `Task failed, see above for details`.
 
 use super::finding::{Finding, NAMELESS_WEIGHT};
+use crate::evidence::rules::{Headline, Role, Rule};
 
 const FAILURE_WORDS: &str = "fail fails failed failing failure failures error errors errored fatal aborted aborting";
 const STOCK_WORDS: &str = "a above all an and are at been build builds check checks command compilation compile \
@@ -10,11 +11,18 @@ const STOCK_WORDS: &str = "a above all an and are at been build builds check che
     tasks test testing tests the there this to was were while with";
 const TROUBLE_WORDS: &str = "want wanted got expected unexpected actual mismatch not no cannot can't couldn't unable \
     invalid missing denied refused crashed timeout timed wrong";
+const COUNTED_WORDS: &str = "error errors problem problems issue issues offense offenses violation violations";
+/// A program that says one of these goes on.
+const MILD_WORDS: &str = "warn warning warnings deprecated deprecation notice note skip skipped skipping ignored \
+    ignoring continuing fallback falling optional will may might recommended ⚠ ⚠️ (!)";
 
 /// Makes a wrapper of general evidence that says nothing but that something failed.
 pub fn marked(finding: Finding<'_>) -> Finding<'_> {
-    let is_general = finding.is_guess() || finding.kind == "error" && finding.rule().is_some();
-    let is_own = finding.rule().is_some_and(|rule| rule.is_own);
+    // Such a rule knows only where a message stands, and nothing of what it says.
+    let is_frame =
+        |rule: &Rule| finding.kind == "error" || rule.role == Role::Cause && rule.headline == Headline::Inner;
+    let is_general = finding.is_guess() || finding.rule().is_some_and(is_frame);
+    let is_own = finding.is_own();
     match own_words(&finding.text) {
         Some(0) if is_general && !is_own => Finding { weight: NAMELESS_WEIGHT, is_wrapper: true, ..finding },
         // It announces what the next finding says.
@@ -26,11 +34,25 @@ pub fn marked(finding: Finding<'_>) -> Finding<'_> {
 }
 
 pub fn speaks_of_trouble(text: &str) -> bool {
-    let mut words = text.split_whitespace().map(|word| word.trim_matches(|letter: char| !letter.is_alphanumeric()));
-    words.any(|word| is_in(TROUBLE_WORDS, word) || is_in(FAILURE_WORDS, word))
+    words(text).any(|word| is_in(TROUBLE_WORDS, word) || is_in(FAILURE_WORDS, word))
 }
 
-fn is_in(list: &str, word: &str) -> bool {
+pub fn is_mild(text: &str) -> bool {
+    words(text).chain(text.split(' ').next()).any(|word| is_in(MILD_WORDS, word))
+}
+
+/// `Found 3 errors`, unlike `3 tests failed`, is also said by tools that then pass.
+pub fn is_tally(text: &str) -> bool {
+    let is_count = |(number, noun): (&str, &str)| number.parse::<u32>().is_ok() && is_in(COUNTED_WORDS, noun);
+    words(text).zip(words(text).skip(1)).any(is_count) && !text.to_ascii_lowercase().contains("fail")
+}
+
+/// Without the punctuation around them.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split_whitespace().map(|word| word.trim_matches(|letter: char| !letter.is_alphanumeric()))
+}
+
+pub fn is_in(list: &str, word: &str) -> bool {
     list.as_bytes().split(|&byte| byte == b' ').any(|known| known.eq_ignore_ascii_case(word.as_bytes()))
 }
 
@@ -38,8 +60,7 @@ fn is_in(list: &str, word: &str) -> bool {
 /// a status code for one. A tally of 0 is no failure.
 pub fn own_words(text: &str) -> Option<usize> {
     let (mut own, mut speaks_of_failure) = (0, false);
-    for word in text.split_whitespace() {
-        let word = word.trim_matches(|letter: char| !letter.is_alphanumeric());
+    for word in words(text) {
         if is_in(FAILURE_WORDS, word) {
             speaks_of_failure = true;
         } else if word == "0" {

@@ -8,6 +8,7 @@ use super::excerpt::Reader;
 use super::extract::{self, Reading};
 use super::finding::{Basis, Finding, Sighting};
 use super::rank::Ranked;
+use super::vague;
 use crate::evidence::rules::Role;
 use crate::evidence::seen;
 use crate::outline::Ending;
@@ -31,9 +32,13 @@ pub fn of(reader: &Reader) -> io::Result<Verdict> {
     };
     let end = extract::read(reader.excerpts(end, 1)?, &reader.evidence.rules);
     let is_silent_on_failure = is_silent_on_failure(reader);
+    let has_error = end.findings.iter().any(Finding::is_firm);
     let is_final = |finding: &Finding| {
         let after = end.ordinary_lines - finding.position;
-        let is_firm = finding.is_firm() || finding.role() == Role::Wrapper && !finding.is_retried;
+        // A tool may count problems and still pass, so a bare count must be the last word or follow an error.
+        let is_wrapper = finding.role() == Role::Wrapper && !finding.is_retried;
+        let is_telling = !vague::is_tally(&finding.text) || after == 0 || has_error || is_silent_on_failure;
+        let is_firm = finding.is_firm() || is_wrapper && is_telling;
         let is_sign = is_firm || !matches!(finding.basis, Basis::LastWords) && after <= PARTING_LINES;
         let is_survived = finding.precedes_success || Some(finding.at.line) <= survived;
         !is_survived && if is_silent_on_failure { is_sign } else { is_firm && after <= PARTING_LINES }

@@ -1,8 +1,6 @@
 //! GitLab CI. Section markers carry whole seconds, and newer runners stamp every line. A copy from the web
 //! page has neither, and the titles of the runner's stages stand in for the markers.
 
-use std::sync::LazyLock;
-
 use super::inline::Markers;
 use super::nest::Nest;
 use super::scan::{self, after_escapes, between, contains, integer_after};
@@ -23,7 +21,7 @@ pub static FORMAT: Format = Format {
     recognizer: || Box::<Job>::default(),
 };
 
-static MARKERS: LazyLock<Markers> = LazyLock::new(|| Markers::new("section_", &["start:", "end:"]));
+static MARKERS: Markers = Markers::new("section_", &["start:", "end:"]);
 const START: usize = 0;
 
 /// The runner's stages after the script. Their failure is not the job's.

@@ -2,14 +2,12 @@
 
 use std::ops::Range;
 
-use memchr::memmem::Finder;
-
 use super::scan::after_escapes;
 
 /// The markers of one format.
 #[derive(Clone)]
 pub struct Markers {
-    finder: Finder<'static>,
+    stem: &'static str,
     kinds: &'static [&'static str],
 }
 
@@ -24,16 +22,16 @@ pub struct Marker<'a> {
 
 impl Markers {
     /// Each marker starts with `stem` and one of `kinds`.
-    pub fn new(stem: &'static str, kinds: &'static [&'static str]) -> Self {
-        Self { finder: Finder::new(stem), kinds }
+    pub const fn new(stem: &'static str, kinds: &'static [&'static str]) -> Self {
+        Self { stem, kinds }
     }
 
     pub fn find<'a>(&'a self, line: &'a [u8]) -> impl Iterator<Item = Marker<'a>> {
         let mut from = 0;
         std::iter::from_fn(move || {
             loop {
-                let start = from + self.finder.find(&line[from..])?;
-                from = start + self.finder.needle().len();
+                let start = from + whyred_scan::find(&line[from..], self.stem.as_bytes())?;
+                from = start + self.stem.len();
                 let Some(kind) = self.kinds.iter().position(|kind| line[from..].starts_with(kind.as_bytes())) else {
                     continue;
                 };

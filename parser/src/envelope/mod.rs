@@ -96,10 +96,18 @@ pub struct Format {
 }
 
 impl Format {
+    /// Both halves, for the log that starts with `sample`.
+    pub fn halves(&self, sample: &[u8]) -> (Syntax, Box<dyn Recognizer>) {
+        match (self.name == recorded::FORMAT.name).then(|| recorded::halves(sample)).flatten() {
+            Some((inner, recognizer)) => (Syntax { inner: Some(inner), ..self.syntax() }, recognizer),
+            None => (self.syntax(), (self.recognizer)()),
+        }
+    }
+
     pub fn syntax(&self) -> Syntax {
         let Self { name, title, is_clocked, split, .. } = *self;
         let has_records = [records::JSON_LINES.name, records::LOGFMT.name].contains(&name);
-        Syntax { name, title, is_clocked, has_records, split, record: records::within }
+        Syntax { name, title, is_clocked, has_records, split, inner: None, record: records::within }
     }
 
     /// Whether nothing was recognised.
@@ -109,7 +117,7 @@ impl Format {
 }
 
 /// It can be copied, so that a log that still grows can be summed up without ending its scan.
-pub trait Recognizer: DynClone {
+pub trait Recognizer: DynClone + Send {
     fn line(&mut self, line: &Line, outline: &mut Builder);
 
     /// The log has ended.

@@ -50,7 +50,7 @@ impl Recognizer for Stages {
             border.zip(text.strip_prefix("| ").and_then(|rest| rest.strip_suffix('|')))
         {
             let title = title.trim_end();
-            let title = if line.time.is_some() {
+            let title = if stamp(line.raw).is_some() {
                 title.get(..title.len().saturating_sub(DATE_BYTES)).unwrap_or(title)
             } else {
                 title

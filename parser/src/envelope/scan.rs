@@ -1,5 +1,8 @@
 //! Small readers that the formats and the tools share.
 
+use whyred_scan::split_once;
+pub use whyred_scan::{digits, number};
+
 use crate::text::Line;
 use crate::text::encoding::without_mark;
 use crate::units::{Micros, SECOND};
@@ -25,19 +28,6 @@ pub fn opens_with(sample: &[u8], fits: impl FnMut(&[u8]) -> bool) -> bool {
     lines(sample).take(10).any(fits)
 }
 
-pub fn digits(bytes: &[u8]) -> usize {
-    bytes.iter().take_while(|byte| byte.is_ascii_digit()).count()
-}
-
-/// The value of nothing but digits. `None` for none, or too many.
-#[inline]
-pub fn number(digits: &[u8]) -> Option<i64> {
-    let add = |value: i64, digit: &u8| {
-        value.checked_mul(10)?.checked_add(i64::from(digit.checked_sub(b'0').filter(|&d| d < 10)?))
-    };
-    digits.iter().try_fold(0, add).filter(|_| !digits.is_empty())
-}
-
 /// The number that `text` starts with, which may be negative.
 pub fn integer(text: &str) -> Option<i64> {
     let (sign, bytes) = text.strip_prefix('-').map_or((1, text), |rest| (-1, rest));
@@ -47,7 +37,7 @@ pub fn integer(text: &str) -> Option<i64> {
 
 /// The number after the first `label`.
 pub fn integer_after(text: &str, label: &str) -> Option<i64> {
-    integer(text.split_once(label)?.1)
+    integer(split_once(text, label)?.1)
 }
 
 /// The microseconds that the digits after a decimal point stand for, and how many digits there are.
@@ -103,7 +93,7 @@ pub fn after_escapes(mut bytes: &[u8]) -> &[u8] {
 
 /// The text between the first `start` and the next `end`.
 pub fn between<'a>(text: &'a str, start: &str, end: &str) -> Option<&'a str> {
-    Some(text.split_once(start)?.1.split_once(end)?.0)
+    Some(split_once(split_once(text, start)?.1, end)?.0)
 }
 
 /// Whether a line has a word of trouble, and is no mere warning.

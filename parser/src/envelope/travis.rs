@@ -3,7 +3,7 @@
 //! Each command is a step, between two `travis_time` markers. Only the second tells the time, and the
 //! command's exit status comes after it, so a step stays open until the next thing starts.
 
-use std::sync::LazyLock;
+use whyred_scan::{after, starts_with};
 
 use super::inline::{Marker, Markers};
 use super::nest::Nest;
@@ -31,8 +31,7 @@ pub static FORMAT: Format = Format {
     recognizer: || Box::<Commands>::default(),
 };
 
-static MARKERS: LazyLock<Markers> =
-    LazyLock::new(|| Markers::new("travis_", &["fold:start:", "fold:end:", "time:start:", "time:end:"]));
+static MARKERS: Markers = Markers::new("travis_", &["fold:start:", "fold:end:", "time:start:", "time:end:"]);
 const FOLD_START: usize = 0;
 const FOLD_END: usize = 1;
 const TIME_START: usize = 2;
@@ -69,9 +68,9 @@ fn split<'a>(line: &'a [u8], scratch: &'a mut Vec<u8>) -> Parts<'a> {
 /// The job's last line, in today's words or those of 2013.
 fn is_farewell(text: &str) -> bool {
     let is_said = |words| contains(text.as_bytes(), words);
-    text.trim_end_matches('.').ends_with(|last: char| last.is_ascii_digit())
-        && text.contains('D')
+    is_said("Done. ")
         && (is_said("Done. Your build exited with ") || is_said("Done. Build script exited with"))
+        && text.trim_end_matches('.').ends_with(|last: char| last.is_ascii_digit())
 }
 
 /// When a command finished, and how long it took.
@@ -189,13 +188,14 @@ impl Commands {
     }
 
     fn message(&mut self, line: &Line, outline: &mut Builder) {
-        let text = line.text.trim_end();
+        let text = line.text.trim_ascii_end();
         // A command that is killed leaves its last line unfinished, and its status follows on it.
         let is_after_marker = line.body.len() != line.raw.len() && self.running.is_none();
-        if self.is_quoting || text.starts_with("The command \"") || is_after_marker && text.contains("The command \"") {
+        if self.is_quoting || starts_with(text, "The command \"") || is_after_marker && text.contains("The command \"")
+        {
             return self.exit_status(text, line, outline);
         }
-        if let Some(command) = text.strip_prefix("$ git ") {
+        if let Some(command) = after(text, "$ git ") {
             if command.starts_with("clone ") {
                 command.split(' ').for_each(|word| outline.origin_mut().note_repository(word));
             } else if let Some(commit) = command.strip_prefix("checkout -qf ") {
@@ -207,11 +207,11 @@ impl Commands {
                 let outcome = Outcome::of_exit(code, line.number);
                 if code == 0 { outline.overrule(outcome) } else { outline.conclude_with(outcome) }
             }
-        } else if text.starts_with("Timeout (") && text.contains(") reached. Terminating ") {
+        } else if starts_with(text, "Timeout (") && text.contains(") reached. Terminating ") {
             // `travis_wait` then kills its command.
             outline.fail(self.last_step);
             outline.conclude(Verdict::Failed, Ending::TimedOut);
-        } else if let Some(&(_, ending)) = ENDINGS.iter().find(|(words, _)| text.starts_with(words)) {
+        } else if let Some(&(_, ending)) = ENDINGS.iter().find(|(words, _)| starts_with(text, words)) {
             if outline.outcome().is_none() {
                 outline.fail(self.last_step);
             }

@@ -24,10 +24,10 @@ const MASK: &[u8] = b"***";
 #[inline]
 pub fn split<'a>(line: &'a [u8], scratch: &'a mut Vec<u8>) -> Parts<'a> {
     if let Some(micros) = whyred_scan::runner_stamp(line)
-        && let [b' ', body @ ..] = &line[RUNNER_STAMP_BYTES..]
+        && let Some((written, [b' ', body @ ..])) = line.split_first_chunk::<RUNNER_STAMP_BYTES>()
         && !matches!(body, [b'#', b'#', ..] | [b'[', b'c', ..] | [b'*', b'*', ..])
     {
-        return Parts::timed(Stamp::utc(micros), &line[..RUNNER_STAMP_BYTES], body);
+        return Parts::timed(Stamp::utc(micros), written, body);
     }
     split_any(line, scratch)
 }
@@ -137,5 +137,6 @@ fn unescape(mut rest: &[u8], out: &mut Vec<u8>) {
 /// Whether the line carries this tag, such as `##[section]`. Several tags share a [`Tag`].
 pub fn has_tag(raw: &[u8], tag: &str) -> bool {
     const PAST_THE_TIME: usize = 64;
-    (0..raw.len().min(PAST_THE_TIME)).any(|at| past(tag.as_bytes(), &raw[at..]).is_some())
+    memchr::memchr2_iter(b'#', b'*', &raw[..raw.len().min(PAST_THE_TIME)])
+        .any(|at| past(tag.as_bytes(), &raw[at..]).is_some())
 }

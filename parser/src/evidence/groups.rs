@@ -1,6 +1,7 @@
 //! Like errors and warnings, counted.
 
 use foldhash::HashMap;
+use serde::{Deserialize, Serialize};
 
 use super::Severity;
 use crate::shape::Shape;
@@ -10,7 +11,7 @@ pub const MOST_GROUPS: usize = 10_000;
 /// Warnings may not take the room that later errors need.
 const MOST_WARNING_GROUPS: usize = 8_000;
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Group {
     pub severity: Severity,
     pub shape: Shape,
@@ -20,7 +21,7 @@ pub struct Group {
     pub count: u64,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Groups {
     /// In order of first occurrence.
     pub all: Vec<Group>,

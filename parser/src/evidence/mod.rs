@@ -12,7 +12,9 @@ pub mod rules;
 pub mod severity;
 
 use std::collections::VecDeque;
-use std::rc::Rc;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
 
 pub use groups::{Group, Groups, MOST_GROUPS};
 pub use mark::{Mark, Severity};
@@ -31,9 +33,10 @@ pub const MOST_MARKS: usize = 500_000;
 const MANY_LEADS: usize = 100_000;
 const MOST_TALLIES: usize = 2000;
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Evidence {
-    pub rules: Rc<Rules>,
+    #[serde(skip)]
+    pub rules: Arc<Rules>,
     pub groups: Groups,
     /// In line order. `problem` is an index into `groups`.
     pub marks: Vec<Mark>,
@@ -42,12 +45,13 @@ pub struct Evidence {
     /// Each step's first errors, one of each kind: where to look in a step too long to read again.
     pub leads: Vec<LineNo>,
     /// The latest lines that may be a test runner's totals.
-    pub tallies: VecDeque<String>,
+    pub tallies: VecDeque<(LineNo, String)>,
+    #[serde(skip)]
     picker: leads::Picker,
 }
 
 impl Evidence {
-    pub fn new(rules: Rc<Rules>) -> Self {
+    pub fn new(rules: Arc<Rules>) -> Self {
         Self {
             rules,
             groups: Groups::default(),
@@ -84,7 +88,7 @@ impl Evidence {
             if self.tallies.len() == MOST_TALLIES {
                 self.tallies.pop_front();
             }
-            self.tallies.push_back(text.to_owned());
+            self.tallies.push_back((line.number, text.to_owned()));
         }
         let Some(label) = label else { return };
         let shape = label.shape(text);

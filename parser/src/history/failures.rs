@@ -72,7 +72,7 @@ pub(super) fn trends(runs: &[Run], records: &[Record]) -> Vec<Trend> {
                 _ => State::New,
             };
             let here = found.iter().filter(|(run, ..)| runs[*run].branch.as_deref() == branch);
-            let mut jobs: Vec<String> = here.map(|&(run, job, _)| records[run].jobs[job].name.clone()).collect();
+            let mut jobs: Vec<String> = here.map(|&(run, job, _)| records[run].jobs[job].head.name.clone()).collect();
             jobs.retain(|name| !name.is_empty());
             jobs.sort();
             jobs.dedup();
@@ -106,16 +106,19 @@ pub(super) struct Place<'a> {
     step: Option<&'a str>,
     test: Option<[u8; 5]>,
     is_named_only_if_failed: bool,
+    /// How many tests ran beside the failure, until it has passed. A quiet run of fewer may lack this one.
+    test_count: u64,
 }
 
 impl<'a> Place<'a> {
     pub fn of(job: &'a Job, failure: &Failure) -> Self {
         let step = failure.step.and_then(|step| job.steps.get(step)).map(|step| step.0.as_str());
         Self {
-            jobs: vec![&job.name],
+            jobs: vec![&job.head.name],
             step,
             test: failure.is_test.then(|| hash_of_test(&failure.name)),
             is_named_only_if_failed: failure.is_named_only_if_failed,
+            test_count: 0,
         }
     }
 
@@ -124,14 +127,14 @@ impl<'a> Place<'a> {
     }
 
     fn has_passed(&self, record: &Record) -> bool {
-        let mut jobs = record.jobs.iter().filter(|job| self.jobs.contains(&job.name.as_str())).peekable();
+        let mut jobs = record.jobs.iter().filter(|job| self.jobs.contains(&job.head.name.as_str())).peekable();
         // Shards trade tests, so any job may vouch for a test by name, once those that failed it have had their turn.
         let is_named = || self.test.is_some_and(|test| record.jobs.iter().any(|job| is_listed(&job.passed, &test)));
         if jobs.peek().is_none() {
             // A log by itself has no job's name to go by.
-            let is_nameless = self.jobs == [""] || record.jobs.iter().all(|job| job.name.is_empty());
+            let is_nameless = self.jobs == [""] || record.jobs.iter().all(|job| job.head.name.is_empty());
             // A lone job may be named after its run, as in `17/build-17.log`.
-            let is_renamed = matches!((&self.jobs[..], &record.jobs[..]), ([one], [other]) if Shape::of(one) == Shape::of(&other.name));
+            let is_renamed = matches!((&self.jobs[..], &record.jobs[..]), ([one], [other]) if Shape::of(one) == Shape::of(&other.head.name));
             return (is_nameless || is_renamed)
                 && (is_named() || record.jobs.iter().all(|job| self.has_passed_in(job)));
         }
@@ -145,7 +148,7 @@ impl<'a> Place<'a> {
     fn has_passed_in(&self, job: &Job) -> bool {
         let is_same = |title: &str, other: &str| title == other || Shape::of(title) == Shape::of(other);
         let step = || self.step.and_then(|title| job.steps.iter().find(|step| is_same(&step.0, title)));
-        let is_green = || job.verdict == Verdict::Passed || step().is_some_and(|step| step.3 == Verdict::Passed);
+        let is_green = || job.head.verdict == Verdict::Passed || step().is_some_and(|step| step.3 == Verdict::Passed);
         let Some(test) = self.test else { return is_green() };
         // A green job may have left out the step that holds the test.
         let is_reached = || self.step.is_none() || job.steps.is_empty() || step().is_some();
@@ -153,7 +156,9 @@ impl<'a> Place<'a> {
             || (!job.names_all_passes || self.is_named_only_if_failed)
                 && !self.is_skipped_in(job)
                 && job.unlisted == 0
-                && (job.has_run_tests && (job.verdict == Verdict::Passed || is_reached()) || is_reached() && is_green())
+                && !(1..self.test_count).contains(&job.test_count)
+                && (job.has_run_tests && (job.head.verdict == Verdict::Passed || is_reached())
+                    || is_reached() && is_green())
     }
 }
 
@@ -168,10 +173,12 @@ pub(super) fn sightings<'a>(
         let here;
         (here, found) = found.split_at(found.iter().take_while(|(at, ..)| *at == run).count());
         if let Some(&worst) = here.iter().min_by_key(|(.., failure)| failure.is_retried) {
-            let jobs = here.iter().map(|&(_, job, _)| record.jobs[job].name.as_str()).collect();
-            place = Place { jobs, ..Place::of_failure(records, worst) };
+            let jobs = here.iter().map(|&(_, job, _)| record.jobs[job].head.name.as_str()).collect();
+            let counts = here.iter().map(|&(_, job, _)| record.jobs[job].test_count);
+            place = Place { jobs, test_count: counts.min().unwrap_or(0), ..Place::of_failure(records, worst) };
             all.push((run, Sighting::Failed { job: worst.1, line: worst.2.line, is_retried: worst.2.is_retried }));
         } else if place.has_passed(record) {
+            place.test_count = 0;
             all.push((run, Sighting::Passed));
         }
     }

@@ -2,6 +2,7 @@
 //!
 //! Each run leaves a [`Record`], and everything else here is a function of records alone.
 
+mod blame;
 mod failures;
 pub mod json;
 mod past;
@@ -15,8 +16,8 @@ pub mod words;
 
 pub use crate::log::{Past, State};
 pub use failures::{Sighting, Trend};
-pub use record::{Failure, Job, Record, Timed};
-pub use series::{Run, is_series, order, trunk};
+pub use record::{Failure, Job, Record, Run, Timed};
+pub use series::{is_series, order, trunk};
 pub use slowdowns::{Course, Level, Slowdown, courses, median};
 
 /// Runs are named by their places in `runs`.
@@ -34,9 +35,7 @@ pub struct History {
 
 impl History {
     pub fn of(records: Vec<Record>) -> Self {
-        let mut pairs: Vec<(Run, Record)> = records.into_iter().map(|record| (Run::of(&record), record)).collect();
-        order(&mut pairs, |(run, _)| run);
-        let (mut runs, records): (Vec<Run>, Vec<Record>) = pairs.into_iter().unzip();
+        let (mut runs, records): (Vec<Run>, Vec<Record>) = in_order(records).into_iter().unzip();
         put_on_trunk(&mut runs);
         Self {
             failures: failures::trends(&runs, &records),
@@ -50,6 +49,12 @@ impl History {
     pub fn has_branches(&self) -> bool {
         self.runs.iter().any(|run| run.branch != self.runs[0].branch)
     }
+}
+
+fn in_order(records: Vec<Record>) -> Vec<(Run, Record)> {
+    let mut pairs = records.into_iter().map(|record| (Run::of(&record), record.without_gates())).collect();
+    order(&mut pairs, |(run, _)| run);
+    pairs
 }
 
 /// A run that names no branch, as one that failed before its checkout, is taken to be on the trunk.

@@ -1,7 +1,7 @@
 //! What the runs before say of the failures of this one.
 
 use super::failures::{Place, is_flaky, latest_streak, occurrences, sightings};
-use super::{History, Past, Record, Run, Sighting, State, trunk};
+use super::{Failure, History, Job, Past, Record, Run, Sighting, State, trunk};
 use crate::verdict::Verdict;
 use crate::words::number;
 
@@ -10,18 +10,18 @@ const RECENT_RUNS: usize = 30;
 
 impl History {
     /// `record` as the last of `records`. Those after it are left out, and so is its own.
-    pub fn up_to(mut records: Vec<Record>, record: Record) -> Self {
-        let now = Run::of(&record);
-        let is_same_job = |one: &super::Job, other: &super::Job| {
+    pub fn up_to(records: Vec<Record>, record: Record) -> Self {
+        let (now, record) = (Run::of(&record), record.without_gates());
+        let is_same_job = |one: &Run, other: &Run| {
             one.started.is_some()
                 && (one.started, &one.commit, one.duration_s) == (other.started, &other.commit, other.duration_s)
         };
         let is_itself = |other: &Record| {
-            let has_same_job = other.jobs.iter().any(|one| record.jobs.iter().any(|other| is_same_job(one, other)));
+            let has_same_job =
+                other.jobs.iter().any(|one| record.jobs.iter().any(|other| is_same_job(&one.head, &other.head)));
             has_same_job || now.started.is_none() && other.name == record.name
         };
-        let mut pairs: Vec<(Run, Record)> = records.drain(..).map(|record| (Run::of(&record), record)).collect();
-        super::order(&mut pairs, |(run, _)| run);
+        let mut pairs = super::in_order(records);
         let is_later = |run: &Run| now.started.is_some() && run.started > now.started;
         pairs.truncate(pairs.iter().position(|(run, other)| is_later(run) || is_itself(other)).unwrap_or(pairs.len()));
         let (mut runs, records): (Vec<Run>, Vec<Record>) = pairs.into_iter().chain([(now, record)]).unzip();
@@ -32,8 +32,8 @@ impl History {
     /// For each job of the last run, the past of each of its failures.
     pub fn pasts(&self) -> Vec<Vec<Past>> {
         let found = occurrences(&self.records);
-        let of_job = |job: &super::Job| {
-            let past = |failure: &super::Failure| {
+        let of_job = |job: &Job| {
+            let past = |failure: &Failure| {
                 let (state, sentence) =
                     self.tell(&sightings(&self.records, &found[&failure.key()], Place::of(job, failure)));
                 Past { line: failure.line, state, sentence }
@@ -44,12 +44,13 @@ impl History {
     }
 
     /// The latest run before the last in which `job` passed, on the same branch or else on the trunk.
-    pub fn last_green(&self, job: &str) -> Option<(&Run, &super::Job)> {
+    pub fn last_green(&self, job: &str) -> Option<(&Run, &Job)> {
         let (now, earlier) = self.runs.split_last()?;
         let on = |branch: Option<&str>| {
             let runs = earlier.iter().zip(&self.records).rev().filter(|(run, _)| run.branch.as_deref() == branch);
-            let mut jobs = runs.filter_map(|(run, record)| Some((run, record.jobs.iter().find(|it| it.name == job)?)));
-            jobs.find(|(_, job)| job.verdict == Verdict::Passed && !job.url.is_empty())
+            let mut jobs =
+                runs.filter_map(|(run, record)| Some((run, record.jobs.iter().find(|it| it.head.name == job)?)));
+            jobs.find(|(_, job)| job.head.verdict == Verdict::Passed && !job.url.is_empty())
         };
         on(now.branch.as_deref()).or_else(|| on(trunk(&self.runs)))
     }

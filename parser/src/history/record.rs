@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 
 use crate::shape::Shape;
+use crate::triage::{GateSigns, Role};
 use crate::verdict::Verdict;
 
 /// Before the place of an earlier job with the same list. The jobs of a matrix mostly share theirs.
@@ -17,22 +18,32 @@ pub struct Record {
     pub jobs: Vec<Job>,
 }
 
+/// A run, or one of its jobs, as a list shows it.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Job {
-    /// The same in every run. Empty when the run is one log.
+pub struct Run {
     pub name: String,
-    /// The address of its file, relative to the site. Empty when there is no copy.
-    pub url: String,
-    /// Its path inside that file.
-    pub member: Option<String>,
     pub verdict: Verdict,
     /// Seconds since 1970.
     pub started: Option<i64>,
     pub is_utc: bool,
+    /// From the first job's start to the last job's end.
     pub duration_s: Option<f64>,
     pub commit: Option<String>,
     pub branch: Option<String>,
+    /// The last name of its repository or its checkout, which a fork shares.
+    pub project: Option<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Job {
+    /// Its name is the same in every run, and empty when the run is one log.
+    pub head: Run,
+    /// The address of its file, relative to the site. Empty when there is no copy.
+    pub url: String,
+    /// Its path inside that file.
+    pub member: Option<String>,
     pub steps: Vec<Timed>,
     /// The slowest.
     pub tests: Vec<Timed>,
@@ -41,6 +52,8 @@ pub struct Job {
     pub unlisted: u64,
     /// Whether a test runner got to its end, so that a test which is not among the failures passed or was skipped.
     pub has_run_tests: bool,
+    /// How many tests passed or failed. 0 when the log does not say.
+    pub test_count: u64,
     /// The tests that the log names as passed, and as skipped: see [`hash_of_test`].
     pub passed: String,
     pub skipped: String,
@@ -48,6 +61,9 @@ pub struct Job {
     pub names_all_passes: bool,
     /// A line for each: its name, a tab, and its versions.
     pub versions: String,
+    /// As far as its own log tells.
+    pub role: Role,
+    pub gate_signs: Option<GateSigns>,
 }
 
 /// A title, its line, its seconds and its outcome. There are many, so the fields go without names.
@@ -61,7 +77,8 @@ pub struct Failure {
     pub name: String,
     pub line: u64,
     pub is_test: bool,
-    /// Whether it is a test that a log would never name as passed: a file that did not load, a suite, or a hook.
+    /// Whether it is a test that a log would never name as passed: a file that did not load, a suite, a hook, or
+    /// one inside a harness's test.
     pub is_named_only_if_failed: bool,
     /// Whether it then passed on a retry.
     pub is_retried: bool,
@@ -72,13 +89,32 @@ pub struct Failure {
 impl Failure {
     /// Equal for the same failure in any run. It is not stored, so shapes are free to improve.
     pub fn key(&self) -> Cow<'_, str> {
-        if self.is_test { self.name.as_str().into() } else { format!("\n{:x}", Shape::of_problem(&self.name).0).into() }
+        if self.is_test {
+            without_position(&self.name)
+        } else {
+            format!("\n{:x}", Shape::of_problem(&self.name).0).into()
+        }
     }
+}
+
+/// Some ids say where the test stands in its file, which an edit above it changes: `sum.spec.ts:3:1 › adds` and
+/// `src/lib.rs - add (line 3)`.
+pub(super) fn without_position(id: &str) -> Cow<'_, str> {
+    fn before_number<'a>(text: &'a str, mark: &str) -> Option<&'a str> {
+        text.rsplit_once(mark).filter(|(_, number)| number.parse::<u32>().is_ok()).map(|(before, _)| before)
+    }
+    if !id.contains(" › ") {
+        return id.strip_suffix(')').and_then(|id| before_number(id, " (line ")).unwrap_or(id).into();
+    }
+    let is_file = |name: &&str| name.ends_with(char::is_alphabetic);
+    let file =
+        |part| before_number(part, ":").and_then(|part| before_number(part, ":")).filter(is_file).unwrap_or(part);
+    id.split(" › ").map(file).collect::<Vec<_>>().join(" › ").into()
 }
 
 /// Five letters. Lists of tests are these, sorted and joined, since the names would outweigh the rest of the record.
 pub fn hash_of_test(id: &str) -> [u8; 5] {
-    let hash = crc32fast::hash(id.as_bytes());
+    let hash = crc32fast::hash(without_position(id).as_bytes());
     // From `?` to `~`, but for the backslash, which JSON would double.
     [0, 6, 12, 18, 24].map(|shift| b'?' + (hash >> shift & 63) as u8).map(|it| if it == b'\\' { b'0' } else { it })
 }

@@ -6,16 +6,18 @@ use std::ops::ControlFlow;
 use foldhash::HashSet;
 
 use super::record::hash_of_test;
-use super::{Failure, Job, Timed};
+use super::{Failure, Job, Run, Timed};
 use crate::compare::{VersionKind, Versions};
 use crate::diagnose::{Cause, Diagnosis};
 use crate::log::{Analysis, Log};
 use crate::outline::test_cases::{Test, TestCases, TestOutcome};
 use crate::outline::{Ending, Outline, Section, SectionId, SectionKind};
+use crate::report;
 use crate::secrets::Mask;
 use crate::units::{LineNo, LineRange, Micros, SECOND};
 use crate::verdict::Verdict;
 use crate::words::clip;
+use crate::work::LogId;
 
 const MOST_FAILURES: usize = 1000;
 const MOST_STEPS: usize = 100;
@@ -57,32 +59,45 @@ impl Job {
         let named = cases.with(TestOutcome::Passed).take(MOST_LISTED_TESTS).count() as u64;
         let total = diagnosis.tests.as_ref().and_then(|tests| tests.passed).unwrap_or(cases.passed);
         let has_ended = diagnosis.ending.is_none_or(|ending| ending == Ending::Exited) && !gleaned.has_stopped_early;
+        let (failed, head) = (diagnosis.tests.as_ref().and_then(|tests| tests.failed), Run::of_log(log)?);
+        let triaged = report::job::of(log, LogId(0));
         Some(Self {
-            name: safe(log.job().filter(|_| log.member.is_some()).unwrap_or_else(|| job_name(path))),
-            branch: log.facts().and_then(|facts| facts.branch.as_deref()).or(gleaned.branch.as_deref()).map(safe),
+            head: Run {
+                name: safe(log.job().filter(|_| log.member.is_some()).unwrap_or_else(|| job_name(path))),
+                branch: log.facts().and_then(|facts| facts.branch.as_deref()).or(gleaned.branch.as_deref()).map(safe),
+                project: head.project.as_deref().map(safe),
+                ..head
+            },
+            url: String::new(),
+            member: log.member.clone(),
             steps: steps.iter().map(step).collect(),
             tests: cases.slowest(MOST_TIMED_TESTS).into_iter().map(test).collect(),
             has_run_tests: has_ended && (total > 0 || !cases.all.is_empty() || failures.iter().any(|it| it.is_test)),
+            test_count: total.saturating_add(failed.unwrap_or(cases.failed)),
             failures,
             unlisted,
             passed: list(TestOutcome::Passed),
             skipped: list(TestOutcome::Skipped),
             names_all_passes: named == total && (named > 0 || cases.is_complete),
             versions: mask.text(&gleaned.versions()).into_owned(),
-            ..Self::in_outline(log)?
+            role: triaged.role,
+            gate_signs: triaged.gate_signs,
         })
     }
+}
 
+impl Run {
     /// Only what is known without reading the log again.
-    pub fn in_outline(log: &Log) -> Option<Self> {
+    pub fn of_log(log: &Log) -> Option<Self> {
         let Analysis { outline, diagnosis, .. } = log.analysis()?;
+        let project = outline.origin.repository.as_deref().or(outline.origin.checkout.as_deref());
         Some(Self {
-            member: log.member.clone(),
             verdict: diagnosis.verdict,
             started: outline.epoch.map(|epoch| epoch.micros.div_euclid(SECOND)),
             is_utc: outline.epoch.is_some_and(|epoch| epoch.is_utc),
             duration_s: outline.duration.map(seconds),
             commit: outline.origin.commit.clone(),
+            project: project.and_then(|path| path.rsplit(['/', '\\']).next()).map(String::from),
             ..Self::default()
         })
     }
@@ -124,7 +139,8 @@ fn steps(outline: &Outline) -> Vec<&Section> {
 /// Every test that failed, and every other cause that does not merely follow from another.
 fn failures(diagnosis: &Diagnosis, cases: &TestCases, steps: &[&Section]) -> Vec<Failure> {
     let single = cases.all.iter().chain(&cases.unfinished).filter(|test| !test.is_suite && !test.id.ends_with(".py"));
-    let single: HashSet<&str> = single.map(|test| test.id.as_str()).collect();
+    let single: HashSet<&str> =
+        single.filter(|test| !cases.is_relayed(test.line)).map(|test| test.id.as_str()).collect();
     let failure = |name: &str, line: LineNo, is_test, is_retried| {
         let step = steps.iter().position(|step| step.lines.contains(line));
         Failure {
@@ -141,7 +157,8 @@ fn failures(diagnosis: &Diagnosis, cases: &TestCases, steps: &[&Section]) -> Vec
     let mut found: Vec<Failure> = failed.map(|test| failure(&test.id, test.line, true, false)).collect();
     let failed_steps: HashSet<Option<usize>> = found.iter().map(|failure| failure.step).collect();
     let mut kinds = Vec::new();
-    for cause in &diagnosis.causes {
+    // A job is mostly cancelled because another failed, or a newer commit came.
+    for cause in diagnosis.causes.iter().filter(|_| diagnosis.ending != Some(Ending::Cancelled)) {
         let new = failure(&cause.text, cause.line, false, false);
         let is_own = is_firm(cause, diagnosis) && (!failed_steps.contains(&new.step) || cause.kind == "compile");
         // In one step, what is of another kind than the best cause is mostly its echo.

@@ -3,34 +3,24 @@
 use std::cmp::Reverse;
 
 use foldhash::{HashMap, HashSet};
-use serde::{Deserialize, Serialize};
 
-use super::Record;
+use super::{Job, Record, Run};
+use crate::triage::Role;
 use crate::verdict::Verdict;
+use crate::words::name_order;
 
 const TRUNKS: [&str; 4] = ["main", "master", "trunk", "develop"];
 /// What else is numbered, beside runs.
 const JOBS: [&str; 4] = ["job", "shard", "part", "worker"];
+const LONG_SERIES: u64 = 10;
 const SHORT_COMMIT: usize = 7;
 
-/// What a record's jobs say of their run.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Run {
-    pub name: String,
-    pub verdict: Verdict,
-    /// Seconds since 1970.
-    pub started: Option<i64>,
-    pub is_utc: bool,
-    /// From the first job's start to the last job's end.
-    pub duration_s: Option<f64>,
-    pub commit: Option<String>,
-    pub branch: Option<String>,
-}
-
 impl Run {
+    /// What a record's jobs say of their run.
     pub fn of(record: &Record) -> Self {
-        let jobs = || record.jobs.iter();
-        let has = |verdict| jobs().any(|job| job.verdict == verdict);
+        let jobs = || record.jobs.iter().map(|job| &job.head);
+        let counted = |job: &Job| if job.role == Role::Allowed { Verdict::Passed } else { job.head.verdict };
+        let has = |verdict| record.jobs.iter().any(|job| counted(job) == verdict);
         let verdict = [Verdict::Failed, Verdict::Unknown, Verdict::Passed].into_iter().find(|&verdict| has(verdict));
         let first = jobs().filter(|job| job.started.is_some()).min_by_key(|job| job.started);
         let started = first.and_then(|job| job.started);
@@ -43,6 +33,7 @@ impl Run {
             duration_s: jobs().filter_map(|job| Some(wait(job.started) as f64 + job.duration_s?)).reduce(f64::max),
             commit: jobs().find_map(|job| job.commit.clone()),
             branch: jobs().find_map(|job| job.branch.clone()),
+            project: jobs().find_map(|job| job.project.clone()),
         }
     }
 
@@ -53,7 +44,7 @@ impl Run {
 
 /// Oldest first: by the clock, and else by name, with numbers as numbers. A run with no clock follows its namesake.
 pub fn order<T>(items: &mut Vec<T>, run: impl Fn(&T) -> &Run) {
-    let mut keyed: Vec<_> = items.drain(..).map(|item| (None, padded(&run(&item).name), item)).collect();
+    let mut keyed: Vec<_> = items.drain(..).map(|item| (None, name_order(&run(&item).name), item)).collect();
     keyed.sort_by(|one, other| one.1.cmp(&other.1));
     let mut latest = None;
     for (started, _, item) in &mut keyed {
@@ -64,19 +55,6 @@ pub fn order<T>(items: &mut Vec<T>, run: impl Fn(&T) -> &Run) {
     items.extend(keyed.into_iter().map(|(.., item)| item));
 }
 
-/// Each number stands behind its length, so that `2` sorts before `10`.
-fn padded(name: &str) -> Vec<u8> {
-    let mut key = Vec::with_capacity(name.len() + 8);
-    for part in name.as_bytes().chunk_by(|one, other| one.is_ascii_digit() == other.is_ascii_digit()) {
-        let zeros = part.iter().take_while(|&&byte| byte == b'0').count();
-        if part[0].is_ascii_digit() {
-            key.extend([b'0', (part.len() - zeros).min(255) as u8]);
-        }
-        key.extend_from_slice(&part[zeros..]);
-    }
-    key
-}
-
 /// The branch that the others are measured against: one of a customary name, and else the one with most runs.
 pub fn trunk<'a>(runs: impl IntoIterator<Item = &'a Run>) -> Option<&'a str> {
     let mut counts: HashMap<&str, u64> = HashMap::default();
@@ -85,7 +63,7 @@ pub fn trunk<'a>(runs: impl IntoIterator<Item = &'a Run>) -> Option<&'a str> {
     counts.into_iter().max_by_key(rank).map(|(branch, _)| branch)
 }
 
-/// Whether these are runs one after another, and not the jobs of one run, as `linux.log` and `mac.log` are.
+/// Whether these are runs one after another, and neither unrelated logs nor the jobs of one run, as `mac.log` is.
 pub fn is_series(runs: &[&Run]) -> bool {
     let commits: HashSet<&str> = runs.iter().filter_map(|run| run.short_commit()).collect();
     let mut names: HashMap<String, usize> = HashMap::default();
@@ -106,5 +84,13 @@ pub fn is_series(runs: &[&Run]) -> bool {
     let overlaps = spans.windows(2).filter(|pair| pair[1].0 < pair[0].0.saturating_add(pair[0].1)).count();
     // One job of a run may check out another commit than the rest.
     let has_own_commits = commits.len() >= 2 && commits.len() * 2 > runs.len();
-    has_own_commits || is_numbered && (commits.is_empty() || overlaps * 2 < runs.len())
+    is_of_one_project(runs) && (has_own_commits || is_numbered && (commits.is_empty() || overlaps * 2 < runs.len()))
+}
+
+/// Of those that name a project. A long series may hold a few strays, or a renaming.
+fn is_of_one_project(runs: &[&Run]) -> bool {
+    let mut counts: HashMap<&str, u64> = HashMap::default();
+    runs.iter().filter_map(|run| run.project.as_deref()).for_each(|name| *counts.entry(name).or_default() += 1);
+    let named: u64 = counts.values().sum();
+    counts.len() < 2 || named >= LONG_SERIES && counts.values().any(|&count| count * 2 >= named)
 }

@@ -2,6 +2,7 @@
 
 use foldhash::HashMap;
 
+use super::record::without_position;
 use super::{Job, Record, Run, Timed};
 use crate::shape::Shape;
 use crate::verdict::Verdict;
@@ -71,20 +72,20 @@ pub fn courses<'a>(runs: &'a [Run], records: &'a [Record]) -> Vec<Course<'a>> {
         let parts = job.steps.iter().map(part(Level::Step)).chain(job.tests.iter().map(part(Level::Test)));
         let branch = runs[run].branch.as_deref();
         for (level, title, line, seconds, verdict) in
-            [(Level::Job, "", 1, job.duration_s, job.verdict)].into_iter().chain(parts)
+            [(Level::Job, "", 1, job.head.duration_s, job.head.verdict)].into_iter().chain(parts)
         {
             let Some(seconds) = seconds else { continue };
             // A step's title may hold a date or a hash. A test's numbers are its parameters.
             let name = match level {
                 Level::Step => Ok(*shapes.entry(title).or_insert_with(|| Shape::of_problem(title))),
-                _ => Err(title),
+                _ => Err(without_position(title)),
             };
-            let namesakes: &mut Vec<usize> = places.entry((branch, &job.name, name)).or_default();
+            let namesakes: &mut Vec<usize> = places.entry((branch, &job.head.name, name)).or_default();
             let is_free = |&place: &usize| courses[place].points.last().is_none_or(|point| point.run < run);
             let place = namesakes.iter().copied().find(is_free).unwrap_or(courses.len());
             if place == courses.len() {
                 namesakes.push(place);
-                courses.push(Course { level, job: &job.name, title, branch, points: Vec::new() });
+                courses.push(Course { level, job: &job.head.name, title, branch, points: Vec::new() });
             }
             courses[place].title = title;
             courses[place].points.push(Point { run, job, line, seconds, has_failed: verdict == Verdict::Failed });
@@ -131,7 +132,7 @@ impl Course<'_> {
         let now = median(&times[times.len().saturating_sub(FEWEST_RUNS)..]);
         for at in FEWEST_RUNS..(times.len() + 1).saturating_sub(FEWEST_RUNS) {
             let earlier = &times[level_start.max(at.saturating_sub(MEMORY_RUNS))..at];
-            let least = LEAST_SECONDS.max(points[at].job.duration_s.unwrap_or(0.0) * LEAST_SHARE_OF_JOB);
+            let least = LEAST_SECONDS.max(points[at].job.head.duration_s.unwrap_or(0.0) * LEAST_SHARE_OF_JOB);
             let Some((before_s, after_s)) = rise(earlier, &times[at..times.len().min(at + LEVEL_RUNS)], least, noise)
             else {
                 continue;

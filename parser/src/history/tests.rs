@@ -8,13 +8,14 @@ use crate::verdict::Verdict;
 const TEST: &str = "tests/test_tide.py::test_ebb";
 
 /// `X` failed, `r` passed on a retry, `.` passed, `o` another test failed, `s` skipped, `a` absent from the list of
-/// passes, `-` the build broke before the tests.
+/// passes, `d` one test fewer and none named, `-` the build broke before the tests.
 fn job(letter: char) -> Job {
     let hash = |id| String::from_utf8(hash_of_test(id).into()).unwrap();
     let failure =
         |name: &str, is_test| Failure { name: name.into(), is_test, is_retried: letter == 'r', ..Failure::default() };
     Job {
-        verdict: if "X-o".contains(letter) { Verdict::Failed } else { Verdict::Passed },
+        head: Run { verdict: if "X-o".contains(letter) { Verdict::Failed } else { Verdict::Passed }, ..Run::default() },
+        test_count: if letter == 'd' { 9 } else { 10 },
         failures: match letter {
             'X' | 'r' => vec![failure(TEST, true)],
             'o' => vec![failure("another", true)],
@@ -31,8 +32,8 @@ fn job(letter: char) -> Job {
 
 fn records(letters: &str) -> Vec<Record> {
     let record = |(number, letter): (u32, char)| {
-        let job =
-            Job { commit: Some(format!("{number:07}")), branch: Some("main".into()), url: "a".into(), ..job(letter) };
+        let mut job = Job { url: "a".into(), ..job(letter) };
+        (job.head.commit, job.head.branch) = (Some(format!("{number:07}")), Some("main".into()));
         Record { name: number.to_string(), jobs: vec![job] }
     };
     (1..).zip(letters.chars()).map(record).collect()
@@ -63,10 +64,11 @@ fn states_follow_the_runs() {
 
 #[test]
 fn a_test_that_did_not_run_has_not_passed() {
-    for letters in [".XX-", ".XXs", ".XXa"] {
+    for letters in [".XX-", ".XXs", ".XXa", ".XXdd"] {
         assert_eq!(told(records(letters)), "broken 2 since 2", "{letters}");
     }
     assert_eq!(told(records("X-XsXaX")), "broken 4 since 1");
+    assert_eq!(told(records("X.dXd.dXd")), "flaky 3 since 8");
 
     let mut unloaded = records("Xa");
     unloaded[0].jobs[0].failures[0].is_named_only_if_failed = true;
@@ -74,8 +76,9 @@ fn a_test_that_did_not_run_has_not_passed() {
 
     let mut matrix = records("XX-");
     for record in &mut matrix {
-        record.jobs[0].name = "windows".into();
-        record.jobs.push(Job { name: "linux".into(), ..job('.') });
+        record.jobs[0].head.name = "windows".into();
+        record.jobs.push(job('.'));
+        record.jobs[1].head.name = "linux".into();
     }
     assert_eq!(told(matrix), "broken 2 since 1");
 }
@@ -83,14 +86,42 @@ fn a_test_that_did_not_run_has_not_passed() {
 #[test]
 fn passing_and_failing_on_one_commit_is_flaky() {
     let mut rerun = records(".X.");
-    rerun[2].jobs[0].commit = rerun[1].jobs[0].commit.clone();
+    rerun[2].jobs[0].head.commit = rerun[1].jobs[0].head.commit.clone();
     assert_eq!(told(rerun), "flaky 1 since 2");
+}
+
+#[test]
+fn a_job_that_may_fail_does_not_fail_its_run() {
+    let mut allowed = records("X");
+    allowed[0].jobs[0].role = crate::triage::Role::Allowed;
+    assert_eq!((Run::of(&allowed[0]).verdict, told(allowed).as_str()), (Verdict::Passed, "new 1 since 1"));
+}
+
+#[test]
+fn a_failed_try_counts_as_a_retry_only_if_its_job_then_passed() {
+    for (letter, expected) in [(".", "flaky 1 since 1"), ("r", "flaky 1 since 1"), ("-", "")] {
+        let mut run = records(letter);
+        run[0].add_tries(records("X").remove(0));
+        assert_eq!((run[0].jobs[0].failures.len(), told(run).as_str()), (1, expected), "{letter}");
+    }
+}
+
+#[test]
+fn a_test_is_the_same_wherever_it_stands_in_its_file() {
+    let key = |name: &str| {
+        (Failure { name: name.into(), is_test: true, ..Failure::default() }.key().into_owned(), hash_of_test(name))
+    };
+    assert_eq!(key("[web] › a.spec.ts:3:1 › ebbs"), key("[web] › a.spec.ts:18:5 › ebbs"));
+    assert_eq!(key("src/lib.rs - ebb (line 1)"), key("src/lib.rs - ebb (line 60)"));
+    assert_ne!(key("a.test.js › ebbs at 10:30"), key("a.test.js › ebbs at 11:30"));
+    assert_ne!(key("a.test.js › ebbs at 10:30:00"), key("a.test.js › ebbs at 10:45:00"));
+    assert_ne!(key("a.py::test_ebb[1]"), key("a.py::test_ebb[2]"));
 }
 
 #[test]
 fn branches_keep_their_own_streaks() {
     let mut mixed = records(".X.X.X.");
-    mixed.iter_mut().skip(1).step_by(2).for_each(|record| record.jobs[0].branch = Some("topic".into()));
+    mixed.iter_mut().skip(1).step_by(2).for_each(|record| record.jobs[0].head.branch = Some("topic".into()));
     assert_eq!(told(mixed), "broken 3 since 2");
 }
 
@@ -121,11 +152,24 @@ fn the_jobs_of_one_run_are_no_series() {
 }
 
 #[test]
+fn logs_of_different_projects_are_no_series() {
+    let is_so = |projects: [&str; 3]| {
+        let run = |place: usize| {
+            let project = Some(projects[place].to_owned()).filter(|name| !name.is_empty());
+            Run { name: format!("{place}.log"), commit: Some(place.to_string()), project, ..Run::default() }
+        };
+        is_series(&[0, 1, 2].map(run).each_ref())
+    };
+    assert!(is_so(["tide", "tide", ""]) && is_so(["", "", ""]));
+    assert!(!is_so(["tide", "moon", "tide"]) && !is_so(["tide", "moon", ""]));
+}
+
+#[test]
 fn a_failure_knows_its_past() {
     let past = |letters: &str, branch: &str| {
         let mut earlier = records(letters);
         let mut now = earlier.last().unwrap().clone();
-        now.jobs[0].branch = Some(branch.into());
+        now.jobs[0].head.branch = Some(branch.into());
         earlier.extend(records(&"X".repeat(50)).split_off(letters.len()));
         let history = History::up_to(earlier, now);
         (
@@ -145,7 +189,7 @@ fn timed(times: &[f64]) -> Vec<Record> {
     for (record, &time) in records.iter_mut().zip(times) {
         let step = |title: &str, time| Timed(title.into(), 1, Some(time), Verdict::Passed);
         record.jobs[0].steps = vec![step("Set up", 20.0), step("Build", time)];
-        record.jobs[0].duration_s = Some(20.0 + time);
+        record.jobs[0].head.duration_s = Some(20.0 + time);
     }
     records
 }
@@ -176,7 +220,7 @@ fn what_does_not_last_is_no_slowdown() {
     }
     let mut mended = timed(&[60.0, 60.0, 5.0, 5.0, 5.0, 5.0, 5.0, 5.0, 60.0, 60.0, 60.0]);
     for record in &mut mended[2..8] {
-        (record.jobs[0].verdict, record.jobs[0].steps[1].3) = (Verdict::Failed, Verdict::Failed);
+        (record.jobs[0].head.verdict, record.jobs[0].steps[1].3) = (Verdict::Failed, Verdict::Failed);
     }
     assert_eq!(slower(mended), []);
 }

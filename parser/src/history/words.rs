@@ -2,7 +2,7 @@
 
 use super::{History, Run, Sighting, Slowdown, State, Trend};
 use crate::report::markdown::code;
-use crate::units::SECOND;
+use crate::units;
 use crate::verdict::Verdict;
 use crate::words::{self, clip, count, number};
 
@@ -28,7 +28,7 @@ impl Run {
 }
 
 pub fn seconds(seconds: f64) -> String {
-    words::duration((seconds * SECOND as f64) as i64)
+    words::duration(units::micros(seconds))
 }
 
 impl History {
@@ -90,12 +90,8 @@ impl History {
             (trend.state != State::Flaky && failed > streak)
                 .then(|| format!("It failed in {} before", count(failed - streak, "run"))),
             (trend.retried() > 0).then(|| format!("A retry passed in {}", count(trend.retried() as u64, "run"))),
-            (passed_in.is_none() && on_branch > 0).then(|| {
-                format!(
-                    "The {} since did not reach it",
-                    if on_branch == 1 { "run".into() } else { count(on_branch, "run") }
-                )
-            }),
+            (passed_in.is_none() && on_branch > 0)
+                .then(|| format!("It is not known to have run in {} since", count(on_branch, "run"))),
         ];
         notes.into_iter().flatten().fold(sentence + ".", |text, note| format!("{text} {note}."))
     }

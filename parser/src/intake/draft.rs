@@ -1,6 +1,6 @@
 //! The text of an input that is still being written, as far as it can be had without waiting for more.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::Source;
 use crate::envelope::SAMPLE_BYTES;
@@ -23,7 +23,7 @@ struct Decoding {
 
 impl Draft {
     /// `None` for an archive or a compressed file, which only the intake can read.
-    pub fn of(path: &str, bytes: &Bytes, store: &Rc<dyn Store>) -> Option<Self> {
+    pub fn of(path: &str, bytes: &Bytes, store: &Arc<dyn Store>) -> Option<Self> {
         let head = bytes.head(SAMPLE_BYTES).ok()?;
         if unpack::decompressor(&head).is_some() || unpack::archive(&head).is_some() {
             return None;

@@ -2,6 +2,7 @@
 
 use std::io;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use super::archive::{List, Nest};
 use super::stream::Stream;
@@ -30,7 +31,7 @@ pub struct Examine {
     head: Option<Rc<[u8]>>,
     census: Census,
     /// The breaks to restore, if the census finds one line.
-    breaks: Option<Rc<Breaks>>,
+    breaks: Option<Arc<Breaks>>,
     /// Whether a run's archive holds it beside the jobs.
     pub is_aside: bool,
 }
@@ -188,7 +189,7 @@ impl Examine {
         let bytes = &self.stream.bytes;
         (self.stream, self.head) = (bytes.slice(length as u64, u64::MAX).with_fault(bytes.fault()).into(), None);
         self.source.notices.extend(facts.missing.as_ref().map(|missing| missing.message.clone()));
-        (self.source.job, self.source.facts) = (Some(facts.name.clone()), Some(Rc::new(facts)));
+        (self.source.job, self.source.facts) = (Some(facts.name.clone()), Some(Arc::new(facts)));
         None
     }
 
@@ -224,7 +225,9 @@ impl Examine {
             }
             refusal::of(&bytes.read(bytes.size() - head.len() as u64, head.len())?, false)
         } else {
-            refusal::of(head, is_whole).or_else(|| run::refusal(head).filter(|_| self.is_aside))
+            refusal::of(head, is_whole)
+                .or_else(|| run::refusal(head).filter(|_| self.is_aside))
+                .or_else(|| refusal::rule_file(self.source.member.as_ref()?, head))
         };
         Ok(refusal.map(|message| match bytes.fault().filter(|_| is_whole) {
             Some(fault) => Next::Other(self.source.unreadable(fault)),
@@ -243,7 +246,7 @@ impl Examine {
         let Some(report) = drci::read(&bytes.head(drci::LARGEST_BYTES)?) else { return Ok(None) };
         self.source.repairs.push(if report.was_damaged { Repair::Json } else { Repair::Layout });
         self.source.notices.extend(report.notice.into_iter().chain(bytes.fault()));
-        self.source.jobs = Some(Rc::new(report.table));
+        self.source.jobs = Some(Arc::new(report.table));
         let source = Source { bytes: report.text.into_bytes().into(), original: Some(bytes), ..self.source.clone() };
         Ok(Some(Next::Log(source, self.stream.take())))
     }

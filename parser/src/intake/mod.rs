@@ -15,11 +15,12 @@ pub mod steps;
 pub mod stream;
 
 use std::collections::VecDeque;
-use std::rc::Rc;
+use std::sync::Arc;
 
 pub use draft::Draft;
 use examine::Examine;
 pub use limits::Limits;
+pub use refusal::is_rule_file;
 pub use source::{NoLog, Repair, Source};
 use stream::Stream;
 
@@ -57,7 +58,7 @@ impl Next {
 
 /// What every task works with.
 struct Site {
-    store: Rc<dyn Store>,
+    store: Arc<dyn Store>,
     limits: Limits,
 }
 
@@ -78,7 +79,7 @@ pub struct Intake {
 }
 
 impl Intake {
-    pub fn new(store: Rc<dyn Store>, limits: Limits) -> Self {
+    pub fn new(store: Arc<dyn Store>, limits: Limits) -> Self {
         Self { site: Site { store, limits }, inputs: VecDeque::new(), open: None, done: 0 }
     }
 
@@ -98,6 +99,11 @@ impl Intake {
 
     pub fn is_unfinished(&self, id: InputId) -> bool {
         self.inputs.iter().any(|input| input.id == id)
+    }
+
+    /// The packed size of each file that waits for its turn.
+    pub fn waiting(&self) -> impl Iterator<Item = u64> {
+        self.inputs.iter().flat_map(|input| &input.tasks).map(|task| task.progress().total)
     }
 
     /// `read` is how far the open log has been read.

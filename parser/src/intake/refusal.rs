@@ -1,6 +1,6 @@
 //! Tells what is no log from its first bytes, and says what to do about it.
 
-use crate::text::encoding::without_mark;
+use crate::text::encoding::{decode, without_mark};
 use crate::words::clip;
 
 const OTHER_ARCHIVES: [(&[u8], &str); 3] =
@@ -26,6 +26,18 @@ pub fn of(head: &[u8], is_whole: bool) -> Option<String> {
     } else {
         web_page(text)
     }
+}
+
+/// For a member of an archive or a folder. A log may print a rule file, so its name counts too.
+pub fn rule_file(name: &str, head: &[u8]) -> Option<String> {
+    (name.to_ascii_lowercase().ends_with(".toml") && is_rule_file(head)).then(|| {
+        "This is a rule file, not a log. To use it, drop it on the page by itself, or pass it to --rules.".into()
+    })
+}
+
+/// Whether a `.toml` file is meant as rules, be they valid or not.
+pub fn is_rule_file(bytes: &[u8]) -> bool {
+    decode(bytes).split(['\n', '\r']).any(|line| line.replace([' ', '\t'], "").starts_with("[[rule]]"))
 }
 
 /// A run of NULs counts once, because a log that was truncated or written twice has long ones.

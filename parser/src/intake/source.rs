@@ -1,6 +1,6 @@
 //! What the intake hands over for each log.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -18,7 +18,7 @@ pub struct Source {
     /// The job's name, where a run's archive or a file of many jobs gives it.
     pub job: Option<String>,
     /// What its CI service said, for a job that was fetched.
-    pub facts: Option<Rc<Facts>>,
+    pub facts: Option<Arc<Facts>>,
     pub bytes: Bytes,
     /// The text before it was repaired.
     pub original: Option<Bytes>,
@@ -27,13 +27,13 @@ pub struct Source {
     /// Names for its steps, from outside its text.
     pub steps: Vec<Step>,
     /// Where line breaks were restored.
-    pub breaks: Option<Rc<Breaks>>,
+    pub breaks: Option<Arc<Breaks>>,
     /// The jobs, when the text is a failure report.
-    pub jobs: Option<Rc<Table>>,
+    pub jobs: Option<Arc<Table>>,
 }
 
 impl Source {
-    pub(super) fn new(path: &str, bytes: Bytes) -> Self {
+    pub(crate) fn new(path: &str, bytes: Bytes) -> Self {
         Self {
             path: path.into(),
             member: None,
@@ -90,7 +90,9 @@ impl Source {
 
 /// Why a file gave no log. Each message is a sentence for the user.
 pub enum NoLog {
+    /// An input that holds no log, or a part of one that is damaged or past a limit.
     Unreadable { path: String, message: String },
+    /// A member of an archive or a folder that is no log, such as an image. It is a note, not a failure.
     Skipped { path: String, message: String },
 }
 

@@ -1,5 +1,7 @@
 //! Names for a job's steps. GitHub's log has only their commands, but its step files and `gh` have the names.
 
+use serde::{Deserialize, Serialize};
+
 use crate::envelope::github::titles;
 use crate::outline::Outline;
 use crate::text::Line;
@@ -9,13 +11,13 @@ use crate::units::LineNo;
 /// `2026-03-01T10:00:00.1234567Z`
 const STAMP_BYTES: usize = 28;
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Step {
     name: String,
     start: Start,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 enum Start {
     Line(LineNo),
     /// The runner writes a line to the step's file first, so the job's copy is stamped at this time or just after.

@@ -2,6 +2,7 @@
 
 use std::io;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use super::limits::Allowance;
 use crate::filter::{Filter, unreadable};
@@ -35,7 +36,7 @@ impl From<Bytes> for Stream {
 
 impl Stream {
     /// From now on, this stream is what `filter` makes of it.
-    pub fn pipe(&mut self, filter: Box<dyn Filter>, store: &Rc<dyn Store>, allowance: Option<Rc<Allowance>>) {
+    pub fn pipe(&mut self, filter: Box<dyn Filter>, store: &Arc<dyn Store>, allowance: Option<Rc<Allowance>>) {
         let spool = Spool::new(store.clone());
         let input = Window::new(std::mem::replace(self, spool.bytes().into()));
         self.pump = Some(Box::new(Pump { input, filter, spool: Some(spool), allowance, out: Vec::new(), fault: None }));

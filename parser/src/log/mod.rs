@@ -1,11 +1,12 @@
 //! One log on its way through the first pass, and what was learnt from it.
 
+mod elsewhere;
 mod pasts;
 mod snapshot;
 
 use std::io;
 use std::ops::ControlFlow;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::compare::{Comparison, HeadStart};
 use crate::diagnose::{Baseline, Diagnosis, diagnose, infer_outcome, job_table};
@@ -17,46 +18,29 @@ use crate::intake::{Limits, NoLog, Repair, Source, limits};
 use crate::outline::{Builder, Conclusion, Outline};
 use crate::service::Facts;
 use crate::text::clock::Clock;
-use crate::text::{Cursor, Line, Pause, Place, Text};
+use crate::text::{Block, Cursor, Line, Pause, Place, Text};
 use crate::tools::Tools;
 use crate::triage::Table;
 use crate::units::LineNo;
+pub use elsewhere::{Findings, ReadCopy};
 pub use pasts::{Past, State};
 
 #[derive(Clone, Default)]
 pub struct Options {
     /// Overrides detection.
     pub format: Option<&'static Format>,
-    pub rules: Rc<Rules>,
+    pub rules: Arc<Rules>,
 }
 
 #[expect(clippy::large_enum_variant, reason = "nearly every entry is a log")]
 pub enum Entry {
     Log(Log),
-    /// An input that holds no log, or a part of one that is damaged or past a limit.
-    Unreadable {
-        path: String,
-        message: String,
-    },
-    /// A member of an archive or a folder that is no log, such as an image. It is a note, not a failure.
-    Skipped {
-        path: String,
-        message: String,
-    },
+    NoLog(NoLog),
 }
 
 impl Entry {
     pub fn log(&self) -> Option<&Log> {
         if let Self::Log(log) = self { Some(log) } else { None }
-    }
-}
-
-impl From<NoLog> for Entry {
-    fn from(no_log: NoLog) -> Self {
-        match no_log {
-            NoLog::Unreadable { path, message } => Self::Unreadable { path, message },
-            NoLog::Skipped { path, message } => Self::Skipped { path, message },
-        }
     }
 }
 
@@ -88,7 +72,7 @@ pub struct Analysis {
     pub diagnosis: Diagnosis,
     pub comparison: Option<Comparison>,
     /// The jobs of a failure report such as Dr. CI's.
-    pub jobs: Option<Rc<Table>>,
+    pub jobs: Option<Arc<Table>>,
 }
 
 struct Scan {
@@ -130,15 +114,15 @@ impl Readers {
 
 impl Log {
     /// Without `format`, it is detected.
-    pub fn new(source: Source, format: Option<&'static Format>, rules: Rc<Rules>, limits: Limits) -> Self {
+    pub fn new(source: Source, format: Option<&'static Format>, rules: Arc<Rules>, limits: Limits) -> Self {
         let bytes = source.bytes.clone();
         let format = source.jobs.as_ref().map(|_| &job_table::FORMAT).or(format);
         // A fault in this read comes again in the first pass, which reports it.
-        let format =
-            format.unwrap_or_else(|| envelope::detect(&bytes.head(envelope::SAMPLE_BYTES).unwrap_or_default()));
-        let cursor = Cursor::new(bytes.clone(), format.syntax(), Place::default());
+        let sample = bytes.head(envelope::SAMPLE_BYTES).unwrap_or_default();
+        let (syntax, envelope) = format.unwrap_or_else(|| envelope::detect(&sample)).halves(&sample);
+        let cursor = Cursor::new(bytes.clone(), syntax, Place::default());
         let readers = Readers {
-            envelope: (format.recognizer)(),
+            envelope,
             tools: Tools::default(),
             outline: Builder::default(),
             evidence: Evidence::new(rules),
@@ -148,7 +132,7 @@ impl Log {
             name: source.name().to_owned(),
             path: source.path.clone(),
             member: source.member.clone(),
-            text: Text::new(bytes, format.syntax()),
+            text: Text::new(bytes, syntax),
             repairs: source.repairs.clone(),
             notices: source.notices.clone(),
             head_start: None,
@@ -249,7 +233,8 @@ impl Log {
     pub fn set_comparison(&mut self, comparison: Option<Comparison>, baseline: Option<Baseline>) -> io::Result<()> {
         let Some(analysis) = self.analysis.as_deref_mut() else { return Ok(()) };
         if analysis.jobs.is_none() {
-            analysis.diagnosis = diagnose(&self.text, &analysis.outline, &analysis.evidence, baseline)?;
+            let facts = self.source.facts.as_deref();
+            analysis.diagnosis = diagnose_fetched(&self.text, &analysis.outline, &analysis.evidence, baseline, facts)?;
         }
         analysis.comparison = comparison;
         self.put_new_first();
@@ -274,13 +259,22 @@ impl Log {
 
     /// Reads about `budget` more bytes. A fault ends the log early, with a notice.
     pub fn step(&mut self, budget: u64) -> Pause {
+        self.read(budget, None)
+    }
+
+    /// The same up to the end of a block of its text, with less work.
+    pub fn step_through(&mut self, block: &Block) -> Pause {
+        self.read(block.end().saturating_sub(self.bytes_read()), Some(block))
+    }
+
+    fn read(&mut self, budget: u64, block: Option<&Block>) -> Pause {
         let Some(scan) = self.scan.as_deref_mut() else { return Pause::Finished };
         let allowed = self.most_bytes.saturating_sub(scan.cursor.place().offset);
         if allowed == 0 {
             return self.stop_at_limit();
         }
         let mut is_recoded = false;
-        let paused = scan.cursor.read(budget.min(allowed), |line| {
+        let paused = scan.cursor.read_with(budget.min(allowed), block, &mut |line| {
             self.text.index.record(line);
             is_recoded |= line.is_recoded;
             scan.readers.line(line);
@@ -289,8 +283,8 @@ impl Log {
             }
             ControlFlow::Continue(())
         });
-        if is_recoded && !self.repairs.contains(&Repair::Encoding) {
-            self.repairs.push(Repair::Encoding);
+        if is_recoded {
+            self.note_recoding();
         }
         let pause = paused.unwrap_or_else(|error| {
             self.note_fault(&error);
@@ -303,12 +297,13 @@ impl Log {
     }
 
     fn stop_at_limit(&mut self) -> Pause {
+        let is_complete = self.text.bytes.is_complete();
         if self.bytes_read() < self.size() {
             let limit = limits::in_words(self.most_bytes);
             self.notices.push(format!(
                 "Only the first {limit} were read, the limit for one log. Split the file to see the rest."
             ));
-        } else if !self.text.bytes.is_complete() {
+        } else if !is_complete {
             return Pause::Starved;
         }
         self.finish();
@@ -317,8 +312,7 @@ impl Log {
 
     fn finish(&mut self) {
         let Some(scan) = self.scan.take() else { return };
-        let fault = self.text.bytes.fault().filter(|fault| !self.notices.contains(fault));
-        self.notices.extend(fault);
+        self.note_early_end();
         let (outline, evidence) = scan.readers.finish(&scan.cursor.place().clock);
         self.analyse(outline, evidence);
     }
@@ -333,11 +327,7 @@ impl Log {
                 if let Some(conclusion) = self.conclusion.filter(|_| self.is_read_through()) {
                     outline.conclude(conclusion, self.text.lines().last);
                 }
-                if self.facts().and_then(Facts::stand_in).is_some() {
-                    let (verdict, ending) = outline.outcome.map(|it| (it.verdict, Some(it.ending))).unwrap_or_default();
-                    return Ok(Diagnosis { verdict, ending, ..Diagnosis::default() });
-                }
-                diagnose(&self.text, &outline, &evidence, None)
+                diagnose_fetched(&self.text, &outline, &evidence, None, self.facts())
             }),
         };
         let diagnosis = diagnosis.unwrap_or_else(|error| {
@@ -347,7 +337,38 @@ impl Log {
         self.analysis = Some(Box::new(Analysis { outline, evidence, diagnosis, comparison: None, jobs }));
     }
 
+    fn note_recoding(&mut self) {
+        if !self.repairs.contains(&Repair::Encoding) {
+            self.repairs.push(Repair::Encoding);
+        }
+    }
+
+    fn note_early_end(&mut self) {
+        let fault = self.text.bytes.fault().filter(|fault| !self.notices.contains(fault));
+        self.notices.extend(fault);
+    }
+
     fn note_fault(&mut self, error: &io::Error) {
         self.notices.push(format!("The log could not be read to its end: {error}"));
     }
+}
+
+/// Draws nothing from the part of a log that could not be fetched.
+fn diagnose_fetched(
+    text: &Text,
+    outline: &Outline,
+    evidence: &Evidence,
+    baseline: Option<Baseline>,
+    facts: Option<&Facts>,
+) -> io::Result<Diagnosis> {
+    if facts.and_then(Facts::stand_in).is_some() {
+        let (verdict, ending) = outline.outcome.map(|it| (it.verdict, Some(it.ending))).unwrap_or_default();
+        return Ok(Diagnosis { verdict, ending, ..Diagnosis::default() });
+    }
+    let mut diagnosis = diagnose(text, outline, evidence, baseline)?;
+    // A guess is made from a log's last words, and those of a cut download are not the job's.
+    if facts.and_then(Facts::fault).is_some() {
+        diagnosis.causes.retain(|cause| !cause.is_guess);
+    }
+    Ok(diagnosis)
 }

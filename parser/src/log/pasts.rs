@@ -60,6 +60,10 @@ impl Log {
         self.put_new_first();
     }
 
+    pub fn pasts(&self) -> &[Past] {
+        &self.pasts
+    }
+
     pub fn past_of(&self, cause: &Cause) -> Option<&Past> {
         past_of(cause, &self.analysis()?.diagnosis, &self.pasts)
     }

@@ -19,7 +19,7 @@ use crate::text::clock::Epoch;
 use crate::units::{LineNo, LineRange, Micros};
 use crate::verdict::Verdict;
 
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Outline {
     /// Parents come before their children, and siblings are in line order. A child lies inside its parent,
     /// siblings never overlap, and no section is empty.
@@ -41,6 +41,8 @@ pub struct Outline {
     pub slowest_tests: Vec<TestTime>,
     pub tasks: tasks::Tasks,
     pub tests: test_cases::TestCases,
+    /// The lines of a recording that its command went back up to draw over. In order, and apart.
+    pub overdrawn: Vec<LineRange>,
     /// What the CI system itself says. `None` when it says nothing, and `Unknown` with [`Ending::CutOff`] when
     /// the ending that it always writes is missing.
     pub outcome: Option<Outcome>,
@@ -198,6 +200,11 @@ pub struct Origin {
 }
 
 impl Outline {
+    /// Whether a test runner's totals on this line stand: they are neither a status's, nor those of a runner inside.
+    pub fn has_final_totals_at(&self, line: LineNo) -> bool {
+        !LineRange::any_contains(&self.overdrawn, line) && !self.tests.is_relayed(line)
+    }
+
     pub fn section(&self, id: SectionId) -> &Section {
         &self.sections[id.0 as usize]
     }

@@ -57,11 +57,10 @@ impl Pace {
     fn tick(&mut self, tick: Tick) {
         self.timed_lines += 1;
         let before = self.latest.replace(tick);
-        let is_ordinary = before.is_some_and(|before| {
-            tick.time - before.time <= self.shortest_kept_gap && tick.line.0 - before.line.0 <= FEW_LINES
-        });
-        if !is_ordinary {
-            self.note_jump(before, tick);
+        match before {
+            Some(Tick { line, time })
+                if tick.time - time <= self.shortest_kept_gap && tick.line.0 - line.0 <= FEW_LINES => {}
+            _ => self.note_jump(before, tick),
         }
         if tick.line.0 >= self.next_tick_line || tick.time >= self.next_tick_time {
             self.keep_tick(before, tick);

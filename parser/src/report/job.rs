@@ -1,5 +1,6 @@
 //! A log as one job of a run.
 
+use crate::envelope::github;
 use crate::log::Log;
 use crate::outline::Ending;
 use crate::service::Facts;
@@ -16,7 +17,7 @@ pub fn of(log: &Log, id: LogId) -> Job {
     let is_placed = cause.is_some_and(|cause| cause.location.is_some() || cause.test.is_some());
     let signs = GateSigns {
         has_firm_cause: cause.is_some_and(|cause| !cause.is_wrapper && !cause.is_guess),
-        has_checkout: outline.origin.checkout.is_some(),
+        lacks_checkout: outline.origin.checkout.is_none() && log.text.format.name == github::FORMAT.name,
     };
     let facts = log.facts();
     let role = match diagnosis.ending {

@@ -20,7 +20,7 @@ const TEXT_BYTES: usize = 110;
 pub fn of(log: &Log) -> String {
     let Some(analysis) = log.analysis() else { return String::new() };
     let mut page = Page::default();
-    page.line(0, &format!("{} ({}, {})", log.path, log.text.format.title, count(log.text.line_count(), "line")));
+    page.line(0, &format!("{} ({}, {})", log.path, log.text.format.full_title(), count(log.text.line_count(), "line")));
     let timing = Timing::of(log).unwrap_or_else(|error| Timing {
         summary: format!("Verdict: {}.", analysis.diagnosis.verdict.name()),
         caveat: Some(format!("The log could not be read again for its timing: {error}")),

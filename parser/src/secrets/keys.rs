@@ -11,12 +11,12 @@ const SHORTEST_FULL_LINE: usize = 40;
 /// Headers and a blank line may come first.
 const MOST_OTHER_LINES: u32 = 4;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Keys {
     open: Option<Open>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Open {
     lines: u32,
     other_lines: u32,

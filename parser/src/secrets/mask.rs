@@ -1,9 +1,9 @@
 //! The secrets that whole logs gave away, known wherever they stand.
 
 use std::borrow::Cow;
-use std::cell::RefCell;
+use std::mem::take;
 use std::ops::Range;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use aho_corasick::MatchKind;
 use aho_corasick::automaton::Automaton;
@@ -16,10 +16,11 @@ use super::stream::Pieces;
 use super::tokens::is_word_start;
 use super::values::{is_among, is_made_up};
 use super::{Finder, Secret, SecretKind, merged, write_masked};
-use crate::store::Bytes;
+use crate::store::{Bytes, Lock};
 
 /// Room for 50,000 tokens. Past it, a secret is still masked on each line that gives it away.
 const MOST_BYTES: usize = 2 << 20;
+const CHUNK_BYTES: usize = 1 << 20;
 const LONGEST_VALUE: usize = 16 << 10;
 /// A shorter value would be met by chance.
 const SHORTEST_VALUE: usize = 6;
@@ -37,7 +38,7 @@ const WELL_KNOWN: &[&str] = &[
 
 /// Masks text that comes from the logs that it was learnt from. Clones share what they know.
 #[derive(Clone, Default)]
-pub struct Mask(Vec<Rc<Known>>);
+pub struct Mask(Vec<Arc<Known>>);
 
 struct Known {
     /// One to a line.
@@ -47,12 +48,6 @@ struct Known {
 }
 
 impl Mask {
-    pub fn of(bytes: &Bytes) -> Self {
-        let mut learner = Learner::default();
-        learner.read(bytes);
-        learner.finish()
-    }
-
     /// `text` with each likely secret, and each telling part of one, replaced by [`super::MASK`].
     ///
     /// It is for headlines, names and quotes, however they were composed or clipped. It keeps the number of lines.
@@ -72,7 +67,7 @@ impl Mask {
     /// Whether a search term holds a secret, or is a part of one, in any case and also as a regular expression.
     pub fn is_given_away_by(&self, term: &str) -> bool {
         let plain = term.replace('\\', "").to_ascii_lowercase();
-        let holds = |known: &Rc<Known>| memmem::find(&known.values.to_ascii_lowercase(), plain.as_bytes()).is_some();
+        let holds = |known: &Arc<Known>| memmem::find(&known.values.to_ascii_lowercase(), plain.as_bytes()).is_some();
         self.text(term) != term || plain.len() >= SHORTEST_VALUE && self.0.iter().any(holds)
     }
 
@@ -124,7 +119,7 @@ impl Known {
 }
 
 /// Reads logs a chunk at a time, and makes their [`Mask`].
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Learner {
     pieces: Pieces,
     values: HashSet<Vec<u8>>,
@@ -136,7 +131,7 @@ impl Learner {
     /// A whole log. After a fault it knows what came before: whoever quotes the rest meets the fault too.
     pub fn read(&mut self, bytes: &Bytes) {
         let mut offset = 0;
-        while let Some(chunk) = bytes.read(offset, 1 << 20).ok().filter(|chunk| !chunk.is_empty()) {
+        while let Some(chunk) = bytes.read(offset, CHUNK_BYTES).ok().filter(|chunk| !chunk.is_empty()) {
             offset += chunk.len() as u64;
             self.push(&chunk, false);
         }
@@ -168,20 +163,42 @@ impl Learner {
         values.sort();
         let searcher = NFA::builder().match_kind(MatchKind::LeftmostLongest).build(&values).ok();
         let known = searcher.map(|searcher| Known { values: values.join(&b'\n'), searcher, is_full: self.is_full });
-        Mask(known.filter(|_| !values.is_empty()).map(Rc::new).into_iter().collect())
+        Mask(known.filter(|_| !values.is_empty()).map(Arc::new).into_iter().collect())
     }
 }
 
-/// A log's mask, learnt when it is first needed, and again once the log has grown.
-#[derive(Clone, Default)]
-pub struct Cache(RefCell<(u64, Mask)>);
+/// A log's mask, learnt when it is first needed, and then only from what the log has gained.
+#[derive(Default)]
+pub struct Cache(Lock<Learnt>);
+
+#[derive(Default)]
+struct Learnt {
+    learner: Learner,
+    offset: u64,
+    mask: Mask,
+}
 
 impl Cache {
     pub fn mask(&self, bytes: &Bytes) -> Mask {
-        let mut learnt = self.0.borrow_mut();
-        if learnt.0 != bytes.size() {
-            *learnt = (bytes.size(), Mask::of(bytes));
+        while !self.learn(bytes) {}
+        self.0.read().mask.clone()
+    }
+
+    /// Reads one more chunk, and returns whether that was the last. A fault ends the log, as in [`Learner::read`].
+    pub fn learn(&self, bytes: &Bytes) -> bool {
+        let (Learnt { learner, offset, mask }, size) = (&mut *self.0.write(), bytes.size());
+        if *offset < size {
+            let chunk = bytes.read(*offset, CHUNK_BYTES).unwrap_or_default();
+            *offset = if chunk.is_empty() { size } else { *offset + chunk.len() as u64 };
+            learner.push(&chunk, false);
+            if *offset >= size {
+                // The last line of a growing log may go on.
+                let mut ended =
+                    if bytes.is_complete() && *offset == bytes.size() { take(learner) } else { learner.clone() };
+                ended.push(&[], true);
+                *mask = ended.finish();
+            }
         }
-        learnt.1.clone()
+        *offset >= size
     }
 }

@@ -97,7 +97,7 @@ fn write_masked(bytes: &[u8], secrets: &[Secret], out: &mut Vec<u8>) {
     out.extend_from_slice(&bytes[written..]);
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Finder {
     /// Remembers a private key that is still open at the end of a piece.
     keys: keys::Keys,

@@ -57,7 +57,7 @@ impl Masker {
 }
 
 /// Cuts chunks anew, so that no secret lies across two pieces.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Pieces {
     finder: Finder,
     /// The start of a line whose end has not come.

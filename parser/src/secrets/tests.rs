@@ -1,9 +1,12 @@
 //! Every secret here is put together at run time, so that no scanner takes this file for a leak.
 
+use std::sync::Arc;
+
 use proptest::prelude::*;
 
 use super::SecretKind::*;
 use super::*;
+use crate::store::{MemoryStore, Spool};
 use crate::testing::seeded;
 use crate::units::LineNo;
 
@@ -13,7 +16,7 @@ fn random(length: usize) -> String {
 }
 
 fn learnt(log: &str) -> Mask {
-    Mask::of(&log.as_bytes().to_vec().into())
+    Cache::default().mask(&log.as_bytes().to_vec().into())
 }
 
 /// `§` stands for the secret, and `^` for ESC.
@@ -185,6 +188,17 @@ fn a_stream_names_the_lines() {
 fn no_secret_is_lost_where_a_long_line_is_cut() {
     let line = format!("some words, password: {} ", random(21)).repeat(60_000);
     assert!(streamed(&line, 100_003).0 == line.replace(&random(21), MASK));
+}
+
+#[test]
+fn a_growing_log_is_learnt_a_chunk_at_a_time_and_once() {
+    let (mut spool, cache, secret) = (Spool::new(Arc::new(MemoryStore::default())), Cache::default(), random(24));
+    let (bytes, quiet) = (spool.bytes(), "all is well\n".repeat(100_000));
+    spool.write(format!("{quiet}password={}", &secret[..3]).as_bytes()).unwrap();
+    assert_eq!([cache.learn(&bytes), cache.learn(&bytes)], [false, true]);
+    spool.write(&secret.as_bytes()[3..]).unwrap();
+    assert!(cache.learn(&bytes));
+    assert_eq!(cache.mask(&bytes).text(&format!("no {secret}")), "no ***");
 }
 
 /// These would never finish if the time were quadratic.

@@ -84,6 +84,10 @@ pub fn moment(text: &str) -> Option<Micros> {
 }
 
 impl State {
+    pub fn is_under_way(self) -> bool {
+        matches!(self, Self::Queued | Self::Running)
+    }
+
     pub fn verdict(self) -> Verdict {
         match self {
             Self::Passed => Verdict::Passed,
@@ -123,14 +127,14 @@ impl Facts {
     /// The facts at the start of a file, and the length of their line.
     pub fn of_header(head: &[u8]) -> Option<(Self, usize)> {
         let rest = without_mark(head).strip_prefix(MARK.as_bytes())?;
-        let end = memchr::memchr(b'\n', rest)?;
+        let end = memchr::memchr2(b'\n', b'\r', rest)?;
         let mut facts: Self = serde_json::from_slice(&rest[..end]).ok()?;
         // They end up in links, and anyone can write such a file.
         for link in [&mut facts.url, &mut facts.run_url, &mut facts.repository] {
             link.take_if(|link| !link.starts_with("https://") && !link.starts_with("http://"));
         }
         facts.commit.take_if(|commit| !commit.bytes().all(|byte| byte.is_ascii_alphanumeric()));
-        Some((facts, head.len() - rest.len() + end + 1))
+        Some((facts, head.len() - rest.len() + end + 1 + usize::from(rest[end..].starts_with(b"\r\n"))))
     }
 
     /// Why there is no log at all.
@@ -158,7 +162,13 @@ impl Facts {
             *read = said.clone().or(read.take());
         }
         steps::apply(&self.steps, outline);
-        let stated = outline.outcome.map(|outcome| outcome.ending);
+        if let Some(conclusion) = self.conclusion(outline.outcome.map(|outcome| outcome.ending)) {
+            outline.conclude(conclusion, last);
+        }
+    }
+
+    /// `None` until the job has ended. `stated` is the ending that its log gives.
+    pub fn conclusion(&self, stated: Option<Ending>) -> Option<Conclusion> {
         let has_failed_step = self.steps.iter().any(|step| step.state == State::Failed);
         let ending = match self.state {
             State::TimedOut => Ending::TimedOut,
@@ -167,9 +177,9 @@ impl Facts {
                 Ending::Cancelled
             }
             State::Passed | State::Failed | State::Cancelled => Ending::Exited,
-            State::Queued | State::Running | State::Skipped | State::Unknown => return,
+            State::Queued | State::Running | State::Skipped | State::Unknown => return None,
         };
-        outline.conclude(Conclusion { verdict: self.state.verdict(), ending, exit_code: None }, last);
+        Some(Conclusion { verdict: self.state.verdict(), ending, exit_code: None })
     }
 }
 

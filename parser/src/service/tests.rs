@@ -109,6 +109,28 @@ fn a_job_with_no_log_keeps_its_verdict_and_has_no_cause() {
 }
 
 #[test]
+fn the_last_words_of_a_cut_download_are_no_cause() {
+    let missing = Some(Missing { message: "The download was cut off.".into(), is_fault: true, has_text: true });
+    let causes = |text| {
+        let mut log = open(&Facts { missing: missing.clone(), ..failed("a") }, text);
+        let alone = report::of(&log).unwrap().causes.len();
+        crate::baseline::run(&mut log, &open(&Facts::default(), "Collecting pear\n")).unwrap();
+        [alone, report::of(&log).unwrap().causes.len()]
+    };
+    assert_eq!([causes("Collecting pear\nSuccessfu"), causes("a.c:1:1: error: no pear\nSuccessfu")], [[0, 0], [1, 1]]);
+}
+
+#[test]
+fn the_facts_outlast_other_line_ends() {
+    let file = failed("a").header() + "one\ntwo\n";
+    for line_end in ["\r\n", "\r"] {
+        let Entry::Log(log) = read(file.replace('\n', line_end)).remove(0) else { panic!("it should hold a log") };
+        let report = report::of(&log).unwrap();
+        assert_eq!((report.name.as_str(), report.verdict, report.lines), ("a", Verdict::Failed, 2), "{line_end:?}");
+    }
+}
+
+#[test]
 fn a_file_of_version_1_opens() {
     let file = "\u{feff}whyred-job 1 {\"name\":\"a\",\"state\":\"timed-out\",\"url\":\"javascript:x\",\"commit\":\"0a1b2c3\",\"later\":1}\nslow\n";
     let Entry::Log(log) = read(file).remove(0) else { panic!("the input should hold a log") };

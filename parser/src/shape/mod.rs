@@ -7,10 +7,12 @@ pub mod paths;
 pub mod quick;
 pub mod tokens;
 
+use serde::{Deserialize, Serialize};
+
 use mask::Grain;
 
 /// The same on every platform, so that the page and the command line agree.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Shape(pub u64);
 
 impl Shape {

@@ -27,7 +27,7 @@ pub struct Stamp {
 }
 
 /// What a stamp counts from.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Scale {
     /// The Unix epoch.
     #[default]
@@ -69,7 +69,7 @@ pub struct Epoch {
 }
 
 /// Small and `Copy`, because every checkpoint of the index holds one.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Clock {
     /// The stamp that stands for time zero.
     zero: Micros,

@@ -3,12 +3,13 @@
 use std::io;
 use std::ops::ControlFlow;
 
+use serde::{Deserialize, Serialize};
 use whyred_scan::Sighting;
 
 use super::clock::Clock;
 use super::encoding::without_mark;
 use super::terminal::{Screen, Style};
-use super::{Line, Parts, Syntax, Tag};
+use super::{Block, Line, Parts, Syntax, Tag};
 use crate::store::Bytes;
 use crate::units::LineNo;
 
@@ -24,7 +25,7 @@ const LARGEST_BATCH_BYTES: usize = 16 << 10;
 const LOOKAHEAD_BYTES: usize = 8;
 
 /// The start of a line or a part, with all the decoder's state.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Place {
     pub offset: u64,
     pub line: LineNo,
@@ -116,30 +117,55 @@ impl Cursor {
         &self.place
     }
 
-    /// Visits lines until about `budget` bytes are read. How the bytes arrived never changes the lines.
-    pub fn read(&mut self, budget: u64, mut visit: impl FnMut(&Line) -> ControlFlow<()>) -> io::Result<Pause> {
-        self.read_with(budget, &mut visit)
+    /// Moves on to a later place, and returns the bytes on the way, undecoded. None is read twice.
+    pub fn take_until(&mut self, later: &Place) -> io::Result<Vec<u8>> {
+        let mut taken = vec![0; (later.offset - self.place.offset) as usize];
+        let buffered = taken.len().min(self.end - self.start);
+        let (here, rest) = taken.split_at_mut(buffered);
+        here.copy_from_slice(&self.buffer[self.start..][..buffered]);
+        self.bytes.read_at(self.place.offset + buffered as u64, rest)?;
+        (self.start, self.place) = (self.start + buffered, *later);
+        Ok(taken)
     }
 
+    /// Visits lines until about `budget` bytes are read. How the bytes arrived never changes the lines.
+    pub fn read(&mut self, budget: u64, mut visit: impl FnMut(&Line) -> ControlFlow<()>) -> io::Result<Pause> {
+        self.read_with(budget, None, &mut visit)
+    }
+
+    /// A block spares it work, if it holds just the bytes that are asked for.
+    ///
     /// Not generic, because a copy of the decoder for each caller would weigh on the download.
-    fn read_with(&mut self, budget: u64, visit: &mut dyn FnMut(&Line) -> ControlFlow<()>) -> io::Result<Pause> {
+    pub fn read_with(
+        &mut self,
+        budget: u64,
+        block: Option<&Block>,
+        visit: &mut dyn FnMut(&Line) -> ControlFlow<()>,
+    ) -> io::Result<Pause> {
         let budget_end = self.place.offset.saturating_add(budget);
+        if block.is_some_and(|block| !self.place.is_mid_line && block.holds(self.place.offset, budget_end)) {
+            (self.start, self.end) = (0, 0);
+            let flow = self.deliver(&Cut::lines(budget as usize), block, budget_end, visit);
+            return Ok(if flow.is_break() { Pause::Stopped } else { Pause::BudgetSpent });
+        }
         let mut batch_bytes = FIRST_BATCH_BYTES;
         while self.place.offset < budget_end {
             let rest = &self.buffer[self.start..self.end];
             let cut = match batch_end(rest, batch_bytes) {
                 Some(newline) => Cut::lines(newline + 1),
                 None if rest.len() >= PART_BYTES + LOOKAHEAD_BYTES => cut_long_line(rest),
-                None if self.place.offset + (rest.len() as u64) < self.bytes.size() => {
-                    self.refill()?;
-                    continue;
-                }
-                None if (self.is_patient || rest.is_empty()) && !self.bytes.is_complete() => return Ok(Pause::Starved),
-                None if rest.is_empty() => return Ok(Pause::Finished),
-                None => Cut::lines(rest.len()),
+                None => match (self.bytes.is_complete(), self.bytes.size()) {
+                    (_, size) if self.place.offset + (rest.len() as u64) < size => {
+                        self.refill()?;
+                        continue;
+                    }
+                    (false, _) if self.is_patient || rest.is_empty() => return Ok(Pause::Starved),
+                    _ if rest.is_empty() => return Ok(Pause::Finished),
+                    _ => Cut::lines(rest.len()),
+                },
             };
             let before = self.place.offset;
-            let flow = self.deliver(&cut, budget_end, visit);
+            let flow = self.deliver(&cut, None, budget_end, visit);
             self.start += (self.place.offset - before) as usize;
             batch_bytes = LARGEST_BATCH_BYTES.min(batch_bytes * 2);
             if flow.is_break() {
@@ -167,15 +193,21 @@ impl Cursor {
     fn deliver(
         &mut self,
         cut: &Cut,
+        block: Option<&Block>,
         budget_end: u64,
         visit: &mut dyn FnMut(&Line) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let Self { place, screen, scratch, record_scratch, .. } = self;
-        let batch = &self.buffer[self.start..self.start + cut.length];
-        whyred_scan::lines(batch, self.wants_triggers, &mut self.sightings);
-        let valid = simdutf8::basic::from_utf8(batch).unwrap_or_default();
+        let (batch, valid, sightings) = match block {
+            Some(block) => block.contents(),
+            None => {
+                let batch = &self.buffer[self.start..self.start + cut.length];
+                whyred_scan::lines(batch, self.wants_triggers, &mut self.sightings);
+                (batch, simdutf8::basic::from_utf8(batch).unwrap_or_default(), &self.sightings[..])
+            }
+        };
         let mut start = 0;
-        for seen in &self.sightings {
+        for seen in sightings {
             if start >= batch.len() || place.offset >= budget_end {
                 break;
             }
@@ -183,8 +215,11 @@ impl Cursor {
             while let [rest @ .., b'\r'] = raw {
                 raw = rest;
             }
-            let mut parts =
-                if place.is_mid_line { Parts::bare(raw) } else { (self.format.split)(without_mark(raw), scratch) };
+            let mut parts = match &self.format.inner {
+                _ if place.is_mid_line => Parts::bare(raw),
+                None => (self.format.split)(without_mark(raw), scratch),
+                Some(inner) => (inner.split_around)(inner.split, without_mark(raw), scratch),
+            };
             let mut is_record = self.format.has_records && parts.body.as_ptr() != raw.as_ptr();
             if let ([b'{', ..], Tag::None, false) = (parts.body, parts.tag, self.format.has_records)
                 && let Some(record) = (self.format.record)(parts.body, record_scratch)
@@ -245,9 +280,8 @@ impl Cursor {
 /// `body` as text, if it is UTF-8 and a slice of `raw`. `valid` holds `raw`, unless something near it is not UTF-8.
 #[inline(always)]
 fn text_within<'a>(valid: &'a str, raw: &[u8], body: &'a [u8]) -> Option<&'a str> {
-    let start = body.as_ptr().addr().wrapping_sub(valid.as_ptr().addr());
-    if start < valid.len() {
-        return valid.get(start..start + body.len());
+    if let found @ Some(_) = whyred_scan::part_of(valid, body) {
+        return found;
     }
     if body.is_empty() || raw.as_ptr_range().contains(&body.as_ptr()) {
         simdutf8::basic::from_utf8(body).ok()

@@ -1,11 +1,14 @@
 //! The sparse index: places to resume decoding from, so that the text can stay out of memory.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Line, Place};
 use crate::units::LineNo;
 
 /// One random read of this size takes about a millisecond in a browser.
 const SPACING_BYTES: u64 = 64 << 10;
 
+#[derive(Serialize, Deserialize)]
 pub struct Index {
     /// Always at the start of a line.
     checkpoints: Vec<Place>,
@@ -16,7 +19,7 @@ pub struct Index {
     line_count: u64,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Part {
     pub place: Place,
     pub text_bytes: u32,

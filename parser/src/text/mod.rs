@@ -1,5 +1,6 @@
 //! From bytes to lines. Everything that reads a log's text does it through a [`Cursor`].
 
+mod block;
 pub mod clock;
 mod cursor;
 pub mod encoding;
@@ -11,10 +12,11 @@ pub mod terminal;
 use std::io;
 use std::ops::ControlFlow;
 
+pub use block::Block;
 pub use cursor::{Cursor, PART_BYTES, Pause, Place};
 pub use index::{Index, Part};
 pub use line::Line;
-pub use syntax::{Parts, Split, Syntax, Tag};
+pub use syntax::{Inner, Parts, Split, Syntax, Tag};
 
 use crate::secrets::{self, Mask};
 use crate::store::Bytes;
@@ -36,6 +38,11 @@ impl Text {
     /// The first call reads all of it.
     pub fn mask(&self) -> Mask {
         self.mask.mask(&self.bytes)
+    }
+
+    /// Does a little of that reading, and returns whether [`Self::mask`] is now quick.
+    pub fn learn_secrets(&self) -> bool {
+        self.mask.learn(&self.bytes)
     }
 
     pub fn line_count(&self) -> u64 {

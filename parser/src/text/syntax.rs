@@ -16,8 +16,24 @@ pub struct Syntax {
     /// Whether its own lines are records.
     pub has_records: bool,
     pub split: Split,
+    pub inner: Option<Inner>,
     /// Reads a body that starts with `{`, since any format may hold JSON records.
     pub record: for<'a> fn(body: &'a [u8], scratch: &'a mut Vec<u8>) -> Option<Parts<'a>>,
+}
+
+/// The format of the output that another format holds.
+#[derive(Clone, Copy)]
+pub struct Inner {
+    pub title: &'static str,
+    pub split: Split,
+    /// Takes the outer format's part of a line off, and gives the rest to `split`.
+    pub split_around: for<'a> fn(split: Split, line: &'a [u8], scratch: &'a mut Vec<u8>) -> Parts<'a>,
+}
+
+impl Syntax {
+    pub fn full_title(&self) -> String {
+        self.inner.map_or_else(|| self.title.into(), |inner| format!("{} in {}", inner.title, self.title))
+    }
 }
 
 #[derive(Debug, Clone, Copy)]

@@ -1,7 +1,7 @@
 //! The cursor and the index against a naive split.
 
 use std::ops::ControlFlow;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use proptest::prelude::*;
 
@@ -12,7 +12,7 @@ use crate::testing::seeded;
 
 /// Indexes `bytes` as they arrive in chunks.
 fn indexed(bytes: &[u8], chunk: usize, spacing: u64) -> Text {
-    let mut spool = Spool::new(Rc::new(MemoryStore::default()));
+    let mut spool = Spool::new(Arc::new(MemoryStore::default()));
     let format = envelope::by_name("plain").unwrap();
     let mut text = Text { index: Index::with_spacing(spacing), ..Text::new(spool.bytes(), format.syntax()) };
     let mut cursor = Cursor::new(spool.bytes(), format.syntax(), Place::default());

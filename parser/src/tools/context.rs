@@ -52,6 +52,8 @@ pub struct State {
     /// Prefixes of an earlier round are other tasks'.
     pub round: u32,
     pub is_released: bool,
+    /// A harness's test whose output is being passed on, and its line.
+    relaying: Option<(String, LineNo)>,
 }
 
 impl Shared {
@@ -67,7 +69,7 @@ impl State {
         Self { task: Some(task), ..Self::default() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn owner(&self) -> Option<TaskId> {
         self.open.last().map(|open| open.1).or(self.task)
     }
@@ -281,6 +283,11 @@ impl Context<'_> {
 /// Tests.
 impl Context<'_> {
     pub fn test(&mut self, runner: &'static Runner, mention: Mention) -> Option<()> {
+        // The runner inside knows the harness's test by a shorter name.
+        let lead = self.state.relaying.as_ref().and_then(|(id, _)| id.strip_suffix(mention.id));
+        if lead.is_some_and(|lead| lead.ends_with(' ')) {
+            return Some(());
+        }
         let task = self.state.ending.or(self.state.owner());
         // Two tasks may run one test with different settings, and each has its own result.
         let scope = task.map_or(0, |id| whyred_scan::hash(self.name(id).as_bytes())) ^ mention.scope;
@@ -288,6 +295,21 @@ impl Context<'_> {
         if let Some(lines) = mention.lines.filter(|lines| lines.len() > 1 && mention.outcome == TestOutcome::Passed) {
             self.clear(lines);
         }
+        Some(())
+    }
+
+    /// For a harness, which runs other runners. What follows a failure is that test's own output.
+    pub fn harness_test(&mut self, runner: &'static Runner, mention: Mention) -> Option<()> {
+        self.end_relay();
+        self.test(runner, mention);
+        self.state.relaying = (mention.outcome == TestOutcome::Failed).then(|| (mention.id.into(), self.line));
+        Some(())
+    }
+
+    /// The harness speaks again.
+    pub fn end_relay(&mut self) -> Option<()> {
+        let (_, heading) = self.state.relaying.take()?;
+        self.shared.tests.note_relayed(LineRange::new(heading + 1, self.line - 1));
         Some(())
     }
 

@@ -20,7 +20,13 @@ impl Tool for Reader {
     const LINES: &[(Cue, Read<Self>)] = &[
         (Starts("Test project "), |_, _, cx| cx.sessions()?.start(SESSION, "ctest", false).map(drop)),
         (Starts("Total Test time (real) = "), |_, time, cx| cx.sessions()?.end_after(SESSION, time, Verdict::Unknown)),
-        (Digit, |_, text, cx| result(text.strip_suffix(" sec")?.split_once(" Test ")?.1, cx)),
+        (Digit, |_, text, cx| match text.strip_suffix(" sec") {
+            Some(text) => result(text.split_once(" Test ")?.1, cx),
+            None if text.trim_start_matches(|it: char| it.is_ascii_digit()).starts_with("% tests passed") => {
+                cx.end_relay()
+            }
+            None => None,
+        }),
         // Under `--repeat`, a further attempt has no count before it.
         (Starts("Test "), |_, rest, cx| result(rest.strip_suffix(" sec")?, cx)),
     ];
@@ -36,5 +42,5 @@ fn result(text: &str, cx: &mut Context) -> Option<()> {
         "Skipped" | "Not Run (Disabled)" => TestOutcome::Skipped,
         _ => TestOutcome::Failed,
     };
-    cx.test(&RUNNER, Mention::new(name, outcome).took(duration(&format!("{time}s"))))
+    cx.harness_test(&RUNNER, Mention::new(name, outcome).took(duration(&format!("{time}s"))))
 }

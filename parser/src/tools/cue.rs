@@ -47,11 +47,11 @@ impl Cue {
     #[inline]
     pub fn rest<'a>(self, line: &Cued<'a>) -> Option<&'a str> {
         match self {
-            Self::Starts(start) => line.text.strip_prefix(start),
+            Self::Starts(start) => whyred_scan::after(line.text, start),
             _ if line.is_start_only => None,
             Self::Ends(end) => line.text.strip_suffix(end),
-            Self::AfterWord(words) => line.after_word.strip_prefix(words),
-            Self::Digit => Some(line.text).filter(|text| text.starts_with(|first: char| first.is_ascii_digit())),
+            Self::AfterWord(words) => whyred_scan::after(line.after_word, words),
+            Self::Digit => Some(line.text).filter(|text| matches!(text.as_bytes(), [b'0'..=b'9', ..])),
             Self::Prefixed(style) => (line.style == Some(style)).then_some(line.text),
         }
     }
@@ -117,12 +117,6 @@ impl Wanted {
 
     #[inline(always)]
     pub fn tools(&self, line: &Cued) -> Set {
-        let head = |text: &str| match *text.as_bytes() {
-            [first, second, third, ..] => [first, second, third],
-            [first, second] => [first, second, 0],
-            [first] => [first, 0, 0],
-            [] => [0; 3],
-        };
         let start = head(line.text);
         if line.is_start_only {
             return self.starts.tools(start);
@@ -133,6 +127,16 @@ impl Wanted {
             | self.after_word.tools(head(line.after_word))
             | if start[0].is_ascii_digit() { self.digit } else { 0 }
             | line.style.map_or(0, |style| self.prefixed[style as usize])
+    }
+}
+
+#[inline(always)]
+fn head(text: &str) -> [u8; 3] {
+    match *text.as_bytes() {
+        [first, second, third, ..] => [first, second, third],
+        [first, second] => [first, second, 0],
+        [first] => [first, 0, 0],
+        [] => [0; 3],
     }
 }
 

@@ -13,6 +13,7 @@ mod streams;
 use context::Context;
 use cue::{Tool, Wanted};
 use streams::Streams;
+use whyred_scan::starts_with_any;
 
 use crate::outline::{Builder, Outline, SectionId, SectionKind, TestTime};
 use crate::outline::{tasks, test_cases};
@@ -144,11 +145,6 @@ impl Found {
         outline.notices.append(&mut notices);
         (outline.tasks, outline.tests) = (tasks, tests);
     }
-}
-
-fn starts_with_any(text: &str, starts: &[&str]) -> bool {
-    let first = text.as_bytes().first();
-    starts.iter().any(|start| start.as_bytes().first() == first && text.starts_with(start))
 }
 
 /// Splits `name (1.5s)`.

@@ -29,6 +29,8 @@ impl Tool for Reader {
             "SLOW" | "START" => None,
             _ => result(TestOutcome::Failed, cx),
         }),
+        (Starts("Summary ["), |_, _, cx| cx.end_relay()),
+        (Starts("error: test run failed"), |_, _, cx| cx.end_relay()),
     ];
 }
 
@@ -40,5 +42,5 @@ fn result(outcome: TestOutcome, cx: &mut Context) -> Option<()> {
     // The list at the end repeats the failures.
     let mention =
         if outcome == TestOutcome::Passed { Mention::new(&id, outcome) } else { Mention::summary(&id, outcome) };
-    cx.test(&RUNNER, mention.took(Some(duration(time)?)))
+    cx.harness_test(&RUNNER, mention.took(Some(duration(time)?)))
 }

@@ -125,6 +125,8 @@ impl Reader {
 
     /// `1 failed, 9 passed in 0.52s`
     fn totals(&mut self, text: &str, cx: &mut Context) -> Option<()> {
+        // Every line that starts with a digit comes here, and this is far quicker than the search from the end.
+        whyred_scan::find(text.as_bytes(), b" in ")?;
         let (counts, time) = text.rsplit_once(" in ").filter(|(_, time)| duration(time).is_some())?;
         let count = |words: &[&str]| {
             let mut parts = counts.split(", ").filter_map(|part| part.split_once(' '));

@@ -59,16 +59,13 @@ impl Streams {
         let mut depth = 0;
         loop {
             let stream = &mut self.all[place];
-            let trimmed = text.trim_ascii();
-            let indent = text.len() - text.trim_ascii_start().len();
-            let word_end = prefix::first_word_end(trimmed);
-            let may_have_prefix = indent == 0 && depth < MOST_PREFIXES && stream.state.only == 0;
-            let found = field.take().or_else(|| prefix::find(text, word_end.filter(|_| may_have_prefix)?));
+            let words = whyred_scan::words(text);
+            let may_have_prefix = words.indent == 0 && depth < MOST_PREFIXES && stream.state.only == 0;
+            let found = field.take().or_else(|| prefix::find(text, words.first_end.filter(|_| may_have_prefix)?));
             let found = found.filter(|prefix| may_be_task(prefix, text, &stream.state, shared));
-            let after_word = word_end.map_or("", |end| trimmed[end..].trim_ascii_start());
-            let cued = Cued { text: trimmed, after_word, style, is_start_only: found.is_some() };
+            let cued = Cued { text: words.text, after_word: words.after_first, style, is_start_only: found.is_some() };
             if found.is_none_or(|prefix| prefix.style != Style::Field) {
-                stream.read(&cued, indent, line, shared, outline);
+                stream.read(&cued, words.indent, line, shared, outline);
             }
             let Some((prefix, inner)) = found.and_then(|it| Some((it, self.enter(place, &it, line.number, shared)?)))
             else {

@@ -9,6 +9,7 @@ mod mend;
 use serde::{Deserialize, Serialize};
 
 pub use gates::GateSigns;
+pub(crate) use gates::mark as mark_gates;
 pub use grouping::table;
 pub use likeness::Likeness;
 
@@ -71,8 +72,9 @@ pub struct Job {
     pub log_url: Option<String>,
 }
 
-/// What a failed job has to do with its run's failure, from most to least.
+/// What a failed job has to do with its run's failure, from most to least. Sites store this.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Role {
     /// It has a reason of its own. Also for a job that did not fail.
     #[default]

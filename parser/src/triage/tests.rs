@@ -21,18 +21,18 @@ fn no_job_is_listed_under_words_that_it_did_not_print() {
 
 #[test]
 fn cancelled_jobs_and_gates_come_last() {
-    let timed = |job: Job, start: i64, end: i64, has_checkout| Job {
+    let timed = |job: Job, start: i64, end: i64, lacks_checkout| Job {
         duration: Some((end - start) * SECOND),
         ended: Some(end * SECOND),
-        gate_signs: Some(GateSigns { has_firm_cause: false, has_checkout }),
+        gate_signs: Some(GateSigns { has_firm_cause: false, lacks_checkout }),
         ..job
     };
     let cancelled = |name| Job { role: Role::Cancelled, ..job(name, "The operation was canceled.") };
     let jobs = vec![
-        timed(job("ci", "exit code 1"), 61, 63, false),
+        timed(job("ci", "exit code 1"), 61, 63, true),
         cancelled("mac"),
         cancelled("win"),
-        timed(job("all tests", "exit code 1"), 0, 60, true),
+        timed(job("all tests", "exit code 1"), 0, 60, false),
     ];
     let summary = table(None, jobs.clone()).summary;
     assert_eq!(summary, "1 of 4 jobs failed. 2 were cancelled. One only gates on others.");

@@ -53,6 +53,21 @@ fn read_link(sharing: Sharing) -> Result<Link, &'static str> {
     Link::read(&saved.unwrap_or(fragment))
 }
 
+/// Logs that are open are not read again, even to be compared with another of them.
+fn open(Sharing { logs, opening, .. }: Sharing, request: &Request) {
+    let now = logs.request.get_untracked().unwrap_or_default();
+    let is_compared_anew = now.baseline_member != request.baseline_member;
+    if *request != (Request { baseline_member: request.baseline_member.clone(), ..now })
+        || is_compared_anew && request.baseline.is_some()
+    {
+        return opening.open(request.clone());
+    }
+    opening.abandon();
+    if is_compared_anew {
+        opening.comparing.change(None, request.baseline_member.clone());
+    }
+}
+
 /// Shows what the address names. Without `request`, the address names the logs too.
 fn follow(sharing: Sharing, history: History, request: Option<Request>) {
     let (visit, read) = (history.begin_visit(), read_link(sharing));
@@ -80,11 +95,7 @@ fn follow(sharing: Sharing, history: History, request: Option<Request>) {
             None
         });
         let request = request.map(|request| Request { baseline_member: link.baseline.clone(), ..request });
-        match &request {
-            Some(request) if sharing.logs.request.read_untracked().as_ref() == Some(request) => opening.abandon(),
-            Some(request) => opening.open(request.clone()),
-            None => {}
-        }
+        request.iter().for_each(|request| open(sharing, request));
         if let Some(message) = fault {
             sharing.logs.messages.fail(message);
         }

@@ -22,7 +22,7 @@ struct Restoring<'a> {
 
 /// Returns the link as the page would write it. `None` when something else was opened meanwhile, or nothing could be.
 pub async fn restore(sharing: Sharing, visit: Visit, request: &Request, mut link: Link) -> Option<Link> {
-    let (this, Sharing { logs, reading, opening, .. }) = (Restoring { sharing, visit, request }, sharing);
+    let (this, Sharing { reading, opening, .. }) = (Restoring { sharing, visit, request }, sharing);
     let was_shown = !untrack(|| opening.is_opening());
     this.until(&|| !opening.is_opening()).await?;
     if was_shown || link != Link::default() {
@@ -39,17 +39,14 @@ pub async fn restore(sharing: Sharing, visit: Visit, request: &Request, mut link
             }
         }
     }
-    this.settle().await?;
-    let log = untrack(|| logs.log())?;
-    let check = CheckLink { log, fingerprint: link.fingerprint, offsets: link.offsets, lines: link.lines };
-    let (notice, lines) = logs.ask(check).await.unwrap_or((None, link.lines));
-    notice.into_iter().for_each(|sentence| this.notify(sentence));
-    if lines != link.lines {
-        link.lines = lines;
-        reading.act(lines.map_or(Action::ClearSelection, Action::Select));
+    if was_shown || link.dashboard.is_some() {
+        link.dashboard.iter().for_each(|filter| sharing.run_filter.set_if_new(filter.clone()));
+        sharing.is_covered.set(link.dashboard.is_some());
     }
-    reading.update(|reader| reader.finish_following(&link));
     this.settle().await?;
+    if link != Link::default() {
+        this.check(&mut link).await?;
+    }
     // What the reader has changed meanwhile differs from this, and so gets written.
     let now = sharing.link.get_untracked()?;
     Some(Link { input: now.input, file: now.file, folds: now.folds, ..link })
@@ -89,6 +86,21 @@ impl Restoring<'_> {
             }
             self.until(&|| true).await?;
         }
+    }
+
+    /// Says if the log is not the one that the link was made for, and does what had to wait for all of it.
+    async fn check(&self, link: &mut Link) -> Option<()> {
+        let Sharing { logs, reading, .. } = self.sharing;
+        let log = untrack(|| logs.log())?;
+        let check = CheckLink { log, fingerprint: link.fingerprint, offsets: link.offsets, lines: link.lines };
+        let (notice, lines) = logs.ask(check).await.unwrap_or((None, link.lines));
+        notice.into_iter().for_each(|sentence| self.notify(sentence));
+        if lines != link.lines {
+            link.lines = lines;
+            reading.act(lines.map_or(Action::ClearSelection, Action::Select));
+        }
+        reading.update(|reader| reader.finish_following(link));
+        self.settle().await
     }
 
     async fn original_of(&self, log: LogId) -> Option<LogId> {

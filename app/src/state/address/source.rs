@@ -3,11 +3,13 @@
 use leptos::prelude::*;
 use whyred_engine::export::index::{Index, inert_url};
 use whyred_engine::queries::open::RuleFile;
+use whyred_parser::text::encoding;
 
 use crate::browser::input::Input;
 use crate::browser::{self, fetch, one_file};
 use crate::state::request::Request;
 use crate::state::rules;
+use crate::state::services::{AUTO, run_among};
 use crate::state::sharing::{Front, Sharing};
 
 const FROM_DISK: &str = "A page on disk cannot read the files beside it. Put this folder on a web server, \
@@ -44,7 +46,9 @@ pub async fn request(sharing: Sharing) -> Result<Option<Request>, String> {
     request.exit_code = wanted.exit_code.or(manifest.exit_code.filter(|_| wanted.logs.is_empty()));
     let Some(inputs) = sharing.opening.fetch_runs(request.inputs, false).await else { return Ok(None) };
     request.inputs = inputs?;
-    if let Some(baseline) = request.baseline.take() {
+    if wanted.baseline.as_deref() == Some(AUTO) && run_among(&request.inputs).is_some() {
+        request.baseline = sharing.opening.fetch_last_passed(&request.inputs).await;
+    } else if let Some(baseline) = request.baseline.take() {
         let fetched = sharing.opening.fetch_runs(vec![baseline], true).await.transpose();
         request.baseline = fetched?.and_then(|mut inputs| inputs.pop());
     }
@@ -56,7 +60,7 @@ pub async fn request(sharing: Sharing) -> Result<Option<Request>, String> {
 async fn follow_renamed(index_url: &str, urls: Vec<&mut String>) {
     if urls.iter().any(|url| !url.ends_with(".txt") && inert_url(url) != **url)
         && let Ok(json) = fetch::bytes(index_url).await
-        && let Ok(index) = Index::read(&String::from_utf8_lossy(&json))
+        && let Ok(index) = Index::read(&encoding::decode(&json))
     {
         urls.into_iter().for_each(|url| *url = index.current_url(url));
     }

@@ -34,11 +34,15 @@ pub fn grid(series: Series, board: &Board) -> AnyView {
     let day = |(place, column): (usize, &Column)| {
         // A label needs the room of three columns.
         let is_labelled = (board.runs.len() - 1 - place).is_multiple_of(3);
-        let day = column.run.date().map_or_else(|| words::clip(&column.run.name, 8), |date| date[5..10].into());
+        // After the day's first label, its others give the time.
+        let earlier = place.checked_sub(3).and_then(|earlier| board.runs[earlier].run.date()).unwrap_or_default();
+        let label = |date: String| date[if earlier.starts_with(&date[..10]) { 11..16 } else { 5..10 }].into();
+        let day = column.run.date().map_or_else(|| words::clip(&column.run.name, 8), label);
         view! { <th scope="col">{span("unseen", column.run.name.clone())}<span class="day" aria-hidden="true">{is_labelled.then_some(day)}</span></th> }
     };
     view! {
-        <div class="grid" role="region" aria-label="Failures and durations by run" tabindex="0" on:keydown=move_focus>
+        <div class="grid" role="region" aria-label="Failures and durations by run" tabindex="0"
+            style=("--runs", board.runs.len().to_string()) on:keydown=move_focus>
             <table>
                 <thead><tr><td></td>{board.runs.iter().enumerate().map(day).collect_view()}</tr></thead>
                 <tbody>{failures}</tbody>

@@ -6,7 +6,7 @@ mod lists;
 use leptos::prelude::*;
 use web_sys::MouseEvent;
 use whyred_engine::history::board::{Board, Spot};
-use whyred_engine::history::filter::Filter;
+use whyred_engine::link::RunFilter;
 use whyred_parser::history::{Past, State};
 use whyred_parser::units::LineNo;
 use whyred_parser::words;
@@ -47,7 +47,7 @@ pub fn dashboard(series: Series, way_out: AnyView) -> AnyView {
 
 /// Covers the open logs, when they are a series.
 pub fn cover(series: Series) -> impl IntoView {
-    let is_covering = Memo::new(move |_| series.is_covering.get());
+    let is_covering = Memo::new(move |_| series.is_covering());
     move || {
         is_covering
             .get()
@@ -99,7 +99,7 @@ fn filters(series: Series) -> AnyView {
     let among = move |label,
                       all: &'static str,
                       options: fn(&Board) -> &Vec<String>,
-                      field: fn(&mut Filter) -> &mut String| {
+                      field: fn(&mut RunFilter) -> &mut String| {
         // What a link chose is offered even if no run has it, so that it can be undone.
         let options = Memo::new(move |earlier: Option<&Vec<String>>| {
             let mut options = board.read().as_ref().map(options).or(earlier).cloned().unwrap_or_default();
@@ -125,7 +125,7 @@ fn filters(series: Series) -> AnyView {
             {among("Branch", "All branches", |board| &board.branches, |filter| &mut filter.branch)}
             {among("Job", "All jobs", |board| &board.jobs, |filter| &mut filter.job)}
             <input type="text" aria-label="Find a failure" placeholder="Find a failure" spellcheck="false"
-                value=filter.get_untracked().text
+                prop:value=move || filter.read().text.clone()
                 on:input=move |event| series.change_filter(|filter| filter.text = event_target_value(&event)) />
         </div>
     }
@@ -134,8 +134,8 @@ fn filters(series: Series) -> AnyView {
 
 fn pages(series: Series, board: &Board) -> AnyView {
     let page = |label: &'static str, until: &Option<String>| {
-        let wanted = Filter { until: until.clone()?, ..series.filter.get_untracked() };
-        let address = series.address_of(&wanted);
+        let wanted = RunFilter { until: until.clone()?, ..series.filter.get_untracked() };
+        let address = series.address_of(wanted.clone());
         let turn = on_plain_click(move || series.change_filter(|filter| filter.clone_from(&wanted)));
         Some(view! { <a href=address on:click=turn>{label}</a> })
     };

@@ -56,6 +56,7 @@ pub fn log(shell: Shell, reading: Reading, following: Following, sharing: Sharin
                     on:click=move |event| _ = click(scroller, &event)
                 >
                     <div class="extent" role="presentation" node_ref=scroller.extent>
+                        <div node_ref=scroller.gap></div>
                         <div class="rows" role="rowgroup" node_ref=scroller.rows>
                             {rows(shell, reading, sharing)}
                         </div>

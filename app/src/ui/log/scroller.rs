@@ -22,6 +22,8 @@ pub struct Scroller {
     pub element: NodeRef<Div>,
     /// As tall as the whole view, within the browser's limit.
     pub extent: NodeRef<Div>,
+    /// It stands for the rows above those that are drawn.
+    pub gap: NodeRef<Div>,
     pub rows: NodeRef<Div>,
     state: StoredValue<State, LocalStorage>,
 }
@@ -45,8 +47,8 @@ pub struct Anchor {
 
 impl Scroller {
     pub fn new(reading: Reading) -> Self {
-        let (element, extent, rows) = (NodeRef::new(), NodeRef::new(), NodeRef::new());
-        let scroller = Self { reading, element, extent, rows, state: StoredValue::default() };
+        let (element, extent, gap, rows) = Default::default();
+        let scroller = Self { reading, element, extent, gap, rows, state: StoredValue::default() };
         // The log view is never taken down once it is there, so the observer lives as long as the page.
         Effect::new(move |_| {
             let (element, rows) = (element.get()?, rows.get()?);
@@ -124,8 +126,8 @@ impl Scroller {
 
     /// Lays the gaps around the drawn rows, with `anchor` in its place.
     pub fn put(self, anchor: Anchor, is_jump: bool) {
-        let (Some(element), Some(extent), Some(rows)) =
-            (self.element.get_untracked(), self.extent.get_untracked(), self.rows.get_untracked())
+        let [Some(element), Some(extent), Some(gap), Some(rows)] =
+            [self.element, self.extent, self.gap, self.rows].map(|node| node.get_untracked())
         else {
             return;
         };
@@ -142,7 +144,10 @@ impl Scroller {
             geometry.keep_above((top + anchor.y - row_top).round());
         }
         _ = HtmlElement::style(&extent).set_property("height", &format!("{}px", geometry.height()));
-        _ = HtmlElement::style(&rows).set_property("top", &format!("{}px", geometry.above_px));
+        _ = HtmlElement::style(&gap).set_property("height", &format!("{}px", geometry.above_px));
+        // The rows stick to the screen rather than leave any of it bare, so a fling shows them until the next ones come.
+        _ = HtmlElement::style(&rows)
+            .set_property("inset-block", &format!("min(0px, 100cqh - {}px)", geometry.drawn_px));
         let wanted = geometry.above_px + row_top - anchor.y;
         if (wanted - scroll_top(&element)).abs() >= 1.0 {
             element.set_scroll_top(wanted.round() as i32);

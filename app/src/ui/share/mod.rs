@@ -60,6 +60,8 @@ fn markdown(share: Share) -> AnyView {
 
 /// The exact text that will leave, and the button that copies it.
 fn outgoing(share: Share, name: &'static str, action: &'static str, rows: u8, text: Signal<Option<String>>) -> AnyView {
+    // No link may be copied before the worker has said whether its search terms are secrets.
+    let text = Signal::derive(move || text.get().filter(|_| share.sharing.has_checked_terms()));
     let copy = move || {
         if let Some(text) = text.get_untracked() {
             share.messages.copy(async { Some(text) }, move |_| {
@@ -69,7 +71,8 @@ fn outgoing(share: Share, name: &'static str, action: &'static str, rows: u8, te
         }
     };
     view! {
-        <textarea readonly rows=rows aria-label=name spellcheck="false" prop:value=move || text.get().unwrap_or_default()></textarea>
+        <textarea readonly rows=rows aria-label=name spellcheck="false" placeholder="Looking for secrets…"
+            prop:value=move || text.get().unwrap_or_default()></textarea>
         {primary(action, Signal::derive(move || text.read().is_some()), Box::new(copy))}
     }
     .into_any()

@@ -15,7 +15,7 @@ pub use heading::sentence;
 pub use keys::KEYS;
 
 use super::widgets::span;
-use crate::state::{Sharing, Timeline};
+use crate::state::{Following, Sharing, Timeline};
 use whyred_engine::timeline::layout::{self, ROW_PX};
 use whyred_engine::timeline::{Bar, Mode, labels, lanes};
 
@@ -24,8 +24,8 @@ const MOST_ROWS_AT_FIRST: u16 = 4;
 const LOWEST_PX: u32 = 43;
 const TALLEST_PX: u32 = 900;
 
-pub fn timeline(sharing: Sharing) -> AnyView {
-    let timeline = Timeline::new(sharing);
+pub fn timeline(sharing: Sharing, following: Following) -> AnyView {
+    let timeline = Timeline::new(sharing, following);
     let Timeline { logs, shell, .. } = timeline;
     let pointed =
         Memo::new(move |_| timeline.pointer.get().map_or_else(|| timeline.focused.get(), |at| timeline.bar_at(at)));

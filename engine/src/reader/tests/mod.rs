@@ -6,10 +6,6 @@ mod properties;
 mod selecting;
 mod sticking;
 
-use std::rc::Rc;
-
-use whyred_parser::store::MemoryStore;
-
 use super::*;
 use crate::engine::Engine;
 use crate::queries::Query;
@@ -34,7 +30,7 @@ struct Page {
 
 impl Page {
     fn open(log: &str) -> Self {
-        let mut engine = Engine::new(Rc::new(MemoryStore::default()));
+        let mut engine = Engine::default();
         engine.workspace.add("test.log", log.as_bytes().to_vec().into());
         let mut page = Self { engine, reader: Reader::default(), top: 0, found: Vec::new() };
         page.settle();

@@ -71,7 +71,7 @@ fn nothing_is_saved_until_the_filter_has_decided() {
 
 #[test]
 fn nothing_is_saved_of_a_log_that_is_still_arriving() {
-    let mut engine = Engine::new(Rc::new(MemoryStore::default()));
+    let mut engine = Engine::default();
     let mut spool = engine.workspace.spool();
     engine.workspace.add("slow.log", spool.bytes());
     spool.write(plain(1..=30_000).as_bytes()).unwrap();

@@ -7,7 +7,7 @@ use crate::queries::open::{Open, Origin};
 
 impl Page {
     fn follow(start: &str) -> Self {
-        let mut engine = Engine::new(Rc::new(MemoryStore::default()));
+        let mut engine = Engine::default();
         let inputs = vec![Origin::url("test.log", "http://localhost/test.log".into())];
         Open { inputs, format: None, rules: None, is_followed: true, exit_code: None }.answer(&mut engine).unwrap();
         engine.follows[0].download.begin(Reply { status: 200, ages: None }, "", 0);

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
 use crate::diagnose::blocks::{Blocks, CAUSE_LABELS};
-use crate::diagnose::finding::{Basis, Finding, Sighting};
+use crate::diagnose::finding::{Basis, FATAL_WEIGHT, FIRM_WEIGHT, Finding, Sighting};
 use crate::diagnose::headline::{self, LONGEST, is_telling, joined};
 use crate::diagnose::{location, vague};
 use crate::evidence::rules::{Block, Headline, Hit, Role, Rule, Rules};
@@ -24,6 +24,8 @@ const COMPILER_WEIGHT: u8 = 82;
 /// An unknown tool's `error:` that names a place in a file.
 const LOCATED_WEIGHT: u8 = 66;
 const MOST_NAME_ROWS: usize = 6;
+/// A message stands no further in than this under `1) name`. The rest of a name does.
+const MESSAGE_INDENT: usize = "1) ".len();
 
 /// `heading` is the row that `hit` fits, and `rows` is its block.
 pub fn finding<'a>(
@@ -51,26 +53,7 @@ pub fn finding<'a>(
     }
 
     finding.is_detailed = row != heading || words(row) != excerpt.bare(row);
-    if rule.headline == Headline::Inner && finding.is_detailed && rule.role != Role::Wrapper {
-        finding.weight = rule.weight.saturating_add(DETAIL_WEIGHT).min(100);
-    }
-    if rule.is_guess && rule.headline == Headline::Inner && !finding.is_detailed {
-        (finding.weight, finding.is_wrapper) = (0, true);
-    }
-    finding.kind = &rule.kind;
-    // A bare `error:` is rustc's or clippy's when it points into the source.
-    if rule.kind == "error"
-        && !rule.is_own
-        && !rule.is_guess
-        && rule.role == Role::Cause
-        && excerpt.bare(heading + 1).starts_with("--> ")
-    {
-        (finding.kind, finding.weight) = ("compile", COMPILER_WEIGHT);
-    }
-    if rule.kind == "error" && !rule.is_own && !rule.is_guess && rule.role == Role::Cause && finding.location.is_some()
-    {
-        finding.weight = finding.weight.max(LOCATED_WEIGHT);
-    }
+    weigh(&mut finding, rule, excerpt.bare(heading + 1), last > heading);
     // A team's rule means what it says.
     if !rule.is_own && !rule.is_guess && matches!(rule.role, Role::Cause | Role::Test) {
         let below = (row + 1..=last).filter(|_| is_joined || row == heading && rule.headline == Headline::Inner);
@@ -85,6 +68,26 @@ pub fn finding<'a>(
     let stated = hit.capture("location", excerpt.bare(heading)).map(str::to_owned);
     finding.location = stated.or_else(|| location::in_block(excerpt, row, rows));
     finding
+}
+
+/// What the block adds to its rule's own kind and weight. `next` is the line under its heading.
+fn weigh<'a>(finding: &mut Finding<'a>, rule: &'a Rule, next: &str, has_body: bool) {
+    let is_bare_error = rule.kind == "error" && !rule.is_own && !rule.is_guess && rule.role == Role::Cause;
+    finding.kind = &rule.kind;
+    match rule.headline {
+        Headline::Inner if finding.is_detailed && rule.role != Role::Wrapper => {
+            finding.weight = rule.weight.saturating_add(DETAIL_WEIGHT).min(100);
+        }
+        Headline::Inner if rule.is_guess && !finding.is_detailed => (finding.weight, finding.is_wrapper) = (0, true),
+        // A build tool names what failed, and gives no reason under it.
+        Headline::Joined if !has_body && rule.kind == "build" && !rule.is_own => {
+            (finding.weight, finding.is_wrapper) = (WRAPPER_WEIGHT, true);
+        }
+        // A bare `error:` is rustc's or clippy's when it points into the source.
+        _ if is_bare_error && next.starts_with("--> ") => (finding.kind, finding.weight) = ("compile", COMPILER_WEIGHT),
+        _ if is_bare_error && finding.location.is_some() => finding.weight = finding.weight.max(LOCATED_WEIGHT),
+        _ => {}
+    }
 }
 
 /// The root gets the more room, since it is the one to mend.
@@ -105,7 +108,7 @@ fn reconsider<'a>(finding: &mut Finding<'a>, rule: &Rule, said: impl Iterator<It
                 finding.kind = &other.kind;
             }
         }
-        Some(_) if rule.role == Role::Cause && rule.weight < 75 => {
+        Some(_) if rule.role == Role::Cause && rule.weight <= FATAL_WEIGHT => {
             (finding.weight, finding.is_wrapper) = (WRAPPER_WEIGHT, true);
         }
         _ => {}
@@ -138,14 +141,16 @@ fn test_name(blocks: &Blocks, hit: Hit, heading: usize, last: usize) -> (Option<
     let indent = |row: usize| blocks.excerpt.rows[row].indent;
     let first = heading + 1 + usize::from(stated.is_none() && bare(heading + 1).is_empty());
     let is_name = |&row: &usize| {
-        !bare(row).is_empty() && weight(blocks, row) < 55 && (row == first || indent(row) > indent(row - 1))
+        !bare(row).is_empty() && weight(blocks, row) < FIRM_WEIGHT && (row == first || indent(row) > indent(row - 1))
     };
     let mut below = (first..=last).take(MOST_NAME_ROWS).take_while(is_name);
-    let colon = below
-        .clone()
-        .find(|&row| bare(row).ends_with(':'))
-        .filter(|_| stated.is_none() || !bare(heading).ends_with(':'));
-    let named = colon.or(below.next().filter(|_| stated.is_none())).unwrap_or(heading);
+    let mut colons = below.clone().filter(|&row| bare(row).ends_with(':'));
+    let named = match stated {
+        // A suite's own name may end in a colon too.
+        Some(_) => colons.last().filter(|_| indent(first) > indent(heading) + MESSAGE_INDENT),
+        None => colons.next().or(below.next()),
+    };
+    let named = named.unwrap_or(heading);
     let parts: Vec<&str> = stated.into_iter().chain((first..=named).map(bare)).collect();
     let name = parts.join(" ");
     let name = name.trim_end_matches([':', '─', ' ']);
@@ -163,7 +168,8 @@ fn inner(blocks: &Blocks, name: RangeInclusive<usize>, rows: RangeInclusive<usiz
     let is_guess = |row: usize| blocks.hits[row].is_some_and(|hit| hit.rule.is_guess);
     let known = others.clone().filter(|&row| weight(blocks, row) > 0);
     let best = known.clone().filter(|&row| !is_guess(row)).min_by_key(|&row| Reverse(weight(blocks, row)));
-    let is_plain = |&row: &usize| (blocks.hits[row].is_none() || is_guess(row)) && is_telling(blocks.excerpt.bare(row));
+    let is_free = |hit: Hit| hit.rule.is_guess || hit.rule.role == Role::Test && hit.rule.is_general();
+    let is_plain = |&row: &usize| blocks.hits[row].is_none_or(is_free) && is_telling(blocks.excerpt.bare(row));
     let mut plain = others.clone().filter(|row| row > name.end()).filter(is_plain);
     // A path alone on its line is where, not what.
     let mut sentences = plain.clone().filter(|&row| blocks.excerpt.bare(row).contains(' '));

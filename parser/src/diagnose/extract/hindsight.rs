@@ -32,8 +32,7 @@ impl<'a> Pass<'_, 'a> {
                 if counts.are_all_passed() {
                     self.note_success();
                 }
-                self.reading.totals.push((hit, counts));
-                self.reading.last_total = Some(self.excerpt.rows[row].line);
+                self.reading.totals.push((self.excerpt.rows[row].line, hit, counts));
             }
             Role::Success => self.note_success(),
             Role::Retry => self.note_retry(row, hit),

@@ -15,13 +15,17 @@ use crate::evidence::counts::{self, Counts};
 use crate::evidence::rules::{Hit, Role, Rules};
 use crate::units::{LineNo, LineRange};
 
+/// How many findings back those of a test's output are looked for.
+const MOST_GIVEN_UP: usize = 250;
+/// A command that a script runs this soon after an error is clearing up.
+const CLEARING_UP_LINES: u64 = 3;
+
 /// What one failed step says.
 #[derive(Default)]
 pub struct Reading<'a> {
     /// In line order.
     pub findings: Vec<Finding<'a>>,
-    pub totals: Vec<(Hit<'a>, Counts)>,
-    pub last_total: Option<LineNo>,
+    pub totals: Vec<(LineNo, Hit<'a>, Counts)>,
     /// Warnings that only a rule knows.
     pub warnings: Vec<Sighting>,
     /// Lines that the first pass counted and a rule says to ignore.
@@ -113,10 +117,21 @@ impl<'a> Pass<'_, 'a> {
             Role::Test if blocks.closes_failed_subtests(row, hit) => self.ignore(row..=last),
             Role::Cause | Role::Test | Role::Wrapper => {
                 let output = (last == row).then(|| blocks.output_before(row, hit)).flatten();
+                // Another runner's failures inside a test, as Ginkgo's in Go's, are the better account.
+                let is_guest = |other: Hit| other.rule.role == Role::Test && !other.rule.is_general();
+                let has_guest = |rows: &RangeInclusive<usize>| {
+                    rows.clone().any(|other| other != row && self.hits[other].is_some_and(is_guest))
+                };
+                let output = output.filter(|rows| hit.rule.is_own || !has_guest(rows));
                 if let Some(rows) = &output {
                     self.give_up(rows);
                 }
                 let finding = describe::finding(&blocks, hit, row, output.unwrap_or(row..=last), self.rules);
+                // The finding stands for its test, however often the block names that.
+                let is_mention = |&other: &usize| {
+                    blocks.fits(other, Role::Test) && blocks.excerpt.rows[other].line != finding.at.line
+                };
+                self.ignore((row..=last).filter(|_| hit.rule.role == Role::Test).filter(is_mention));
                 if warnings::is_refusal(hit) {
                     self.blame_warnings(&blocks, row);
                 }
@@ -157,7 +172,7 @@ impl<'a> Pass<'_, 'a> {
         row
     }
 
-    fn ignore(&mut self, rows: RangeInclusive<usize>) {
+    fn ignore(&mut self, rows: impl Iterator<Item = usize>) {
         let counted = rows.filter(|&row| self.excerpt.rows[row].counted.is_some());
         self.reading.ignored.extend(counted.map(|row| Sighting::of(self.excerpt, row)));
     }
@@ -166,7 +181,7 @@ impl<'a> Pass<'_, 'a> {
     fn give_up(&mut self, rows: &RangeInclusive<usize>) {
         let lines = LineRange::new(self.excerpt.rows[*rows.start()].line, self.excerpt.rows[*rows.end()].line);
         let findings = &mut self.reading.findings;
-        let earlier = findings.iter().rposition(|finding| finding.heading < lines.first).map_or(0, |place| place + 1);
+        let earlier = findings.len().saturating_sub(MOST_GIVEN_UP);
         findings.extract_if(earlier.., |finding| lines.contains(finding.heading)).for_each(drop);
         let earlier = self.ordinary.partition_point(|(row, _)| row < rows.start());
         self.ordinary.extract_if(earlier.., |(row, _)| rows.contains(row)).for_each(drop);
@@ -175,14 +190,17 @@ impl<'a> Pass<'_, 'a> {
     /// A command has ended here. Whatever the step prints later, these were that command's last words.
     fn note_last_words(&mut self) {
         let (blocks, position) = (Blocks { excerpt: self.excerpt, hits: self.hits }, self.reading.ordinary_lines);
-        self.reading.findings.extend(guess::last_words(self.excerpt, &self.ordinary));
-        self.reading.findings.extend(self.traced.and_then(|row| guess::last_command(&blocks, row, position)));
+        let findings = &mut self.reading.findings;
+        let mut recent = findings.iter().rev().take(MOST_GIVEN_UP);
+        let is_silent = |_: &usize| !recent.any(|it| it.is_firm() && it.position + CLEARING_UP_LINES >= position);
+        findings.extend(self.traced.filter(is_silent).and_then(|row| guess::last_command(&blocks, row, position)));
+        findings.extend(guess::last_words(self.excerpt, &self.ordinary));
         self.ordinary.clear();
     }
 
     fn push_weighed(&mut self, finding: Finding<'a>) {
         // Lines that stand under a vague one may give the reason.
-        let is_whole = finding.block.first == finding.block.last;
+        let is_whole = finding.at.line == finding.block.last && finding.test.is_none() || finding.block.len() == 1;
         let finding = if is_whole { vague::marked(finding) } else { finding };
         if finding.role() == Role::Wrapper {
             self.note_last_words();

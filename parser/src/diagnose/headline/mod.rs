@@ -7,23 +7,26 @@ pub use details::joined;
 pub use tidy::{LONGEST, fit, is_advice, length, shorten, tidy};
 
 use super::blocks;
+use super::finding::Finding;
 use super::rank::Ranked;
 use crate::words::number;
 
 const LONGEST_TEST: usize = 90;
+/// A name keeps this much beside a long message.
+const SHORT_TEST: usize = 60;
+const LONGEST_PARAMETERS: usize = 24;
 /// With less room than this, nothing more is added.
 const LEAST_ROOM: usize = 30;
 
 pub fn compose(ranked: &Ranked) -> String {
     let finding = ranked.finding;
-    // A team's rule means what it says.
-    let is_own = finding.rule().is_some_and(|rule| rule.is_own);
+    let is_own = finding.is_own();
     let test = finding.test.as_deref().filter(|_| !is_own);
     let subject = test.and_then(|test| subject(test, ranked.tests, &finding.text)).unwrap_or_default();
     let context = finding.context.as_ref().map(|context| format!(" — {context}")).unwrap_or_default();
     let room = LONGEST - length(&subject) - length(&context);
 
-    let mut message = fit(&finding.text, room);
+    let mut message = fit(&if is_own { finding.text.clone() } else { with_short_place(finding) }, room);
     if let Some((blocks, row)) = ranked.reading.locate(finding.at.line) {
         let has_room = !is_own && length(&message) + LEAST_ROOM <= room;
         if let Some(details) = details::stated(finding, &blocks, row) {
@@ -39,6 +42,14 @@ pub fn compose(ranked: &Ranked) -> String {
     format!("{subject}{message}{context}")
 }
 
+/// The location gives the whole path, so a long one need not stand before the message.
+fn with_short_place(finding: &Finding) -> String {
+    match finding.location.as_deref().and_then(|location| location.rsplit_once(':')) {
+        Some((path, _)) => finding.text.replacen(path, &tidy::short_path(path), 1),
+        None => finding.text.clone(),
+    }
+}
+
 /// The test's name, unless the message gives it.
 fn subject(test: &str, tests: u64, message: &str) -> Option<String> {
     let own_name = test.rsplit([':', '.', '#', '/']).next().unwrap_or(test);
@@ -48,13 +59,25 @@ fn subject(test: &str, tests: u64, message: &str) -> Option<String> {
     // unittest gives the name twice.
     let test = tidy(test.split_once(" (").filter(|(name, rest)| rest.contains(name)).map_or(test, |(name, _)| name));
     let test = test.split_inclusive('(').map(tidy::without_package).collect::<String>();
-    // The end of a name tells it from its neighbours'.
-    let name = match test.char_indices().rev().nth(LONGEST_TEST) {
-        Some((at, _)) => format!("…{}", test[at..].split_once(" › ").map_or(&test[at..], |(_, rest)| rest)),
-        None => test,
-    };
+    let name = short_name(test, LONGEST.saturating_sub(length(message) + LEAST_ROOM / 2).max(SHORT_TEST));
     let others = if tests > 1 { format!(" and {} more", number(tests - 1)) } else { String::new() };
     Some(format!("{name}{others}: "))
+}
+
+/// Parameters give way first, and then suites, since the end of a name tells it from its neighbours'.
+fn short_name(mut name: String, room: usize) -> String {
+    let room = room.min(LONGEST_TEST);
+    if let Some((own, parameters)) = name.split_once('[').filter(|_| name.ends_with(']') && length(&name) > room) {
+        name = format!("{own}[{}]", fit(&parameters[..parameters.len() - 1], LONGEST_PARAMETERS));
+    }
+    let end = |room: usize| name.char_indices().rev().nth(room).map(|(at, _)| &name[at..]);
+    let after = |joints: &[&str], room| {
+        let mut parts = joints.iter().filter_map(|joint| Some(end(room)?.split_once(joint)?.1.trim_start()));
+        parts.find(|rest| rest.len() > LEAST_ROOM / 2)
+    };
+    let short =
+        after(&[" › ", " > ", "::", "#", "."], room).or_else(|| after(&[" "], LONGEST_TEST)).or(end(LONGEST_TEST));
+    short.map_or_else(|| name.clone(), |short| format!("…{short}"))
 }
 
 /// A stack's place is only where an error surfaced, so that is left to the location.
@@ -74,7 +97,7 @@ fn with_place(location: &str, message: String, is_about_file: bool, room: usize)
 
 /// Both, in `room` characters. The second gets at least half, if it needs that much.
 pub fn join(first: &str, second: &str, room: usize) -> String {
-    let joint = if first.ends_with([':', '.', '!']) { " " } else { ": " };
+    let joint = if first.ends_with([':', '.', '!']) || details::breaks_off(first) { " " } else { ": " };
     let first = fit(first, room - joint.len() - length(second).min(room / 2));
     format!("{first}{joint}{}", fit(second, room - joint.len() - length(&first)))
 }
@@ -96,7 +119,11 @@ fn names(text: &str) -> impl Iterator<Item = &str> {
         let has_hump =
             name.as_bytes().windows(2).any(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase());
         let is_spelt = has_hump || name.contains(['/', '\\', '.', '_', '@', '=']);
+        let is_address = name
+            .split(':')
+            .next()
+            .is_some_and(|host| host.split('.').filter(|it| it.parse::<u8>().is_ok()).count() == 4);
         let is_class = ["Error", "Exception", "ERR_"].iter().any(|it| name.contains(it)) && !is_quoted;
-        ((is_quoted || is_spelt) && !is_class && name.contains(char::is_alphabetic)).then_some(name)
+        ((is_quoted || is_spelt) && !is_class && name.contains(char::is_alphabetic) || is_address).then_some(name)
     })
 }

@@ -1,10 +1,8 @@
 //! Which findings are weighed.
 
-use std::cmp::Reverse;
+use foldhash::{HashMap, HashSet};
 
-use foldhash::HashMap;
-
-use super::order::{Candidate, Class};
+use super::order::{Candidate, Class, Part};
 use super::surroundings::{self, Surroundings};
 use super::{Ranked, features};
 use crate::diagnose::Baseline;
@@ -19,13 +17,6 @@ use crate::verdict::Verdict;
 const MOST_OF_EACH: usize = 100;
 /// So many like errors count as that many failures, even where no test is named.
 const MANY: u64 = 100;
-
-/// Like findings in one step.
-#[derive(Clone, Copy)]
-struct Like {
-    first: usize,
-    last: usize,
-}
 
 /// The first and the last of each group of like findings, step by step and in line order. A wrapper that does not
 /// even name what failed is among them only when there is nothing else.
@@ -45,7 +36,11 @@ pub(in crate::diagnose) fn of<'r, 'a>(
     }
     let mut all = Vec::new();
     for (step, reading) in steps.iter().enumerate() {
-        let findings: Vec<&Finding> = reading.findings.iter().filter(is_live).collect();
+        let mut findings: Vec<&Finding> = reading.findings.iter().filter(is_live).collect();
+        // A runner that explains its failures leaves bare names to the list of failed tests.
+        let explaining: HashSet<&str> =
+            findings.iter().filter(|it| class(it) == Class::Test).map(|it| it.runner()).collect();
+        findings.retain(|it| class(it) != Class::TestName || it.is_own() || !explaining.contains(it.runner()));
         let around: Vec<Surroundings> = surroundings::of(&findings, reading.ordinary_lines);
         for (place, is_repeat) in chosen(&findings) {
             let finding = findings[place];
@@ -55,7 +50,6 @@ pub(in crate::diagnose) fn of<'r, 'a>(
             }
             let (count, tests) = counts[&finding.shape];
             let standing = features::Standing { step, count, tests, is_repeat };
-            let task = tasks.at(finding.at.line).filter(|&id| tasks.get(id).outcome == TaskOutcome::Failed);
             let candidate = Candidate {
                 line: finding.at.line.0,
                 features: features::of(finding, reading, &around[place], standing),
@@ -63,39 +57,69 @@ pub(in crate::diagnose) fn of<'r, 'a>(
                 shape: finding.shape.0,
                 family: finding.family().to_owned(),
                 step,
-                task: task.map(|id| id.0),
+                explains: Vec::new(),
                 is_in_remainder: reading.is_remainder,
-                reach: if count >= MANY && !finding.is_guess() { count } else { tests },
                 weight: finding.weight,
-                is_placed: matches!(finding.basis, Basis::Ending) || finding.rule().is_some_and(|rule| rule.is_own),
+                is_placed: matches!(finding.basis, Basis::Ending) || finding.is_own(),
                 is_in_baseline: baseline.is_some_and(|printed| printed(&finding.at.shown)),
             };
             all.push(Ranked { finding, reading, count, tests, candidate, is_guess: finding.is_guess() });
         }
     }
+    drop_task_headings(&mut all, tasks);
+    share_out_parts(&mut all, tasks);
     all
+}
+
+/// A line such as a hook's `Failed` says no more than the task's outcome, once the task has an error of its own.
+fn drop_task_headings(all: &mut Vec<Ranked>, tasks: &Tasks) {
+    let task = |it: &Ranked| tasks.at(it.finding.heading);
+    let is_heading = |it: &Ranked| task(it).is_some_and(|id| tasks.get(id).lines.first == it.finding.at.line);
+    let explained: HashSet<_> = all.iter().filter(|it| it.finding.is_firm() && !is_heading(it)).map(task).collect();
+    let is_bare = |it: &Ranked| {
+        !it.candidate.is_placed && it.finding.text.to_ascii_lowercase().ends_with("failed") && is_heading(it)
+    };
+    all.retain(|it| !(is_bare(it) && explained.contains(&task(it))));
+}
+
+/// Any cause can stand for its step, and a task's first fatal error for that task.
+fn share_out_parts(all: &mut [Ranked], tasks: &Tasks) {
+    let broken = |it: &Ranked| if it.count >= MANY && !it.is_guess { it.count } else { it.tests };
+    let most_broken = all.iter().map(broken).max().unwrap_or(0).max(2);
+    let mut first_errors: HashMap<u32, Shape> = HashMap::default();
+    for it in all.iter_mut().filter(|it| it.candidate.class != Class::Wrapper) {
+        let (is_new, shape) = (!it.candidate.is_in_baseline, it.finding.shape);
+        let is_fatal = is_new && matches!(it.candidate.class, Class::Fatal | Class::Test);
+        let task = tasks.at(it.finding.at.line).filter(|&id| is_fatal && tasks.get(id).outcome == TaskOutcome::Failed);
+        let task = task.filter(|id| *first_errors.entry(id.0).or_insert(shape) == shape).map(|id| Part::Task(id.0));
+        let commonest = (is_new && broken(it) == most_broken).then_some(Part::Commonest);
+        it.candidate.explains = [Some(Part::Step(it.candidate.step)), task, commonest].into_iter().flatten().collect();
+    }
 }
 
 /// Indexes in order, each with whether a like finding came before it.
 fn chosen(findings: &[&Finding]) -> Vec<(usize, bool)> {
-    let mut likes: HashMap<Shape, Like> = HashMap::default();
+    // The first and the last of each group.
+    let (mut likes, mut groups): (Vec<[usize; 2]>, HashMap<Shape, usize>) = Default::default();
     for (place, finding) in findings.iter().enumerate() {
-        likes.entry(finding.shape).or_insert(Like { first: place, last: place }).last = place;
+        let group = *groups.entry(finding.shape).or_insert_with(|| {
+            likes.push([place; 2]);
+            likes.len() - 1
+        });
+        likes[group][1] = place;
     }
-    let mut likes: Vec<Like> = likes.into_values().collect();
-    let mut kept: Vec<Like> = Vec::new();
-    let mut keep = |order: &dyn Fn(&Like) -> (Reverse<usize>, usize)| {
-        likes.sort_unstable_by_key(order);
-        kept.extend(likes.drain(..likes.len().min(MOST_OF_EACH)));
-    };
-    keep(&|like| (Reverse(0), like.first));
-    keep(&|like| (Reverse(like.last), 0));
-    keep(&|like| (Reverse(findings[like.first].weight.into()), like.first));
-    let ends = |like: &Like| [(like.first, false), (like.last, like.last != like.first)];
-    let mut places: Vec<(usize, bool)> = kept.iter().flat_map(ends).collect();
-    places.sort_unstable();
-    places.dedup();
-    places
+    let mut is_repeat: Vec<Option<bool>> = vec![None; findings.len()];
+    let orders: [&dyn Fn([usize; 2]) -> i64; 3] =
+        [&|_| 0, &|[_, last]| -(last as i64), &|[first, _]| -i64::from(findings[first].weight)];
+    for order in orders {
+        likes.retain(|&[first, _]| is_repeat[first].is_none());
+        likes.sort_by_key(|&group| (order(group), group[0]));
+        for &[first, last] in likes.iter().take(MOST_OF_EACH) {
+            is_repeat[last] = Some(true);
+            is_repeat[first] = Some(false);
+        }
+    }
+    is_repeat.into_iter().enumerate().filter_map(|(place, is_repeat)| Some((place, is_repeat?))).collect()
 }
 
 pub(super) fn class(finding: &Finding) -> Class {

@@ -13,8 +13,9 @@ use crate::evidence::Severity;
 use crate::evidence::prefix::Level;
 
 const MOST_WORDS: usize = 20;
-/// The last is low, so that an error weighs the same at any great distance.
-const DISTANCES: [u64; 8] = [1, 2, 4, 8, 16, 32, 100, 300];
+const DISTANCES: [u64; 9] = [1, 2, 4, 8, 16, 32, 100, 300, 1000];
+/// What stops any tool, whatever that tool then says.
+const GRAVE_KINDS: [&str; 2] = ["infrastructure", "memory"];
 const COUNTS: [u64; 4] = [1, 2, 4, 12];
 
 /// Names, with a space after each.
@@ -37,16 +38,20 @@ pub fn of(finding: &Finding, reading: &Reading, around: &Surroundings, standing:
     features.add(format_args!("class:{class:?}"));
     features.add(format_args!("rule:{}", finding.family().replace(' ', "-")));
     features.add(format_args!("kind:{}", finding.kind.replace(' ', "-")));
-    features.steps("weight", finding.weight.into(), &[25, 35, 42, 48, 55, 60, 65, 70, 75, 80, 85]);
     features.steps("block", finding.block.last.0 - finding.block.first.0, &[1, 3, 10]);
     features.flag("located", finding.location.is_some());
     features.flag("before-success", finding.precedes_success && finding.test.is_none());
+    features.flag("known-tool", finding.rule().is_some_and(|rule| !rule.is_general()));
+    features.flag("grave", GRAVE_KINDS.contains(&finding.kind) && finding.is_firm());
+    // A program that prints a second traceback has survived the first.
+    features.flag("survived", finding.is_traceback() && around.after.kin > 0);
+    features.flag("unsure", class == Class::Error && !finding.is_firm());
     features.flag("later-step", standing.step > 0);
     features.flag("repeat", standing.is_repeat);
     features.steps("tenth-of-step", 10 * finding.position / (reading.ordinary_lines + 1), &[1, 3, 5, 8]);
     features.steps("shared-by-tests", standing.tests, &[2, 5, 50]);
     features.steps(&format!("{class:?}:count"), standing.count, &[2, 4, 12]);
-    features.place(finding, class, around);
+    features.place(class, around);
     features.wording(&finding.text);
     if let Some((blocks, row)) = reading.locate(finding.at.line) {
         features.looks(&blocks, row);
@@ -71,22 +76,25 @@ impl Features {
         steps.iter().take_while(|&&step| value >= step).for_each(|step| self.add(format_args!("{name}>={step}")));
     }
 
-    fn place(&mut self, finding: &Finding, class: Class, around: &Surroundings) {
-        self.steps("to-wrapper", around.to_wrapper, &DISTANCES);
-        self.steps("distance", around.run_to_wrapper, &DISTANCES);
-        self.steps(&format!("{class:?}:distance"), around.run_to_wrapper, &DISTANCES);
+    fn place(&mut self, class: Class, around: &Surroundings) {
+        // A runner goes on after a failed test, so what follows one says nothing against it.
+        if !matches!(class, Class::Test | Class::TestName) {
+            self.steps("distance", around.distance, &DISTANCES);
+            self.steps(&format!("{class:?}:distance"), around.distance, &DISTANCES);
+        }
+        self.flag("guess-after-test", matches!(class, Class::Guess | Class::Plain) && around.before.tests > 0);
         self.steps("place-in-run", around.place_in_run, &COUNTS);
         self.flag("first-of-run", around.place_in_run == 0 && around.is_followed);
-        self.flag("heaviest", finding.weight >= around.before.heaviest.max(around.after.heaviest));
-        self.side("before", &around.before, finding);
-        self.side("after", &around.after, finding);
+        self.side("before", &around.before, class);
+        self.side("after", &around.after, class);
     }
 
-    fn side(&mut self, name: &str, side: &Side, finding: &Finding) {
+    fn side(&mut self, name: &str, side: &Side, class: Class) {
         self.steps(&format!("errors-{name}"), side.errors, &COUNTS);
+        self.steps(&format!("wrappers-{name}"), side.wrappers, &COUNTS);
+        self.steps(&format!("outclassed-{name}"), side.gravest.saturating_sub(class.gravity()).into(), &[1, 2, 3]);
         self.steps(&format!("tests-{name}"), side.tests, &COUNTS[..1]);
         self.steps(&format!("kin-{name}"), side.kin, &COUNTS);
-        self.steps(&format!("outweighed-{name}"), side.heaviest.saturating_sub(finding.weight).into(), &[1, 10, 25]);
     }
 
     fn wording(&mut self, text: &str) {
@@ -99,6 +107,8 @@ impl Features {
             self.add(format_args!("own-words:{}", own.min(3)));
         }
         self.flag("trouble", vague::speaks_of_trouble(text));
+        self.flag("mild", vague::is_mild(text));
+        self.flag("advice", headline::is_advice(text));
         self.flag("names-something", headline::names_something(text));
     }
 
@@ -119,8 +129,7 @@ impl Features {
 
 /// In lower case. Names, paths and numbers are left out, since they belong to one project.
 fn words(text: &str) -> impl Iterator<Item = String> {
-    let words = text.split_whitespace().map(|word| word.trim_matches(|letter: char| !letter.is_alphanumeric()));
     let is_word =
         |word: &&str| !word.is_empty() && word.chars().all(|letter| letter.is_ascii_alphabetic() || letter == '\'');
-    words.filter(is_word).map(str::to_ascii_lowercase)
+    vague::words(text).filter(is_word).map(str::to_ascii_lowercase)
 }

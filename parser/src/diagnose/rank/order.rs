@@ -2,20 +2,21 @@
 
 use std::cmp::Reverse;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use super::features::Features;
 use super::model::{Model, UNIT};
 
 /// Those of a candidate's own features that also say how far to trust it.
-const TELLING: [&str; 7] = ["kind:", "distance>", "located", "names-something", "later-step", "errors-", "tests-"];
+const TELLING: [&str; 8] =
+    ["known-tool", "kind:", "distance>", "located", "names-something", "later-step", "errors-", "tests-"];
 const MOST_CAUSES: usize = 10;
 /// Of guesses, and of tests known only by name, which the list of failed tests has in full.
 const MOST_WEAK: usize = 3;
 /// No labelled set has enough passing runs to fit this.
 const IN_BASELINE: i32 = -5 * UNIT;
-/// For each of its family that is listed already, so that the list covers different explanations.
+/// For each of its family that scores better, so that the list covers different explanations.
 const REPEATED_FAMILY: i32 = -2 * UNIT;
 /// A weak candidate this far behind the best of its step is not worth listing.
 const TOO_FAR_BEHIND: i32 = 3 * UNIT;
@@ -32,13 +33,11 @@ pub struct Candidate {
     pub family: String,
     /// Which of the failed steps or tasks printed it.
     pub step: usize,
-    /// The failed task that it lies in, also where that was read with its step.
-    pub task: Option<u32>,
+    /// The parts of the failure that it can stand for.
+    pub explains: Vec<Part>,
     /// Whether the runner of failed tasks printed it, and not one of them.
     pub is_in_remainder: bool,
-    /// How many things it broke: failed tests, or whatever printed it over and over.
-    pub reach: u64,
-    /// As in a rules file.
+    /// As in a rules file. It places a team's causes among the others, and is no feature.
     pub weight: u8,
     /// Whether a team's rule or the CI system names it, so that its weight places it.
     pub is_placed: bool,
@@ -59,6 +58,27 @@ pub enum Class {
     Wrapper,
 }
 
+impl Class {
+    /// The higher, the surer that it failed the run.
+    pub(super) fn gravity(self) -> u8 {
+        match self {
+            Self::Test | Self::Fatal => 3,
+            Self::Error | Self::TestName => 2,
+            Self::Guess => 1,
+            Self::Plain | Self::Wrapper => 0,
+        }
+    }
+}
+
+/// A part of a failure that a reader should hear of, however well the others score.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Part {
+    Step(usize),
+    Task(u32),
+    /// The error that broke the most.
+    Commonest,
+}
+
 pub struct List {
     /// Indexes of candidates, best first.
     pub places: Vec<usize>,
@@ -70,37 +90,20 @@ pub struct List {
 pub fn list(candidates: &[&Candidate], model: &Model) -> List {
     let score = |it: &&Candidate| model.score(&it.features) + if it.is_in_baseline { IN_BASELINE } else { 0 };
     let scores: Vec<i32> = candidates.iter().map(score).collect();
-    let (mut placed, mut rest): (Vec<usize>, Vec<usize>) =
-        (0..candidates.len()).partition(|&place| candidates[place].is_placed && !candidates[place].is_in_baseline);
-    let widest = candidates.iter().map(|it| it.reach).max().unwrap_or(0).max(2);
-    let mut first_of_task = HashMap::default();
-    for it in candidates.iter().filter(|it| matches!(it.class, Class::Fatal | Class::Test) && !it.is_in_baseline) {
-        first_of_task.entry(it.task).or_insert(it.line);
-    }
-    let mut places: Vec<usize> = Vec::new();
-    while places.len() < MOST_CAUSES && !(rest.is_empty() && placed.is_empty()) {
-        let listed = || places.iter().map(|&place| candidates[place]);
-        let merit = |&place: &usize| {
-            let it = candidates[place];
-            let is_new_step = !places.is_empty() && it.class != Class::Wrapper && listed().all(|at| at.step != it.step);
-            let opens_task = it.task.is_some() && first_of_task.get(&it.task) == Some(&it.line);
-            let is_new_task = !places.is_empty() && opens_task && listed().all(|at| at.task != it.task);
-            // One that was listed for its reach, and not for its score, does not use up its family's turn.
-            let by_score = listed().enumerate().filter(|(turn, other)| *turn == 0 || other.reach != widest);
-            let repeats = by_score.filter(|(_, other)| other.family == it.family).count() as i32;
-            // However far from the end it was printed, what broke the most comes straight after the best.
-            let is_most_shared = !places.is_empty() && it.reach == widest && !it.is_in_baseline;
-            (is_new_step, is_most_shared, is_new_task, scores[place] + REPEATED_FAMILY * repeats, Reverse(it.line))
+    let is_placed = |&place: &usize| candidates[place].is_placed && !candidates[place].is_in_baseline;
+    let (mut placed, mut fitted): (Vec<usize>, Vec<usize>) = (0..candidates.len()).partition(is_placed);
+    placed.sort_by_key(|&place| Reverse(candidates[place].weight));
+    fitted.sort_by_key(|&place| (Reverse(scores[place]), candidates[place].line));
+    let mut fitted = covering(varied(fitted, candidates, &scores), candidates).into_iter().peekable();
+
+    let (mut placed, mut places) = (placed.into_iter().peekable(), Vec::new());
+    while places.len() < MOST_CAUSES {
+        let to_match = fitted.peek().map_or(0, |&place| candidates[place].weight);
+        let Some(next) = placed.next_if(|&place| candidates[place].weight >= to_match).or_else(|| fitted.next()) else {
+            break;
         };
-        let fitted = rest.iter().copied().max_by_key(merit);
-        let by_weight = placed.iter().copied().max_by_key(|&place| (candidates[place].weight, Reverse(place)));
-        let outweighs = |&place: &usize| fitted.is_none_or(|best| candidates[place].weight >= candidates[best].weight);
-        let Some(best) = by_weight.filter(outweighs).or(fitted) else { break };
-        if is_worth_listing(best, &places, candidates, &scores) {
-            places.push(best);
-        }
-        for remaining in [&mut rest, &mut placed] {
-            remaining.retain(|&place| candidates[place].shape != candidates[best].shape);
+        if is_worth_listing(next, &places, candidates, &scores) {
+            places.push(next);
         }
     }
     let Some(&first) = places.first() else { return List { places, doubts: String::new(), is_firm: false } };
@@ -110,11 +113,40 @@ pub fn list(candidates: &[&Candidate], model: &Model) -> List {
     List { is_firm: is_known && (candidates[first].is_placed || is_cause && model.score(&doubts) >= 0), places, doubts }
 }
 
+/// The best of each group of like candidates, with no one family crowding out the others. `places` are best first.
+fn varied(mut places: Vec<usize>, candidates: &[&Candidate], scores: &[i32]) -> Vec<usize> {
+    let (mut shapes, mut families) = (HashSet::default(), HashMap::<&str, i32>::default());
+    places.retain(|&place| shapes.insert(candidates[place].shape));
+    let merit = |place: usize| {
+        let better = families.entry(&candidates[place].family).and_modify(|count| *count += 1).or_default();
+        (place, scores[place] + REPEATED_FAMILY * *better)
+    };
+    let mut merits: Vec<(usize, i32)> = places.into_iter().map(merit).collect();
+    merits.sort_by_key(|&(_, merit)| Reverse(merit));
+    merits.into_iter().map(|(place, _)| place).collect()
+}
+
+/// Right after the first come those that explain a part of the failure which none before them does.
+fn covering(places: Vec<usize>, candidates: &[&Candidate]) -> Vec<usize> {
+    let (mut ahead, mut behind, mut explained) = (Vec::new(), Vec::new(), Vec::new());
+    for place in places {
+        let parts = &candidates[place].explains;
+        if ahead.is_empty() || parts.iter().any(|part| !explained.contains(part)) {
+            ahead.push(place);
+            explained.extend_from_slice(parts);
+        } else {
+            behind.push(place);
+        }
+    }
+    [ahead, behind].concat()
+}
+
 /// Whether a reader who has the causes listed so far would want this one too.
 fn is_worth_listing(place: usize, listed: &[usize], candidates: &[&Candidate], scores: &[i32]) -> bool {
     let it = candidates[place];
     let is_explained = listed.iter().any(|&other| !is_weak(candidates[other].class));
-    if it.is_in_remainder && is_explained && is_weak(it.class) {
+    let is_listed = listed.iter().any(|&other| candidates[other].shape == it.shape);
+    if is_listed || it.is_in_remainder && is_explained && is_weak(it.class) {
         return false;
     }
     let others = || listed.iter().copied().filter(|&other| candidates[other].step == it.step);
@@ -146,6 +178,5 @@ fn doubts(first: usize, candidates: &[&Candidate], scores: &[i32]) -> String {
     features.steps("firm:lead-on-far-lines", lead(&|other| other.line.abs_diff(it.line) > 20), &[1, 2, 4, 6, 8]);
     let own = it.features.split(' ').filter(|name| TELLING.iter().any(|start| name.starts_with(start)));
     own.for_each(|name| features.add(format_args!("firm:{name}")));
-    features.steps("firm:weight", it.weight.into(), &[60, 70, 80]);
     features.0
 }

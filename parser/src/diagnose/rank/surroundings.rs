@@ -5,15 +5,12 @@ use foldhash::HashMap;
 use super::candidates::class;
 use super::order::Class;
 use crate::diagnose::finding::Finding;
-use crate::evidence::rules::Block;
 
-/// Distances are in lines of ordinary output.
 #[derive(Clone, Default)]
 pub struct Surroundings {
-    /// To the next wrapper, or else the end. What follows a wrapper is often clearing up.
-    pub to_wrapper: u64,
-    /// The same, from the last of a run of errors of one family. Later ones often follow from the first.
-    pub run_to_wrapper: u64,
+    /// In lines of ordinary output, to the next wrapper or else the end: what follows a wrapper is often clearing up.
+    /// It is taken from the last of a run of errors of one family, since later ones often follow from the first.
+    pub distance: u64,
     /// How many of its run come before it.
     pub place_in_run: u64,
     pub is_followed: bool,
@@ -27,8 +24,9 @@ pub struct Side {
     pub errors: u64,
     pub tests: u64,
     pub kin: u64,
-    /// The greatest weight of a finding of any other family.
-    pub heaviest: u8,
+    pub wrappers: u64,
+    /// The greatest gravity of any finding.
+    pub gravest: u8,
 }
 
 /// `end` is how many ordinary lines the step printed.
@@ -48,9 +46,7 @@ pub fn of(findings: &[&Finding], end: u64) -> Vec<Surroundings> {
         }
         let is_near = |&other: &usize| findings[other].position.saturating_sub(finding.position) < gap(finding);
         successors[place] = next.insert(run(finding), place).filter(is_near);
-        all[place].run_to_wrapper =
-            successors[place].map_or(to_wrapper, |other| all[other].run_to_wrapper.min(to_wrapper));
-        all[place].to_wrapper = to_wrapper;
+        all[place].distance = successors[place].map_or(to_wrapper, |other| all[other].distance.min(to_wrapper));
     }
     for (place, successor) in successors.into_iter().enumerate() {
         if let Some(successor) = successor {
@@ -74,8 +70,7 @@ fn gap(finding: &Finding) -> u64 {
     match class(finding) {
         Class::Test | Class::TestName => u64::MAX,
         Class::Plain => 0,
-        // A program that prints a second traceback has survived the first.
-        _ if finding.rule().is_some_and(|rule| rule.block == Block::Traceback) => 1,
+        _ if finding.is_traceback() => 1,
         Class::Fatal => 30,
         Class::Error => 8,
         Class::Guess | Class::Wrapper => 2,
@@ -86,18 +81,15 @@ fn gap(finding: &Finding) -> u64 {
 fn sides<'f, 'a: 'f>(findings: impl Iterator<Item = &'f Finding<'a>>) -> impl Iterator<Item = Side> {
     let mut side = Side::default();
     let mut kin: HashMap<&str, u64> = HashMap::default();
-    // The two heaviest families, so that one of them is always another's.
-    let mut heaviest = [(0, ""); 2];
     findings.map(move |finding| {
         let (family, class) = (finding.family(), class(finding));
         let count = kin.entry(family).or_default();
-        let seen = Side { kin: *count, heaviest: heaviest[usize::from(heaviest[0].1 == family)].0, ..side };
+        let seen = Side { kin: *count, ..side };
         *count += 1;
         side.errors += u64::from(matches!(class, Class::Fatal | Class::Error));
         side.tests += u64::from(matches!(class, Class::Test | Class::TestName));
-        let slot = usize::from(heaviest[0].1 != family);
-        heaviest[slot] = heaviest[slot].max((finding.weight, family));
-        heaviest.sort_unstable_by(|one, other| other.cmp(one));
+        side.wrappers += u64::from(class == Class::Wrapper);
+        side.gravest = side.gravest.max(class.gravity());
         seen
     })
 }

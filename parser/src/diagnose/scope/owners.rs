@@ -2,7 +2,7 @@
 
 use crate::diagnose::excerpt::Reader;
 use crate::diagnose::test_results::{self, names::Names};
-use crate::diagnose::{Cause, Diagnosis, Tests};
+use crate::diagnose::{Cause, Diagnosis, Tests, headline};
 use crate::outline::Outline;
 use crate::outline::tasks::TaskId;
 use crate::outline::test_cases::{Test, rerun};
@@ -32,8 +32,8 @@ pub fn add(diagnosis: &mut Diagnosis, reader: &Reader) {
         cause.test = test.map(|test| test.id.clone());
         cause.reproduce = cause.reproduce.take().or_else(|| test?.reproduce.clone());
         if let Some(test) = running.filter(|test| !cause.text.contains(short_name(&test.id))) {
-            cause.text =
-                format!("{} (in {})", cause.text, clip(test.id.rsplit('/').next().unwrap_or_default(), NAME_BYTES));
+            let within = format!(" (in {})", clip(test.id.rsplit('/').next().unwrap_or_default(), NAME_BYTES));
+            cause.text = headline::fit(&cause.text, headline::LONGEST - headline::length(&within)) + &within;
         }
         cause.location = cause.location.take().map(|location| from_root(location, task, outline));
     }

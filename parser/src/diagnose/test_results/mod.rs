@@ -19,28 +19,31 @@ use crate::evidence::prefix;
 use crate::evidence::rules::{Hit, Role};
 use crate::outline::test_cases::{Test, TestOutcome};
 use crate::outline::{Ending, Outline};
+use crate::units::LineNo;
 use crate::verdict::Verdict;
 use names::Names;
 
 pub fn of(steps: &[Reading], reader: &Reader, verdict: Verdict) -> Option<Tests> {
     let (evidence, known) = (reader.evidence, &reader.outline.tests);
-    let mut totals: Vec<(Hit, Counts)> = steps.iter().flat_map(|step| step.totals.iter().copied()).collect();
+    let is_final = |line: &LineNo| reader.outline.has_final_totals_at(*line);
+    let stated = steps.iter().flat_map(|step| &step.totals).filter(|(line, ..)| is_final(line));
+    let mut totals: Vec<(Hit, Counts)> = stated.clone().map(|&(_, hit, counts)| (hit, counts)).collect();
     let is_named =
         |it: &&Finding| it.test.is_some() && !it.is_retried && it.restates.is_none_or(|runner| runner == it.runner());
     let named: Vec<&Finding> = steps.iter().flat_map(|step| &step.findings).filter(is_named).collect();
     if totals.is_empty() && named.is_empty() {
-        let total = |shown: &String| {
+        let total = |(_, shown): &(LineNo, String)| {
             let bare = prefix::split(without_any_prefix(shown)).bare;
             // Counts come first, because asking the rules builds them, and most logs that pass need none.
             let counts = Some(counts::of(bare)).filter(|counts| counts.passed.or(counts.failed).is_some())?;
             Some((evidence.rules.find(shown, bare).filter(|hit| hit.rule.role == Role::Totals)?, counts))
         };
-        totals = evidence.tallies.iter().filter_map(total).collect();
+        totals = evidence.tallies.iter().filter(|(line, _)| is_final(line)).filter_map(total).collect();
     }
     // Any totals in a test report are those of a runner that some test ran.
     totals.retain(|_| !known.is_complete);
     let failures = failures(&named, &known_failures(reader, verdict), reader.outline, sum(&totals).1);
-    let last_total = steps.iter().filter_map(|step| step.last_total).max();
+    let last_total = stated.map(|&(line, ..)| line).max();
     let (mut passed, mut failed) = match sum(&totals) {
         // These totals are an earlier runner's: the one that failed gave none.
         (_, None | Some(0)) if failures.first().is_some_and(|first| last_total < Some(first.line)) => (None, None),

@@ -59,6 +59,13 @@ fn an_unknown_runner_s_failed_test_outranks_later_noise() {
 }
 
 #[test]
+fn a_program_that_prints_a_second_traceback_has_survived_the_first() {
+    let traceback = |error| format!("Traceback (most recent call last):\n  File \"a.py\", line 1, in f\n{error}\n");
+    let log = traceback("KeyError: 'cache'") + &"Copied a table\n".repeat(5) + &traceback("KeyError: 'port'");
+    assert_eq!(first_cause(&log), "KeyError: 'port'");
+}
+
+#[test]
 fn advice_is_not_a_command_s_last_word() {
     let reason = "The table for March ends early";
     for advice in ["(Pass --loud to hear more)", "* Get more advice from the manual"] {

@@ -45,6 +45,20 @@ fn a_test_that_is_named_three_times_counts_once() {
 }
 
 #[test]
+fn a_test_that_its_own_block_names_again_is_one_problem() {
+    let log = "FAIL [ 0.1s] tide ebbs\n  test ebbs ... FAILED\n  Error: the gauge is closed\nSummary [ 0.1s] 1 test run: 1 failed";
+    let diagnosis = diagnosis(&failing(log));
+    assert!(problems(&diagnosis).iter().all(|(text, _)| !text.contains("ebbs")), "{:?}", problems(&diagnosis));
+    assert_eq!(texts(&diagnosis), ["tide ebbs: Error: the gauge is closed"]);
+}
+
+#[test]
+fn a_bare_name_is_no_cause_beside_a_test_that_its_runner_explains() {
+    let log = format!("The tide ebbs. ... ERROR\nERROR: test_ebbs (a.Tide)\nKeyError: 'a'\n{}", "=".repeat(70));
+    assert_eq!(texts(&diagnosis(&failing(&log))), ["test_ebbs (a.Tide): KeyError: 'a'"]);
+}
+
+#[test]
 fn an_error_behind_hundreds_of_failures_is_a_cause_beside_the_last() {
     let log = pytest(&["OSError: the gauge is closed"; 300]) + "RuntimeError: no report was written\n";
     let diagnosis = diagnosis(&failing(&log));

@@ -42,6 +42,27 @@ fn a_headline_says_what_went_wrong_and_to_what() {
         ("Error: tides.csv is empty. See https://example.com/help for more.", "Error: tides.csv is empty."),
         ("error: no table named ebb\nThe import failed, see above for the reason", "error: no table named ebb"),
         (
+            "Error: there is no table for the port or\nthe gauge named north\nClosing",
+            "Error: there is no table for the port or the gauge named north",
+        ),
+        (
+            "Fetching https://example.com/tides.csv?key=1\n2026-03-01 10:00:00 ERROR 404: Not Found.",
+            "ERROR 404: Not Found. (https://example.com/tides.csv)",
+        ),
+        ("/home/runner/work/_temp/4f2c.sh: line 1: tide: command not found", "tide: command not found"),
+        (
+            "src/main/java/org/example/almanac/tables/north/spring/Gauge.java:3: error: not a statement",
+            "…/spring/Gauge.java:3: error: not a statement",
+        ),
+        (
+            "___ test_feet ___\nE   assert 6.0 == 6.56\nE    +  where 6.0 = <function feet at 0x7f68>(2)",
+            "test_feet: assert 6.0 == 6.56",
+        ),
+        (
+            "Checking formatting...\n[warn] a.js\n[warn] Code style issues found in 1 file.\n ELIFECYCLE  Command failed.",
+            "Code style issues found in 1 file. a.js",
+        ),
+        (
             "+ echo Reading\nReading\n++ grep port meta\n++ cut -f2\n+ PORT=",
             "Failed without a message: grep port meta | cut -f2",
         ),
@@ -85,6 +106,23 @@ fn a_long_headline_keeps_its_start_and_its_reason() {
         text.chars().count() <= 200 && text.starts_with("error: the gauge") && text.ends_with("(code 41)"),
         "{text}"
     );
+}
+
+#[test]
+fn a_long_test_s_name_gives_up_its_parameters_and_suites_first() {
+    let name = format!("test_ebbs[{}]", "north-".repeat(20));
+    let text = first(&format!("___ {name} ___\nE   KeyError: 'a'")).text;
+    assert!(text.starts_with("test_ebbs[north-") && text.ends_with("…]: KeyError: 'a'"), "{text}");
+    let name = format!("{}the tide ebbs at night", "Almanac › ".repeat(12));
+    let text = first(&format!("● {name}\n\n  KeyError: 'a'")).text;
+    assert!(text.starts_with("…Almanac › ") && text.ends_with("the tide ebbs at night: KeyError: 'a'"), "{text}");
+}
+
+#[test]
+fn a_test_that_printed_much_still_has_its_last_words() {
+    let log =
+        format!("=== RUN   TestEbb\n{}    a_test.go:5: got 1, want 2\n--- FAIL: TestEbb (0.00s)", "tick\n".repeat(300));
+    assert_eq!(first(&log).text, "TestEbb: a_test.go:5: got 1, want 2");
 }
 
 #[test]

@@ -9,7 +9,7 @@ mod scope;
 mod tools;
 mod verdicts;
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::Diagnosis;
 use crate::analyze::read_all;
@@ -26,7 +26,7 @@ fn diagnosis(log: &str) -> Diagnosis {
 }
 
 fn diagnosis_with(rules: &str, log: &str) -> Diagnosis {
-    let options = Options { rules: Rc::new(Rules::with_file(rules).unwrap()), ..Options::default() };
+    let options = Options { rules: Arc::new(Rules::with_file(rules).unwrap()), ..Options::default() };
     of(&read_all("test.log", log.as_bytes(), &options))
 }
 

@@ -153,6 +153,7 @@ fn each_failed_hook_is_explained_by_its_first_error() {
     for first in ["pear", "ash"] {
         assert!(causes[..2].iter().any(|cause| cause.text.contains(first)), "{first}: {causes:#?}");
     }
+    assert!(causes.iter().all(|cause| !cause.text.contains("Failed")), "{causes:#?}");
 }
 
 #[test]

@@ -26,6 +26,30 @@ fn with_no_ci_system_only_a_final_error_fails_a_run() {
 }
 
 #[test]
+fn a_commit_s_subject_or_a_bare_count_does_not_fail_a_run() {
+    for (log, wanted) in [
+        ("cc1cd1f Handle a Segmentation fault\nab5c37b Retry when the build failed\n", Verdict::Unknown),
+        ("Found 3 errors.\nThe report is in lint.json\n", Verdict::Unknown),
+        ("Found 3 errors.\n", Verdict::Failed),
+    ] {
+        assert_eq!(diagnosis(log).verdict, wanted, "{log}");
+    }
+}
+
+#[test]
+fn a_tool_s_success_is_no_pass_where_a_script_may_go_on() {
+    let gradle = "> Task :test\nBUILD SUCCESSFUL in 1s\n";
+    for (before, after, wanted) in [
+        ("$ gradle test\n", "1 actionable task: 1 executed\n", Verdict::Passed),
+        ("+ gradle test\n", "", Verdict::Unknown),
+        ("Part 1 of 3\n", "", Verdict::Unknown),
+        ("", "Deploying\n", Verdict::Unknown),
+    ] {
+        assert_eq!(diagnosis(&format!("{before}{gradle}{after}")).verdict, wanted, "{before}{after}");
+    }
+}
+
+#[test]
 fn a_service_that_speaks_only_at_the_end_is_heard_in_a_long_log() {
     let work = "Copied the table for another month\n".repeat(3000);
     let last = r#"{"component":"entrypoint","level":"error","msg":"Process did not finish before 2h0m0s timeout"}"#;

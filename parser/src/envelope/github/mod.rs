@@ -198,7 +198,7 @@ impl Job {
             }
         } else if text == "Post job cleanup." && self.outer.is_empty() {
             self.start_step(here, Opening::headed(SectionKind::Step, "Post job cleanup"), outline);
-        } else if let Some((_, message)) = text.split_once("##[error]") {
+        } else if let Some((_, message)) = whyred_scan::split_once(text, "##[error]") {
             // The runner takes the tag from anywhere in a line, so something was put in front of it later.
             self.error(message, outline);
         } else if !self.is_marked && titles::is_bare_heading(text) {

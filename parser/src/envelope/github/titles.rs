@@ -15,19 +15,18 @@ pub fn is_preamble(line: &str) -> bool {
     let (word, rest) = line.split_once(' ').unwrap_or((line, ""));
     let is_assignment =
         word.contains('=') && (rest.is_empty() || word.contains(['"', '\'', '('])) || rest.starts_with("= ");
-    let runs_more = line.contains(" && ") || line.contains(" | ");
+    let runs_more = || line.contains(" && ") || line.contains(" | ");
     line.is_empty()
         || line.starts_with('#')
         || is_assignment
         || defines_function(line)
-        || PREPARING.contains(&word) && !runs_more
+        || PREPARING.contains(&word) && !runs_more()
 }
 
 fn defines_function(line: &str) -> bool {
     let is_name = |name: &str| !name.is_empty() && name.chars().all(|it| it.is_alphanumeric() || "_-".contains(it));
     line.starts_with("function ")
-        || line
-            .split_once("()")
+        || whyred_scan::split_once(line, "()")
             .is_some_and(|(name, body)| is_name(name.trim_end()) && body.trim_start().starts_with('{'))
 }
 

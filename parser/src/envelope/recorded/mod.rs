@@ -7,16 +7,20 @@
 //! 2026-03-01T10:00:01.502Z end| exit code 2
 //! ```
 
+mod inner;
 #[cfg(test)]
 mod tests;
 mod writer;
 
+pub(super) use inner::halves;
 pub use writer::{Exit, Stream, Writer};
+
+use whyred_scan::escapes::{self, Piece};
 
 use super::{Format, Recognizer, plain, scan, timestamp, workflow};
 use crate::outline::{Builder, Ending, Opening, Outcome, SectionId, SectionKind};
 use crate::text::encoding::without_mark;
-use crate::text::{Line, Parts, Tag};
+use crate::text::{Line, Parts, Split, Tag};
 use crate::verdict::Verdict;
 
 /// A later version may add sources and endings. It keeps the prefix, so that its text can still be read.
@@ -30,7 +34,7 @@ pub static FORMAT: Format = Format {
     title: "whyred run",
     is_clocked: true,
     detect: starts,
-    split,
+    split: |line, scratch| split_with(output, line, scratch),
     recognizer: || Box::<Recording>::default(),
 };
 
@@ -67,12 +71,16 @@ pub fn is_end(line: &[u8]) -> bool {
     matches!(source(line), Some((Source::End, _)))
 }
 
-fn split<'a>(line: &'a [u8], scratch: &'a mut Vec<u8>) -> Parts<'a> {
+#[inline(always)]
+fn split_with<'a>(output: Split, line: &'a [u8], scratch: &'a mut Vec<u8>) -> Parts<'a> {
     let (Some((source, body)), Some((stamp, _))) = (source(line), timestamp::iso(line)) else {
         return Parts::bare(line);
     };
     let (body, tag) = match source {
-        Source::Output => output(body, scratch),
+        Source::Output => {
+            let parts = output(body, scratch);
+            (parts.body, parts.tag)
+        }
         Source::Start => (body.splitn(2, |&byte| byte == b' ').last().unwrap_or(body), Tag::Heading),
         // A signal may be all that explains a failure. An exit code never does.
         Source::End if body.starts_with(writer::SIGNALLED.as_bytes()) => (body, Tag::Error),
@@ -83,45 +91,56 @@ fn split<'a>(line: &'a [u8], scratch: &'a mut Vec<u8>) -> Parts<'a> {
 
 /// A program's own timestamp stays in its text, since the recording has the clock.
 #[inline]
-fn output<'a>(body: &'a [u8], scratch: &'a mut Vec<u8>) -> (&'a [u8], Tag) {
+fn output<'a>(body: &'a [u8], scratch: &'a mut Vec<u8>) -> Parts<'a> {
     if matches!(body, [b':', b':', ..] | [b'#', b'#', b'[', ..]) || whyred_scan::runner_stamp(body).is_some() {
-        let parts = workflow::split(body, scratch);
-        return (parts.body, parts.tag);
+        return workflow::split(body, scratch);
     }
-    (body, plain::stamped(body, false).tag)
+    Parts::bare(body).tagged(plain::stamped(body, false).tag)
 }
 
 #[derive(Default, Clone)]
 struct Recording {
+    /// Of the output's own format. It then has the sections to itself.
+    inner: Option<Box<dyn Recognizer>>,
     command: Option<SectionId>,
     group: Option<SectionId>,
-    is_running: bool,
+    /// Of the first command that failed, or else of the last, once that has ended.
+    outcome: Option<Outcome>,
     is_of_later_version: bool,
 }
 
 impl Recognizer for Recording {
     #[inline]
     fn line(&mut self, line: &Line, outline: &mut Builder) {
-        // The later parts of a very long line start with whatever the command chose.
-        if line.tag == Tag::None || line.place.is_mid_line {
+        if line.body.starts_with(b"\x1b[")
+            && let Some(Piece::Csi(rows, b'A')) = escapes::pieces(line.body).next()
+        {
+            outline.draw_over(escapes::number(rows).max(1).into());
+        }
+        if line.tag == Tag::None && self.inner.is_none() {
             return;
         }
-        match (source(line.raw), line.tag) {
-            (Some((Source::Start, body)), _) => self.start(body, line, outline),
-            (Some((Source::End, _)), _) => self.end(line, outline),
-            (_, Tag::Heading) => {
+        // The later parts of a very long line start with whatever the command chose.
+        match (source(line.raw).filter(|_| !line.place.is_mid_line), &mut self.inner, line.tag) {
+            (Some((Source::Start, body)), ..) => self.start(body, line, outline),
+            (Some((Source::End, _)), ..) => self.end(line, outline),
+            (output, Some(inner), _) => inner.line(&Line { raw: output.map_or(line.raw, |it| it.1), ..*line }, outline),
+            (.., Tag::Heading) => {
                 outline.close_before(self.group.take(), Verdict::Unknown);
                 self.group = outline.open(Opening::headed(SectionKind::Group, line.text));
             }
-            (_, Tag::Marker) => outline.close(self.group.take(), Verdict::Unknown),
+            (.., Tag::Marker) => outline.close(self.group.take(), Verdict::Unknown),
             _ => {}
         }
     }
 
     fn finish(&mut self, outline: &mut Builder) {
-        if self.is_running || outline.outcome().is_none() {
-            outline.conclude(Verdict::Unknown, Ending::CutOff);
-        }
+        self.inner.iter_mut().for_each(|inner| inner.finish(outline));
+        let cut_off = Outcome { verdict: Verdict::Unknown, ..Outcome::failure(Ending::CutOff, outline.here().line) };
+        let own = self.outcome.unwrap_or(cut_off);
+        // The output's own word of the failure stands nearer to the cause.
+        let told = outline.outcome().filter(|told| told.verdict == Verdict::Failed && own.verdict == told.verdict);
+        outline.overrule(Outcome { line: told.unwrap_or(own).line, ..own });
         if self.is_of_later_version {
             outline.notice("A later whyred recorded this log, and some of it may not be understood. Update whyred.");
         }
@@ -132,17 +151,18 @@ impl Recording {
     fn start(&mut self, body: &[u8], line: &Line, outline: &mut Builder) {
         let version = scan::integer_after(&String::from_utf8_lossy(body), SIGNATURE);
         self.is_of_later_version |= version > Some(VERSION);
-        outline.close_before(self.command.or(self.group), Verdict::Unknown);
-        self.command = outline.open(Opening::headed(SectionKind::Step, line.text));
-        (self.group, self.is_running) = (None, true);
+        self.outcome.take_if(|earlier| earlier.verdict != Verdict::Failed);
+        if self.inner.is_none() {
+            outline.close_before(self.command.or(self.group.take()), Verdict::Unknown);
+            self.command = outline.open(Opening::headed(SectionKind::Step, line.text));
+        }
     }
 
     fn end(&mut self, line: &Line, outline: &mut Builder) {
         let Some(outcome) = outcome(line) else { return };
         outline.close_before(self.group.take(), Verdict::Unknown);
         outline.close(self.command.take(), outcome.verdict);
-        outline.conclude_with(outcome);
-        self.is_running = false;
+        self.outcome = self.outcome.filter(|earlier| earlier.verdict == Verdict::Failed).or(Some(outcome));
     }
 }
 

@@ -2,6 +2,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::Report;
+use crate::envelope::tests::samples::{SAMPLES, Sample};
 use crate::units::{Micros, SECOND};
 
 const TEN_O_CLOCK: Micros = 1_772_359_200 * SECOND;
@@ -93,6 +94,29 @@ fn a_line_stays_whole_when_the_other_stream_cuts_in() {
     assert_eq!(lines(&[start, pause, other, rest]), ["out| linking", "err| warning", "out| linking done"]);
 }
 
+#[test]
+fn output_keeps_its_own_format() {
+    const GO_BY_UNTIMED_LINES: [&str; 2] = ["An export", "The runner fails a step in words that are not known"];
+    let told = |log: &[u8]| {
+        let report = report(log);
+        let steps = report.sections.iter().filter(|section| section.status != Verdict::Unknown);
+        let steps: Vec<_> = steps.map(|step| (step.title.clone(), step.status)).collect();
+        (report.verdict, steps, report.causes.first().map(|cause| cause.text.clone()))
+    };
+    let mut faults = Vec::new();
+    for Sample { format, title, log, .. } in SAMPLES.iter().filter(|it| !inner::LEFT_ALONE.contains(&&*it.format)) {
+        let bare = told(log.as_bytes());
+        // A recording's lines are never joined, each has a time, and its ending is always known.
+        let is_comparable = !log.contains("O+") && !GO_BY_UNTIMED_LINES.contains(&title.as_str());
+        if is_comparable && bare.0 != Verdict::Unknown {
+            let exit = Exit::Code((bare.0 == Verdict::Failed).into());
+            let recorded = told(&record(&[(Stream::Out, log.as_bytes())], Some(exit)));
+            faults.extend((recorded != bare).then(|| format!("{format}, {title}:\n{recorded:?}\n{bare:?}")));
+        }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
 fn forgeries() -> impl Strategy<Value = Vec<(Stream, Vec<u8>)>> {
     let words = [
         "\n",
@@ -119,7 +143,7 @@ proptest! {
     fn no_output_can_forge_the_ending(pieces in forgeries(), code in prop::option::of(0..2)) {
         let pieces: Vec<(Stream, &[u8])> = pieces.iter().map(|(stream, bytes)| (*stream, &bytes[..])).collect();
         let report = report(record(&pieces, code.map(Exit::Code)));
-        prop_assert_eq!(report.sections.len(), 1);
+        prop_assert!(report.format == "whyred-run" && report.sections.iter().all(|it| it.title != "true"));
         match code {
             Some(0) => prop_assert_eq!(report.verdict, Verdict::Passed),
             Some(_) => prop_assert_eq!(report.verdict, Verdict::Failed),
@@ -132,5 +156,15 @@ proptest! {
         let cut: Vec<(Stream, &[u8])> = pieces.iter().map(|piece| (Stream::Out, piece.as_bytes())).collect();
         let expected: Vec<String> = pieces.concat().lines().map(|line| format!("out| {line}")).collect();
         prop_assert_eq!(output_lines(&record(&cut, Some(Exit::Code(0)))), expected);
+    }
+}
+
+#[test]
+fn totals_that_were_drawn_over_are_not_counted() {
+    for (failed, code) in [(0, 0), (1, 1)] {
+        let totals = |passed| format!("Tests: {failed} failed, {passed} passed, 9 total\nTime: 1 s\n");
+        let output = format!("{}\x1b[2A{}\x1b[2A{}", totals(2), totals(5), totals(8));
+        let tests = report(record(&[(Stream::Out, output.as_bytes())], Some(Exit::Code(code)))).tests.unwrap();
+        assert_eq!((tests.failed, tests.passed), (Some(failed), Some(8)));
     }
 }

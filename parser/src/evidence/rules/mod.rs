@@ -39,6 +39,8 @@ const BUILT_IN: [(&str, &str); 9] = [
 #[derive(Default)]
 pub struct Rules {
     own: Option<Set>,
+    /// What stands in for the built-in rules.
+    reduced: Option<Set>,
 }
 
 #[derive(Debug)]
@@ -156,7 +158,15 @@ struct Set {
 impl Rules {
     /// The error names the line and says what is wrong with it.
     pub fn with_file(toml: &str) -> Result<Self, String> {
-        Ok(Self { own: Some(Set::new(file::read(toml, file::Author::Team)?)) })
+        Ok(Self { own: Some(Set::new(file::read(toml, file::Author::Team)?)), reduced: None })
+    }
+
+    /// The built-in rules, but for those that know one tool's errors or tests. Every log then reads as an unknown
+    /// tool's does, which is how the ranking learns to do without them.
+    #[doc(hidden)]
+    pub fn without_tools() -> Self {
+        let is_kept = |rule: &Rule| rule.is_general() || !matches!(rule.role, Role::Cause | Role::Test);
+        Self { own: None, reduced: Some(Set::new(read_built_in().filter(is_kept).collect())) }
     }
 
     /// As [`Self::with_file`], for a file in UTF-8 or UTF-16.
@@ -183,7 +193,7 @@ impl Rules {
 
     /// The first rule that fits. Built-in rules see the line bare of its prefixes; a team's see it both ways.
     pub fn find(&self, shown: &str, bare: &str) -> Option<Hit<'_>> {
-        self.find_own(shown, bare).or_else(|| built_in().find(bare))
+        self.find_own(shown, bare).or_else(|| self.reduced.as_ref().unwrap_or_else(|| built_in()).find(bare))
     }
 
     fn find_own(&self, shown: &str, bare: &str) -> Option<Hit<'_>> {
@@ -195,10 +205,14 @@ impl Rules {
 
 fn built_in() -> &'static Set {
     static SET: OnceLock<Set> = OnceLock::new();
+    SET.get_or_init(|| Set::new(read_built_in().collect()))
+}
+
+fn read_built_in() -> impl Iterator<Item = Rule> {
     let read = |(name, toml): &(&str, &str)| {
         file::read(toml, file::Author::BuiltIn).unwrap_or_else(|fault| panic!("rules/{name}.toml, {fault}"))
     };
-    SET.get_or_init(|| Set::new(BUILT_IN.iter().flat_map(read).collect()))
+    BUILT_IN.iter().flat_map(read)
 }
 
 impl Set {

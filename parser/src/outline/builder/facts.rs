@@ -2,10 +2,25 @@
 
 use super::{Builder, set_title};
 use crate::outline::{Ending, Origin, Outcome, Section, SectionId, SectionKind, Span};
-use crate::units::Micros;
+use crate::units::{LineRange, Micros};
 use crate::verdict::Verdict;
 
+/// When there are more stretches that were drawn over, the earlier half is forgotten.
+const MOST_OVERDRAWN: usize = 100_000;
+
 impl Builder {
+    /// Says that this line is drawn over the first of the `rows` lines before it.
+    pub fn draw_over(&mut self, rows: u64) {
+        let (all, mut lines) = (&mut self.outline.overdrawn, LineRange::new(self.here.line - rows, self.here.line - 1));
+        while let Some(earlier) = all.pop_if(|earlier| earlier.last + 1 >= lines.first) {
+            lines.first = lines.first.min(earlier.first);
+        }
+        if all.len() == MOST_OVERDRAWN {
+            all.drain(..MOST_OVERDRAWN / 2);
+        }
+        all.push(lines);
+    }
+
     pub fn section(&self, id: Option<SectionId>) -> Option<&Section> {
         self.outline.sections.get(id?.0 as usize)
     }

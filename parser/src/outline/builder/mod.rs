@@ -72,6 +72,7 @@ pub enum Rank {
 #[derive(Clone)]
 struct Open {
     id: SectionId,
+    kind: SectionKind,
     rank: Option<Rank>,
     /// Where it ends, unless more of it follows.
     rest: Option<Point>,
@@ -97,17 +98,22 @@ pub struct Builder {
 
 impl Builder {
     /// Call this for each line before any recogniser sees it.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&mut self, line: &Line) {
         self.here = Point { line: line.number, time: line.time };
         self.pace.line(line);
         if self.awaits_time
             && let Some(time) = line.time
         {
-            self.awaits_time = false;
-            for open in &self.open {
-                self.outline.sections[open.id.0 as usize].timed.get_or_insert(Span { start: time, end: time });
-            }
+            self.start_timing(time);
+        }
+    }
+
+    #[cold]
+    fn start_timing(&mut self, time: Micros) {
+        self.awaits_time = false;
+        for open in &self.open {
+            self.outline.sections[open.id.0 as usize].timed.get_or_insert(Span { start: time, end: time });
         }
     }
 
@@ -167,7 +173,7 @@ impl Builder {
             timed: start.time.map(|time| Span { start: time, end: time }),
         });
         self.awaits_time |= start.time.is_none();
-        self.open.push(Open { id, rank, rest: None, seen_at_rest: None });
+        self.open.push(Open { id, kind: opening.kind, rank, rest: None, seen_at_rest: None });
         Some(id)
     }
 
@@ -247,13 +253,13 @@ impl Builder {
 
     /// The innermost open section of this kind.
     pub fn innermost(&self, kind: SectionKind) -> Option<SectionId> {
-        self.open.iter().rev().map(|open| open.id).find(|&id| self.outline.section(id).kind == kind)
+        self.open.iter().rfind(|open| open.kind == kind).map(|open| open.id)
     }
 
     /// Whether this line is echoed script.
     #[inline]
     pub fn is_in_script(&self) -> bool {
-        self.open.last().is_some_and(|open| self.outline.section(open.id).kind == SectionKind::Script)
+        matches!(self.open.as_slice(), [.., Open { kind: SectionKind::Script, .. }])
     }
 
     pub fn finish(mut self, clock: &Clock) -> Outline {

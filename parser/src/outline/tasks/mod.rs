@@ -11,7 +11,7 @@ pub use recorder::{Recorder, Renumbering};
 use crate::units::{LineNo, LineRange, Micros};
 use crate::verdict::Verdict;
 
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tasks {
     /// Parents come before their children.
     pub all: Vec<Task>,
@@ -59,7 +59,7 @@ pub enum TaskOutcome {
 }
 
 /// From this line up to the next turn, the lines are this task's.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 struct Turn {
     first: LineNo,
     owner: Option<TaskId>,

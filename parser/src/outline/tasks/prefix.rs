@@ -2,8 +2,7 @@
 
 use memchr::memchr;
 use serde::{Deserialize, Serialize};
-
-const LONGEST: usize = 120;
+use whyred_scan::LONGEST_WORD;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Style {
@@ -37,12 +36,7 @@ pub struct Prefix<'a> {
 /// Where the first word of a line ends, if it is short enough to be a prefix.
 #[inline]
 pub fn first_word_end(text: &str) -> Option<usize> {
-    word_end(text.as_bytes())
-}
-
-#[inline]
-fn word_end(bytes: &[u8]) -> Option<usize> {
-    memchr(b' ', &bytes[..bytes.len().min(LONGEST)]).or((bytes.len() < LONGEST).then_some(bytes.len()))
+    whyred_scan::word_end(text.as_bytes())
 }
 
 /// What may be a task's prefix. Only the other lines can tell whether it is one.
@@ -56,7 +50,7 @@ pub fn find(text: &str, word_end: usize) -> Option<Prefix<'_>> {
         ([_, .., b':'], _) => return Style::Target.split(text).or_else(|| Style::Package.split(text)),
         ([_, .., b'>'], _) => Style::Arrow,
         ([_, ..], [b' ', b' ' | b'|', ..]) => Style::Bar,
-        ([_, ..], [b' ', second @ ..]) if matches!(second[..self::word_end(second)?], [_, .., b':' | b'$']) => {
+        ([_, ..], [b' ', second @ ..]) if matches!(second[..whyred_scan::word_end(second)?], [_, .., b':' | b'$']) => {
             Style::Script
         }
         _ => return None,
@@ -112,7 +106,10 @@ fn word(text: &str, end: char) -> Option<(&str, &str)> {
 }
 
 fn is_name(name: &str, marks: &[u8]) -> bool {
-    let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"-_.@/".contains(&byte) || marks.contains(&byte);
+    let is_allowed = |byte: u8| {
+        matches!(byte, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'-' | b'_' | b'.' | b'@' | b'/')
+            || marks.contains(&byte)
+    };
     name.starts_with(|first: char| first.is_ascii_alphabetic() || matches!(first, '@' | '/' | '.'))
         && name.bytes().all(is_allowed)
 }
@@ -137,7 +134,7 @@ fn brackets(text: &str) -> Option<(&str, &str)> {
         [b'a'..=b'z' | b'A'..=b'Z' | b'@', ..] => false,
         _ => return None,
     };
-    let end = memchr(b']', &inner.as_bytes()[..inner.len().min(LONGEST)])?;
+    let end = memchr(b']', &inner.as_bytes()[..inner.len().min(LONGEST_WORD)])?;
     let (name, rest) = (inner[..end].trim_end(), &inner[end + 1..]);
     // Jenkins's own lines, sbt's last, and pytest's workers, whose lines are one session's.
     let is_other = || {

@@ -10,7 +10,7 @@ pub use recorder::{MOST_FAILED, Mention, Recorder, Runner};
 use crate::outline::tasks::{TaskId, Tasks};
 use crate::units::{LineNo, LineRange, Micros};
 
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct TestCases {
     /// In line order. Past the limit it holds those that failed or were flaky, and the slowest of the rest.
     pub all: Vec<Test>,
@@ -27,6 +27,8 @@ pub struct TestCases {
     pub unnamed_flaky: u64,
     /// What tests that passed printed, with the task whose prefix it has. In order.
     harmless: Vec<(Option<TaskId>, LineRange)>,
+    /// What a harness such as CTest passed on from its tests that failed. In order.
+    relayed: Vec<LineRange>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -82,6 +84,11 @@ impl TestCases {
         timed.sort_by_key(|test| (std::cmp::Reverse(test.duration), test.line));
         timed.truncate(most);
         timed
+    }
+
+    /// Whether `line` is of a runner inside a harness, which counts for itself, and is heard only when it fails.
+    pub fn is_relayed(&self, line: LineNo) -> bool {
+        LineRange::any_contains(&self.relayed, line)
     }
 
     /// Whether a test that passed printed `line`.

@@ -103,6 +103,7 @@ pub struct Recorder {
     unnamed_flaky: u64,
     harmless: Vec<(Option<TaskId>, LineRange)>,
     has_forgotten_output: bool,
+    relayed: Vec<LineRange>,
     /// The latest line where a test that had passed ran again. A retry runs only what failed, so this is a run
     /// with other settings.
     last_repeat: Option<LineNo>,
@@ -210,6 +211,10 @@ impl Recorder {
         }
     }
 
+    pub fn note_relayed(&mut self, lines: LineRange) {
+        self.relayed.extend((!lines.is_empty() && self.relayed.len() < MOST_FAILED).then_some(lines));
+    }
+
     pub fn count_unnamed_flaky(&mut self, tests: u64) {
         self.unnamed_flaky = self.unnamed_flaky.saturating_add(tests);
     }
@@ -261,6 +266,7 @@ impl Recorder {
             notices
                 .push(format!("Over {limit} tests that passed printed something, and only the later are ruled out."));
         }
+        self.relayed.sort_unstable();
         let unfinished = self.unfinished.into_iter().map(finished).collect();
         let mut tests = TestCases {
             all,
@@ -269,6 +275,7 @@ impl Recorder {
             unlisted_failures: self.unkept_failed,
             unnamed_flaky: self.unnamed_flaky,
             harmless: self.harmless,
+            relayed: self.relayed,
             ..TestCases::default()
         };
         let count = |outcome| tests.with(outcome).count() as u64;

@@ -92,23 +92,24 @@ const PIECES: &[&str] = &[
 ];
 
 proptest! {
-    #![proptest_config(seeded(100))]
+    #![proptest_config(seeded(600))]
 
     #[test]
-    fn any_mix_of_markers_gives_a_sound_outline_in_every_format(pieces in prop::collection::vec(piece(), 1..200)) {
-        let input = format!("start{}", pieces.concat());
-        for format in FORMATS {
-            let entries = read_all("test.log", input.as_bytes(), &Options { format: Some(format), ..Options::default() });
-            for log in entries.iter().filter_map(|entry| entry.log()) {
-                assert_sound(outline_of(log), log.text.line_count());
-                prop_assert!(!crate::report::text::of(log).contains('\x1b'));
-                let mut times = Vec::new();
-                log.text.read(log.text.lines(), |line| {
-                    times.extend(line.time);
-                    ControlFlow::Continue(())
-                })?;
-                prop_assert!(times.is_sorted());
-            }
+    fn any_mix_of_markers_gives_a_sound_outline_in_any_format(
+        pieces in prop::collection::vec(piece(), 1..200),
+        format in 0..FORMATS.len(),
+    ) {
+        let options = Options { format: Some(FORMATS[format]), ..Options::default() };
+        let entries = read_all("test.log", format!("start{}", pieces.concat()).as_bytes(), &options);
+        for log in entries.iter().filter_map(|entry| entry.log()) {
+            assert_sound(outline_of(log), log.text.line_count());
+            prop_assert!(!crate::report::text::of(log).contains('\x1b'));
+            let mut times = Vec::new();
+            log.text.read(log.text.lines(), |line| {
+                times.extend(line.time);
+                ControlFlow::Continue(())
+            })?;
+            prop_assert!(times.is_sorted());
         }
     }
 }

@@ -3,15 +3,14 @@
 mod breaker;
 mod shapes;
 
-use std::cell::RefCell;
 use std::io;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use breaker::{Breaker, LOOKAHEAD_BYTES, Mode, Piece};
 
 use crate::filter::Filter;
 use crate::filter::UNIT_BYTES;
-use crate::store::Bytes;
+use crate::store::{Bytes, Lock};
 use crate::units::LineNo;
 
 /// A title, a prompt and blank lines may stand around the flattened line.
@@ -65,7 +64,7 @@ impl Census {
 pub struct Breaks {
     original: Bytes,
     start: Anchor,
-    anchors: RefCell<Vec<Anchor>>,
+    anchors: Lock<Vec<Anchor>>,
 }
 
 /// All the state at one offset of the original.
@@ -93,7 +92,7 @@ impl Anchor {
 
 impl Breaks {
     /// `None` unless `head`, the start of `original`, is full of the shapes that start lines.
-    pub fn detect(head: &[u8], original: &Bytes) -> Option<Rc<Self>> {
+    pub fn detect(head: &[u8], original: &Bytes) -> Option<Arc<Self>> {
         let start = Anchor { offset: 0, line: LineNo::FIRST, breaker: Breaker::new(Mode::of(head))? };
         let mut weight = 0;
         start.clone().walk(head, |piece, _, _| {
@@ -102,10 +101,10 @@ impl Breaks {
             }
         });
         (weight >= FIRM_WEIGHT * FEWEST_STARTS.max(head.len() / WIDEST_SPACING_BYTES))
-            .then(|| Rc::new(Self { original: original.clone(), start, anchors: RefCell::default() }))
+            .then(|| Arc::new(Self { original: original.clone(), start, anchors: Lock::default() }))
     }
 
-    pub fn restorer(self: &Rc<Self>) -> Restorer {
+    pub fn restorer(self: &Arc<Self>) -> Restorer {
         Restorer { breaks: self.clone(), place: self.start.clone() }
     }
 
@@ -138,7 +137,7 @@ impl Breaks {
         is_before: impl Fn(&Anchor) -> bool,
         mut visit: impl FnMut(&Anchor),
     ) -> io::Result<Option<LineNo>> {
-        let anchors = self.anchors.borrow();
+        let anchors = self.anchors.read();
         let Some(anchor) = anchors[..anchors.partition_point(is_before)].last() else { return Ok(None) };
         let input = self.original.read(anchor.offset, UNIT_BYTES + LOOKAHEAD_BYTES)?;
         anchor.clone().walk(&input, |_, _, after| visit(after));
@@ -147,13 +146,13 @@ impl Breaks {
 }
 
 pub struct Restorer {
-    breaks: Rc<Breaks>,
+    breaks: Arc<Breaks>,
     place: Anchor,
 }
 
 impl Filter for Restorer {
     fn run(&mut self, input: &[u8], _: bool, out: &mut Vec<u8>) -> Result<usize, String> {
-        self.breaks.anchors.borrow_mut().push(self.place.clone());
+        self.breaks.anchors.write().push(self.place.clone());
         Ok(self.place.walk(input, |piece, bytes, _| match piece {
             Piece::Text | Piece::Newline => out.extend_from_slice(bytes),
             Piece::Break { indent, .. } => {

@@ -42,7 +42,14 @@ fn is_reason(group: &&Group) -> bool {
     group.role.bystanders().is_none() && group.failure.is_some()
 }
 
-pub fn headline(table: &Table) -> String {
+pub fn headline(summary: &Summary, table: &Table) -> String {
+    match summary.details.iter().filter(|details| details.is_running).count() as u64 {
+        0 => outcome(table),
+        running => format!("{}, with {} still running", outcome(table), number(running)),
+    }
+}
+
+fn outcome(table: &Table) -> String {
     let (all, failed) = (table.jobs().count() as u64, table.failed(Role::Own) as u64);
     let of_all = |some: u64| format!("{} of {}", number(some), count(all, "job"));
     let own = || table.groups.iter().filter(|group| (group.verdict, group.role) == (Verdict::Failed, Role::Own));
@@ -76,7 +83,7 @@ pub fn of<'a>(summary: &'a Summary, style: &dyn Style) -> Answer<'a> {
     rest.extend(words.notes());
     let reasons = reasons.into_iter().take(MOST_REASONS).enumerate();
     let reasons = reasons.map(|(place, group)| words.reason(group, place < MOST_EXCERPTS)).collect();
-    Answer { headline: headline(&table), reasons, rest }
+    Answer { headline: headline(summary, &table), reasons, rest }
 }
 
 struct Words<'a, 'b> {
@@ -146,6 +153,7 @@ impl<'a> Words<'a, '_> {
             (Verdict::Passed, _) => return format!("Passed: {}", self.passed(&jobs)),
             (Verdict::Failed, Role::Allowed) => "Allowed to fail, with no cause found",
             (Verdict::Failed, role) => role.bystanders().unwrap_or("Failed, with no cause found"),
+            _ if jobs.iter().all(|job| self.summary.details(job).is_running) => "Still running",
             _ => "No verdict",
         };
         format!("{title}: {}", self.names(&jobs))
@@ -180,7 +188,8 @@ impl<'a> Words<'a, '_> {
         let mut notes: Vec<(&str, Vec<&Job>)> = Vec::new();
         let mut jobs: Vec<_> = self.summary.jobs.iter().zip(&self.summary.details).collect();
         jobs.retain(|(job, details)| {
-            job.role != Role::Cancelled && (job.verdict != Verdict::Passed || details.missing.is_some())
+            let is_explained = job.role == Role::Cancelled || details.is_running;
+            !is_explained && (job.verdict != Verdict::Passed || details.missing.is_some())
         });
         jobs.sort_by_key(|(_, details)| details.missing.is_none());
         let mut unshown = 0;

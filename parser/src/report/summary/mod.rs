@@ -36,6 +36,8 @@ pub struct Summary {
 #[derive(Default)]
 struct Details {
     ending: Option<Ending>,
+    /// Or has yet to start.
+    is_running: bool,
     cause: Option<Cause>,
     past: Option<Past>,
     /// The step that holds the cause.
@@ -144,7 +146,7 @@ impl Summary {
 
     /// Such as `5 of 12 jobs failed, for 2 reasons`.
     pub fn headline(&self) -> String {
-        answer::headline(&self.table())
+        answer::headline(self, &self.table())
     }
 
     pub fn text(&self) -> String {
@@ -184,7 +186,7 @@ impl Summary {
         Json {
             version: super::VERSION,
             verdict: self.verdict(),
-            headline: answer::headline(&table),
+            headline: answer::headline(self, &table),
             jobs: self.jobs.iter().zip(&self.details).map(job).collect(),
             groups: table.groups.iter().filter(is_listed).map(group).collect(),
         }
@@ -244,6 +246,7 @@ impl Details {
         let comparison = log.comparison().filter(|comparison| !comparison.has_little_in_common());
         Self {
             ending: analysis.diagnosis.ending,
+            is_running: log.facts().is_some_and(|facts| facts.state.is_under_way()),
             cause: cause.cloned(),
             past: cause.and_then(|cause| log.past_of(cause)).cloned(),
             step: cause.and_then(|cause| outline.path(cause.line).into_iter().next()),

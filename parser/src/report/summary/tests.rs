@@ -60,7 +60,7 @@ fn a_run_passes_only_if_every_job_is_known_to() {
     };
     assert_eq!(verdict(State::Passed, false), (Verdict::Passed, "All 2 jobs passed".into()));
     assert_eq!(verdict(State::Failed, true), (Verdict::Passed, "1 of 2 jobs passed".into()));
-    assert_eq!(verdict(State::Running, false), (Verdict::Unknown, "1 of 2 jobs passed".into()));
+    assert_eq!(verdict(State::Running, false), (Verdict::Unknown, "1 of 2 jobs passed, with 1 still running".into()));
     assert_eq!(verdict(State::Failed, false), (Verdict::Failed, "1 of 2 jobs failed".into()));
 }
 

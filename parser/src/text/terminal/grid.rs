@@ -5,7 +5,7 @@ use std::ops::Range;
 use unicode_width::UnicodeWidthChar;
 
 use super::Pen;
-use super::escapes::{Piece, number};
+use whyred_scan::escapes::{Piece, number};
 
 /// How far the cursor may go up or down within one line of the log.
 const FARTHEST_ROW: i32 = 250;

@@ -1,15 +1,14 @@
 //! Shows one line as a terminal would have: colours, carriage returns, erasures and cursor moves.
 
-mod escapes;
 mod grid;
 mod style;
 
 use std::ops::Range;
 
-use escapes::{Piece, pieces};
 use grid::Grid;
 pub use grid::Motion;
 pub use style::{Colour, Style};
+use whyred_scan::escapes::{Piece, pieces};
 use whyred_scan::is_printable;
 
 use super::encoding;
@@ -110,8 +109,7 @@ impl Screen {
             match piece {
                 Piece::Text(_) if self.pen.is_concealed => {}
                 Piece::Text(text) if !has_returned && !is_erased => {
-                    let start = text.as_ptr().addr() - body.as_ptr().addr();
-                    self.shown.push(whole.get(start..start + text.len())?, self.pen);
+                    self.shown.push(whyred_scan::part_of(whole, text)?, self.pen);
                 }
                 Piece::Csi(params, b'm') => self.pen.select(params),
                 Piece::Link(target) => self.link_to(target),

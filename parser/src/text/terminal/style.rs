@@ -1,9 +1,9 @@
 //! Colours and attributes, and the SGR parameters that set them.
 
 use serde::{Deserialize, Serialize};
+use whyred_scan::escapes::number;
 
 use super::Pen;
-use super::escapes::number;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Colour {

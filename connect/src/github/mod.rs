@@ -1,16 +1,18 @@
 //! GitHub Actions: github.com, ghe.com and Enterprise Server.
 
-mod comment;
+pub(crate) mod comment;
 mod replies;
 
 use base64::prelude::*;
+use serde_json::Value;
 
 pub use comment::Commented;
 
-use super::{Client, Listing};
+use crate::api::Api;
+use crate::json::{id, text};
+use crate::run::{Listing, newest_first};
 use crate::url::{escape, unescape};
 use crate::{Environment, Fault, Host, Job, Run, Service, Url};
-use replies::{ApiJob, ApiRun, Jobs, PullRequest, Runs};
 
 #[derive(Clone)]
 pub(crate) struct Target {
@@ -98,60 +100,56 @@ impl Target {
         self.repository.join(&format!("actions/{rest}"))
     }
 
-    pub async fn runs(&self, client: &Client<impl Host>) -> Result<Vec<Run>, Fault> {
-        let one = async |id: u64, attempt: Option<u64>| {
-            let attempts = attempt.map(|attempt| format!("/attempts/{attempt}")).unwrap_or_default();
-            let run: ApiRun = client.json(&self.actions(&format!("runs/{id}{attempts}"))).await?;
-            Ok::<_, Fault>(run.into_run(&self.web))
-        };
-        let filter = match &self.named {
-            Named::Run { id, attempt } => return Ok(vec![one(*id, *attempt).await?]),
+    pub async fn runs(&self, api: &Api<'_, impl Host>) -> Result<Vec<Run>, Fault> {
+        let (path, job) = match &self.named {
+            Named::Run { id, attempt: None } => (format!("runs/{id}"), None),
+            Named::Run { id, attempt: Some(attempt) } => (format!("runs/{id}/attempts/{attempt}"), None),
             Named::Job(id) => {
-                let job: ApiJob = client.json(&self.actions(&format!("jobs/{id}"))).await?;
-                let run = one(job.run_id, None).await?;
-                // The run may have passed on a later attempt.
-                let mut job = self.job(job, &run);
-                job.facts.is_allowed_to_fail = false;
-                return Ok(vec![Run { only_job: Some(job), ..run }]);
+                let job = api.json(&self.actions(&format!("jobs/{id}"))).await?;
+                (format!("runs/{}", job["run_id"].as_u64().unwrap_or_default()), Some(job))
             }
-            Named::Workflow { file, branch } => return self.latest_of(client, file, branch.clone()).await,
+            Named::Workflow { file, branch } => return self.latest_of(api, file, branch.as_deref()).await,
+            Named::Commit(sha) => return self.latest(api, "head_sha", sha).await,
             Named::PullRequest(number) => {
-                let pull: PullRequest = client.json(&self.repository.join(&format!("pulls/{number}"))).await?;
-                format!("head_sha={}", escape(&pull.head.sha))
+                let pull = api.json(&self.repository.join(&format!("pulls/{number}"))).await?;
+                let sha = pull["head"]["sha"].as_str().ok_or_else(|| api.unreadable())?;
+                return self.latest(api, "head_sha", sha).await;
             }
-            Named::Commit(sha) => format!("head_sha={sha}"),
-            Named::Branch(Some(branch)) => format!("branch={}", escape(branch)),
-            Named::Branch(None) => format!("branch={}", escape(&client.default_branch().await?.unwrap_or_default())),
+            Named::Branch(Some(branch)) => return self.latest(api, "branch", branch).await,
+            Named::Branch(None) => {
+                let default = api.default_branch(&self.repository).await?;
+                return self.latest(api, "branch", &default.unwrap_or_default()).await;
+            }
         };
-        let mut runs = self.list(client, &self.actions(&format!("runs?{filter}")), 100).await?;
-        // Of the newest commit, each workflow's newest run.
-        let commit = runs.first().and_then(|run| run.commit.clone());
+        let mut run = replies::run(&api.json(&self.actions(&path)).await?, &self.web);
+        run.only_job = job.map(|job| self.job(&job, &run));
+        Ok(vec![run])
+    }
+
+    /// Of the newest commit that the filter lets through, each workflow's newest run.
+    async fn latest(&self, api: &Api<'_, impl Host>, filter: &str, value: &str) -> Result<Vec<Run>, Fault> {
+        let mut runs = self.list(api, &self.actions(&format!("runs?{filter}={}", escape(value))), 100).await?;
+        let commit = newest(&runs).and_then(|run| run.commit.clone());
         let mut workflows = std::collections::HashSet::new();
         runs.retain(|run| run.commit == commit && workflows.insert(run.workflow.clone()));
         Ok(runs)
     }
 
     /// With no branch, the default one; and any, for a workflow that runs only on pull requests.
-    async fn latest_of(
-        &self,
-        client: &Client<impl Host>,
-        file: &str,
-        branch: Option<String>,
-    ) -> Result<Vec<Run>, Fault> {
-        let on = async |branch| self.runs_of(client, file, Listing { branch, is_passed_only: false, enough: 1 }).await;
-        let default = if branch.is_none() { client.default_branch().await? } else { None };
-        let wanted = branch.as_deref().or(default.as_deref());
+    async fn latest_of(&self, api: &Api<'_, impl Host>, file: &str, branch: Option<&str>) -> Result<Vec<Run>, Fault> {
+        let on = async |branch| self.runs_of(api, file, Listing { branch, is_passed_only: false, enough: 1 }).await;
+        let default = if branch.is_none() { api.default_branch(&self.repository).await? } else { None };
+        let wanted = branch.or(default.as_deref());
         let mut runs = if wanted.is_some() { on(wanted).await? } else { Vec::new() };
         if runs.is_empty() && branch.is_none() {
             runs = on(None).await?;
         }
-        runs.truncate(1);
-        Ok(runs)
+        Ok(newest(&runs).cloned().into_iter().collect())
     }
 
     pub async fn runs_of(
         &self,
-        client: &Client<impl Host>,
+        api: &Api<'_, impl Host>,
         workflow: &str,
         listing: Listing<'_>,
     ) -> Result<Vec<Run>, Fault> {
@@ -162,34 +160,45 @@ impl Target {
         if listing.is_passed_only {
             url = url.with_parameter("status=success");
         }
-        self.list(client, &url, listing.enough).await
+        self.list(api, &url, listing.enough).await
     }
 
     /// Newest first.
-    async fn list(&self, client: &Client<impl Host>, url: &Url, enough: usize) -> Result<Vec<Run>, Fault> {
-        let found = client.list(url, enough, |page: Runs| page.workflow_runs).await?;
-        let mut runs: Vec<Run> = found.into_iter().map(|run| run.into_run(&self.web)).collect();
-        runs.sort_by_key(|run| std::cmp::Reverse(run.id));
-        Ok(runs)
+    async fn list(&self, api: &Api<'_, impl Host>, url: &Url, enough: usize) -> Result<Vec<Run>, Fault> {
+        let found = api.list(url, "/workflow_runs", enough).await?;
+        Ok(newest_first(found.iter().map(|run| replies::run(run, &self.web))))
     }
 
-    pub async fn jobs(&self, client: &Client<impl Host>, run: &Run) -> Result<Vec<Job>, Fault> {
+    pub async fn jobs(&self, api: &Api<'_, impl Host>, run: &Run) -> Result<Vec<Job>, Fault> {
         let list = match self.named {
             Named::Run { id, attempt: Some(attempt) } if id == run.id => format!("attempts/{attempt}/jobs"),
             _ => "jobs?filter=latest".into(),
         };
-        let url = self.actions(&format!("runs/{}/{list}", run.id));
-        let jobs = client.list(&url, usize::MAX, |page: Jobs| page.jobs).await?;
-        Ok(jobs.into_iter().map(|job| self.job(job, run)).collect())
+        self.list_jobs(api, run, &list).await
     }
 
-    fn job(&self, job: ApiJob, run: &Run) -> Job {
+    /// The jobs of all its attempts.
+    pub async fn tries(&self, api: &Api<'_, impl Host>, run: &Run) -> Result<Vec<Job>, Fault> {
+        self.list_jobs(api, run, "jobs?filter=all").await
+    }
+
+    async fn list_jobs(&self, api: &Api<'_, impl Host>, run: &Run, list: &str) -> Result<Vec<Job>, Fault> {
+        let url = self.actions(&format!("runs/{}/{list}", run.id));
+        Ok(api.list(&url, "/jobs", usize::MAX).await?.iter().map(|job| self.job(job, run)).collect())
+    }
+
+    fn job(&self, job: &Value, run: &Run) -> Job {
         Job {
-            api: self.actions(&format!("jobs/{}", job.id)),
-            runner: job.runner_name.clone(),
-            facts: job.into_facts(run, &self.web),
+            api: self.actions(&format!("jobs/{}", id(job))),
+            runner: text(&job["runner_name"]),
+            facts: replies::facts(job, run, &self.web),
         }
     }
+}
+
+/// A branch's runs include those of any fork's branch of that name, which count only where it has none of its own.
+fn newest(runs: &[Run]) -> Option<&Run> {
+    runs.iter().find(|run| run.fork.is_none()).or(runs.first())
 }
 
 fn api_of(url: &Url, environment: Environment) -> Option<Url> {

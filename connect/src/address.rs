@@ -1,15 +1,14 @@
 //! What an address names. The shape of its path tells the service, so any company's server is known.
 
-use super::{github, gitlab, jenkins};
+use crate::api::Access;
 use crate::url::{escape, unescape};
-use crate::{Environment, Fault, Service, Token, Url};
+use crate::{Environment, Fault, Service, Token, Url, github, gitlab, jenkins};
 
 #[derive(Clone)]
 pub struct Address {
     pub url: Url,
     pub(crate) target: Target,
-    pub(crate) token: Option<Token>,
-    pub(crate) how_to_sign_in: String,
+    pub(crate) access: Access,
     /// Whether it is the job that this process runs in, which cannot end before the process does.
     pub(crate) is_own_job: bool,
 }
@@ -31,14 +30,18 @@ impl Address {
             .unwrap_or(Target::File);
         let own_job = environment.url(&["CI_JOB_URL", "BUILD_URL"]);
         let is_own_job = own_job.is_some_and(|own| url.is_under(&own));
-        let mut address = Self { url, target, token: None, how_to_sign_in: String::new(), is_own_job };
-        let service = address.service();
-        address.how_to_sign_in = environment.how_to_sign_in(service, &address.url);
-        address.token = match login.filter(|_| matches!(service, Service::Jenkins | Service::File)) {
-            Some(login) => Some(Token::new(service, &address.url, &login, "the password in the address")),
-            None => environment.token(service, &address.url, address.api()),
+        let (service, base) = match &target {
+            Target::GitHub(target) => (Service::GitHub, target.api.clone()),
+            Target::GitLab(target) => (Service::GitLab, target.api.clone()),
+            Target::Jenkins(_) => (Service::Jenkins, url.clone()),
+            Target::File => (Service::File, url.clone()),
         };
-        Ok(address)
+        let token = match login.filter(|_| matches!(service, Service::Jenkins | Service::File)) {
+            Some(login) => Some(Token::new(service, &url, &login, "the password in the address")),
+            None => environment.token(service, &url, &base),
+        };
+        let access = Access { service, base, token, how_to_sign_in: environment.how_to_sign_in(service, &url) };
+        Ok(Self { url, target, access, is_own_job })
     }
 
     /// The page of a branch, from the address that git fetches its repository from.
@@ -59,12 +62,7 @@ impl Address {
     }
 
     pub fn service(&self) -> Service {
-        match self.target {
-            Target::GitHub(_) => Service::GitHub,
-            Target::GitLab(_) => Service::GitLab,
-            Target::Jenkins(_) => Service::Jenkins,
-            Target::File => Service::File,
-        }
+        self.access.service
     }
 
     /// What to call it. A signed address loses its query, which is a secret.
@@ -95,7 +93,7 @@ impl Address {
 
     /// Whether a token is wanted that only `gh` may have. That is never sent without TLS.
     pub fn may_ask_gh(&self) -> bool {
-        self.token.is_none() && self.service() == Service::GitHub && self.api().is_secure()
+        self.access.token.is_none() && self.service() == Service::GitHub && self.api().is_secure()
     }
 
     /// A token is never sent in the clear to another computer.
@@ -106,22 +104,18 @@ impl Address {
     /// Gives it a token that was issued for its own server. `source` names it in a sentence.
     pub fn sign_in(&mut self, secret: &str, source: &str) {
         if self.may_sign_in() {
-            self.token = Some(Token::new(self.service(), self.api(), secret, source));
+            self.access.token = Some(Token::new(self.service(), self.api(), secret, source));
         }
     }
 
     /// Replaces the advice on variables, for a host that has none.
     pub fn advise(&mut self, how_to_sign_in: &str) {
-        self.how_to_sign_in = how_to_sign_in.into();
+        self.access.how_to_sign_in = how_to_sign_in.into();
     }
 
     /// Where its token goes.
     pub fn api(&self) -> &Url {
-        match &self.target {
-            Target::GitHub(target) => &target.api,
-            Target::GitLab(target) => &target.api,
-            Target::Jenkins(_) | Target::File => &self.url,
-        }
+        &self.access.base
     }
 }
 

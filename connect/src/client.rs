@@ -1,58 +1,55 @@
 //! The questions that can be asked about an address, whatever its service.
 
-mod address;
-pub mod github;
-mod gitlab;
-mod jenkins;
-mod requests;
-
 use std::io::Write;
 use std::sync::OnceLock;
 
 use whyred_parser::Verdict;
 use whyred_parser::service::{Facts, Missing, State};
 
-use crate::{Fault, FaultKind, Host, Job, Run, Service};
-use address::Target;
-pub use address::{Address, command_for};
-use requests::{MOST_LOG_BYTES, Sink};
+use crate::address::{Address, Target};
+use crate::api::Api;
+use crate::github::{Commented, comment};
+use crate::run::{Listing, newest_first};
+use crate::sink::Sink;
+use crate::{Fault, FaultKind, Host, Job, Run, Service, jenkins};
 
-/// Seconds between two looks at a job that is followed.
-pub(crate) const POLL_SECONDS: u64 = 2;
+/// As much as the parser reads of one log.
+const MOST_LOG_BYTES: u64 = 16 << 30;
 /// How many of a branch's runs are searched for one that passed.
 const PASSED_RUNS: usize = 20;
 
 pub struct Client<H> {
     pub host: H,
     pub address: Address,
-    /// Once it is reached, more requests would only prolong it.
-    pub(crate) rate_limit: OnceLock<Fault>,
-}
-
-/// Which runs of a workflow to list.
-#[derive(Clone, Copy)]
-pub(crate) struct Listing<'a> {
-    pub branch: Option<&'a str>,
-    pub is_passed_only: bool,
-    pub enough: usize,
+    halt: OnceLock<Fault>,
 }
 
 impl<H: Host> Client<H> {
     pub fn new(host: H, address: Address) -> Self {
-        Self { host, address, rate_limit: OnceLock::new() }
+        Self { host, address, halt: OnceLock::new() }
+    }
+
+    fn api(&self) -> Api<'_, H> {
+        Api { host: &self.host, access: &self.address.access, halt: &self.halt }
     }
 
     /// The runs that the address names: one, except that a commit has one for each workflow. Never empty.
     pub async fn runs(&self) -> Result<Vec<Run>, Fault> {
-        let runs = match &self.address.target {
-            Target::GitHub(target) => target.runs(self).await?,
-            Target::GitLab(target) => target.runs(self).await?,
-            Target::Jenkins(target) => vec![target.run(self).await?],
+        let mut runs = match &self.address.target {
+            Target::GitHub(target) => target.runs(&self.api()).await?,
+            Target::GitLab(target) => target.runs(&self.api()).await?,
+            Target::Jenkins(target) => vec![target.run(&self.api()).await?],
             Target::File => {
                 let job = Job::new(Facts::default(), self.address.url.clone());
                 vec![Run { only_job: Some(job), ..Run::default() }]
             }
         };
+        // Only a single job can be fetched without its run's id.
+        if runs.iter().any(|run| run.id == 0 && run.only_job.is_none()) {
+            return Err(self.api().unreadable());
+        }
+        // One job was asked about, so what became of its run does not excuse it.
+        runs.iter_mut().flat_map(|run| &mut run.only_job).for_each(|job| job.facts.is_allowed_to_fail = false);
         if runs.is_empty() {
             Err(Fault::other("It has no run yet. Push a commit, and let CI start."))
         } else {
@@ -66,8 +63,8 @@ impl<H: Host> Client<H> {
         for run in runs {
             lists.push(match (&run.only_job, &self.address.target) {
                 (Some(job), _) => vec![job.clone()],
-                (None, Target::GitHub(target)) => target.jobs(self, run).await?,
-                (None, Target::GitLab(target)) => target.jobs(self, run).await?,
+                (None, Target::GitHub(target)) => target.jobs(&self.api(), run).await?,
+                (None, Target::GitLab(target)) => target.jobs(&self.api(), run).await?,
                 (None, Target::Jenkins(_) | Target::File) => Vec::new(),
             });
         }
@@ -96,6 +93,26 @@ impl<H: Host> Client<H> {
         }
     }
 
+    /// What to compare `own`, which are jobs of `runs`, with: the last runs that passed, and their like jobs.
+    pub async fn baseline(&self, runs: &[Run], own: &[Job]) -> Result<(Vec<Run>, Vec<Job>), Fault> {
+        let mut passed = Vec::new();
+        for run in runs {
+            if runs.len() == 1 || own.iter().any(|job| job.facts.run_url.as_ref() == Some(&run.url)) {
+                passed.extend(self.last_passed(run).await?);
+            }
+        }
+        if passed.is_empty() {
+            return Err(Fault::other("No other run has passed, on its branch or on the default branch."));
+        }
+        let mut jobs = self.jobs(&passed).await?;
+        let is_among = |job: &Job, others: &[Job]| others.iter().any(|other| other.facts.name == job.facts.name);
+        // A job that is new to the matrix is compared with the one that is most like it.
+        if own.iter().all(|job| is_among(job, &jobs)) {
+            jobs.retain(|job| is_among(job, own));
+        }
+        Ok((passed, jobs))
+    }
+
     /// The last run of the same workflow that passed before this one: on its branch, else on the default branch.
     pub async fn last_passed(&self, run: &Run) -> Result<Option<Run>, Fault> {
         let on = async |branch: Option<&str>| {
@@ -106,7 +123,7 @@ impl<H: Host> Client<H> {
         let earlier = |runs: &[Run]| runs.iter().find(|other| other.id < run.id).cloned();
         let mut own = on(run.branch.as_deref()).await?;
         // Many forks have a branch of one name.
-        own.retain(|other| other.source.is_none() || run.source.is_none() || other.source == run.source);
+        own.retain(|other| other.fork == run.fork);
         if let Some(found) = earlier(&own) {
             return Ok(Some(found));
         }
@@ -114,55 +131,83 @@ impl<H: Host> Client<H> {
             Some(branch) => on(Some(&branch)).await?,
             None => Vec::new(),
         };
-        default.retain(|other| self.is_in_repository(other));
+        default.retain(|other| other.fork.is_none());
         Ok(earlier(&default).or(own.pop()).or(default.pop()))
     }
 
     /// The last few runs of the same workflow on the same branch that passed or failed, oldest first.
     pub async fn recent(&self, run: &Run, count: usize) -> Result<Vec<Run>, Fault> {
+        Ok(self.ended_on(run, count).await?.into_iter().take(count).rev().collect())
+    }
+
+    /// As [`Self::recent`], but up to this run, and on the default branch too: what fails there is not its doing.
+    pub async fn leading_to(&self, run: &Run, count: usize) -> Result<Vec<Run>, Fault> {
+        let mut runs = self.ended_on(run, count).await?;
+        let default = Run { branch: self.default_branch().await?, fork: None, ..run.clone() };
+        if default.branch.is_some() && (&default.branch, &default.fork) != (&run.branch, &run.fork) {
+            runs.extend(self.ended_on(&default, count).await?);
+        }
+        let earlier = newest_first(runs.into_iter().filter(|other| other.id <= run.id));
+        Ok(earlier.into_iter().take(count).rev().collect())
+    }
+
+    /// Those of this run's workflow and branch that passed or failed, newest first. There are often more than `count`.
+    async fn ended_on(&self, run: &Run, count: usize) -> Result<Vec<Run>, Fault> {
         // Some of them will have been cancelled.
         let enough = count.saturating_mul(2).min(usize::MAX - 1);
         let mut runs =
             self.list_runs(run, Listing { branch: run.branch.as_deref(), is_passed_only: false, enough }).await?;
         runs.retain(|other| matches!(other.state, State::Passed | State::Failed | State::TimedOut));
-        runs.retain(|other| other.source.is_none() || run.source.is_none() || other.source == run.source);
-        runs.truncate(count);
-        runs.reverse();
+        runs.retain(|other| other.fork == run.fork);
         Ok(runs)
     }
 
-    /// Newest first, whatever order the service has.
+    /// The failed tries of a run's jobs that passed when they were run again. [`Self::jobs`] has only the last try.
+    pub async fn failed_tries(&self, run: &Run) -> Result<Vec<Job>, Fault> {
+        let tries = match &self.address.target {
+            Target::GitHub(target) if run.attempt > 1 => target.tries(&self.api(), run).await?,
+            Target::GitLab(target) => target.tries(&self.api(), run).await?,
+            _ => Vec::new(),
+        };
+        let has_passed = |name| tries.iter().any(|job| job.facts.state == State::Passed && job.facts.name == name);
+        let has_failed = |job: &&Job| matches!(job.facts.state, State::Failed | State::TimedOut);
+        Ok(tries.iter().filter(has_failed).filter(|job| has_passed(job.facts.name.as_str())).cloned().collect())
+    }
+
+    /// Newest first.
     async fn list_runs(&self, run: &Run, listing: Listing<'_>) -> Result<Vec<Run>, Fault> {
-        let mut runs = match &self.address.target {
-            Target::GitHub(target) => target.runs_of(self, &run.workflow, listing).await?,
-            Target::GitLab(target) => target.pipelines(self, listing).await?,
-            Target::Jenkins(target) => target.builds(self, listing).await?,
-            Target::File => return Err(Fault::other("A plain file has no other runs. Give the address of a run.")),
-        };
-        runs.sort_by_key(|run| std::cmp::Reverse(run.id));
-        runs.dedup_by_key(|run| run.id);
-        Ok(runs)
-    }
-
-    pub(crate) async fn default_branch(&self) -> Result<Option<String>, Fault> {
-        #[derive(serde::Deserialize)]
-        struct Repository {
-            default_branch: Option<String>,
-        }
-        let url = match &self.address.target {
-            Target::GitHub(target) => &target.repository,
-            Target::GitLab(target) => &target.project,
-            Target::Jenkins(_) | Target::File => return Ok(None),
-        };
-        match self.json::<Repository>(url).await {
-            Err(fault) if fault.is_refusal() => Ok(None),
-            found => found.map(|repository| repository.default_branch),
+        match &self.address.target {
+            Target::GitHub(target) => target.runs_of(&self.api(), &run.workflow, listing).await,
+            Target::GitLab(target) => target.pipelines(&self.api(), listing).await,
+            Target::Jenkins(target) => target.builds(&self.api(), listing).await,
+            Target::File => Err(Fault::other("A plain file has no other runs. Give the address of a run.")),
         }
     }
 
-    fn is_in_repository(&self, run: &Run) -> bool {
-        let own = self.address.url.segments().into_iter().take(2).collect::<Vec<_>>().join("/");
-        run.source.as_ref().is_none_or(|source| source.eq_ignore_ascii_case(&own))
+    async fn default_branch(&self) -> Result<Option<String>, Fault> {
+        match &self.address.target {
+            Target::GitHub(target) => self.api().default_branch(&target.repository).await,
+            Target::GitLab(target) => self.api().default_branch(&target.project).await,
+            Target::Jenkins(_) | Target::File => Ok(None),
+        }
+    }
+
+    /// Puts `markdown` in the workflow's one comment on the run's pull request, whose `number` may be known. A new
+    /// comment is made only for `is_news`.
+    pub async fn comment(
+        &self,
+        run: &Run,
+        number: Option<u64>,
+        markdown: &str,
+        is_news: bool,
+    ) -> Result<Commented, Fault> {
+        let Target::GitHub(target) = &self.address.target else { return Ok(Commented::Outdated) };
+        match comment::pull_request(&self.api(), &target.repository, run, number).await? {
+            Some(pull) => {
+                comment::write(&self.api(), &target.repository, (pull, &run.workflow), markdown, is_news).await
+            }
+            None => Ok(Commented::Outdated),
+        }
     }
 
     /// Whether [`Self::follow`] would have to wait for the job's end.
@@ -170,7 +215,7 @@ impl<H: Host> Client<H> {
         matches!(self.address.service(), Service::GitLab | Service::Jenkins)
             && self.address.is_job()
             && !self.address.is_own_job
-            && matches!(job.facts.state, State::Running | State::Queued)
+            && job.facts.state.is_under_way()
     }
 
     /// Writes the job's log as it is now. What is missing from it is noted in the job's facts, and the fault
@@ -187,11 +232,15 @@ impl<H: Host> Client<H> {
                 }));
                 return None;
             }
-            (Target::GitHub(_), _) => self.get(&job.api.join("logs"), &mut sink).await.map(drop),
-            (Target::GitLab(target), _) => target.trace(self, job, &mut sink).await,
-            (Target::Jenkins(_), _) => self.get(&job.api.join("consoleText"), &mut sink).await.map(drop),
-            (Target::File, _) => self.get(&job.api, &mut sink).await.map(drop),
+            (Target::GitHub(_), _) => self.api().get(&job.api.join("logs"), &mut sink).await.map(drop),
+            (Target::GitLab(target), _) => target.trace(&self.api(), job, &mut sink).await,
+            (Target::Jenkins(_), _) => self.api().get(&job.api.join("consoleText"), &mut sink).await.map(drop),
+            (Target::File, _) => self.api().get(&job.api, &mut sink).await.map(drop),
         };
+        // GitHub would refuse the other logs too, and allows only 60 requests an hour without a token.
+        if let Some(fault) = result.as_ref().err().filter(|fault| is_github && fault.kind == FaultKind::Denied) {
+            self.halt.get_or_init(|| fault.clone());
+        }
         self.note(job, result, sink.received > 0)
     }
 
@@ -199,11 +248,11 @@ impl<H: Host> Client<H> {
     pub async fn follow(&self, job: &mut Job, out: &mut dyn Write) -> Option<Fault> {
         let mut sink = Sink::new(out, MOST_LOG_BYTES);
         let result = match &self.address.target {
-            Target::GitLab(target) => target.follow(self, job, &mut sink).await,
-            Target::Jenkins(target) => target.follow(self, job, &mut sink).await,
+            Target::GitLab(target) => target.follow(&self.api(), job, &mut sink).await,
+            Target::Jenkins(_) => jenkins::follow(&self.api(), job, &mut sink).await,
             Target::GitHub(_) | Target::File => Err(Fault::other("Only GitLab and Jenkins give a running job's log.")),
         };
-        self.note(job, result, !sink.is_untouched())
+        self.note(job, result, sink.received > 0)
     }
 
     fn note(&self, job: &mut Job, result: Result<(), Fault>, has_text: bool) -> Option<Fault> {

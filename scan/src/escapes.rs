@@ -23,24 +23,26 @@ pub enum Piece<'a> {
 }
 
 pub fn pieces(mut rest: &[u8]) -> impl Iterator<Item = Piece<'_>> {
-    std::iter::from_fn(move || {
-        let (piece, length) = match *rest {
-            [] => return None,
-            [ESC, b'[', ..] => control_sequence(rest),
-            [ESC, b']' | b'P' | b'X' | b'^' | b'_' | b'k', ..] => string(rest),
-            [ESC, b'(', set @ b'0'..=b'~', ..] => (Piece::LineDrawing(set == b'0'), 3),
-            [ESC, b'#' | b'%' | b'('..=b'/', b'0'..=b'~', ..] => (Piece::Ignored, 3),
-            [ESC, b'#' | b'%' | b'('..=b'/', ..] => (Piece::Ignored, 2),
-            [ESC, action @ b'0'..=b'~', ..] => (Piece::Escape(action), 2),
-            [byte, ..] if is_control(byte) => (Piece::Control(byte), 1),
-            _ => {
-                let length = whyred_scan::first_control(rest).unwrap_or(rest.len());
-                (Piece::Text(&rest[..length]), length)
-            }
-        };
-        rest = &rest[length..];
-        Some(piece)
-    })
+    std::iter::from_fn(move || take_piece(&mut rest))
+}
+
+fn take_piece<'a>(rest: &mut &'a [u8]) -> Option<Piece<'a>> {
+    let (piece, length) = match **rest {
+        [] => return None,
+        [ESC, b'[', ..] => control_sequence(rest),
+        [ESC, b']' | b'P' | b'X' | b'^' | b'_' | b'k', ..] => string(rest),
+        [ESC, b'(', set @ b'0'..=b'~', ..] => (Piece::LineDrawing(set == b'0'), 3),
+        [ESC, b'#' | b'%' | b'('..=b'/', b'0'..=b'~', ..] => (Piece::Ignored, 3),
+        [ESC, b'#' | b'%' | b'('..=b'/', ..] => (Piece::Ignored, 2),
+        [ESC, action @ b'0'..=b'~', ..] => (Piece::Escape(action), 2),
+        [byte, ..] if is_control(byte) => (Piece::Control(byte), 1),
+        _ => {
+            let length = crate::first_control(rest).unwrap_or(rest.len());
+            (Piece::Text(&rest[..length]), length)
+        }
+    };
+    *rest = &rest[length..];
+    Some(piece)
 }
 
 /// The number that `param` starts with, or 0.

@@ -1,12 +1,11 @@
-//! Searches the text as it is shown, in slices, folded or not.
+//! Finds the lines that match in a stretch of text.
 
+use std::io;
 use std::ops::{ControlFlow, Range};
 
 use regex::{Regex, RegexBuilder};
 use serde::{Deserialize, Serialize};
-
-use super::line_set::LineSet;
-use whyred_parser::text::{Cursor, Line, Pause, Tag, Text};
+use whyred_parser::text::{Cursor, Line, Pause, Tag};
 use whyred_parser::units::LineNo;
 
 /// A match that spans two parts of a very long line is found when it is no longer than this.
@@ -19,30 +18,20 @@ pub struct Pattern {
     pub is_case_sensitive: bool,
 }
 
-/// How many lines have matched so far.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Matches {
-    pub lines: u64,
-    pub is_complete: bool,
-    /// No line matched as it is shown, so these are the lines that match with their marker, such as `##[error]`.
-    pub is_in_markers: bool,
+/// The lines that match in one stretch.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Hits {
+    pub(super) lines: Vec<LineNo>,
+    /// Those that match a pattern only with their marker. It is complete only if `lines` is empty.
+    pub(super) with_markers: Vec<LineNo>,
 }
 
-pub struct Search {
+pub struct Finder {
+    /// `None` for a filter's terms.
+    pub pattern: Option<Pattern>,
     include: Option<Matcher>,
     exclude: Option<Matcher>,
-    /// `None` once the search has ended.
-    cursor: Option<Cursor>,
     current: LineState,
-    pub found: LineSet,
-    /// They take the place of `found` if that stays empty. `None` for a filter's terms.
-    with_markers: Option<LineSet>,
-    is_in_markers: bool,
-    /// Why the search ended early.
-    pub fault: Option<String>,
-    /// Whether the log is followed, so that to have caught up with it is to be complete.
-    pub is_live: bool,
-    has_caught_up: bool,
 }
 
 struct Matcher {
@@ -58,61 +47,37 @@ struct LineState {
     seam: String,
 }
 
-impl Search {
-    /// `None` for an empty pattern.
-    pub fn for_pattern(pattern: &Pattern, text: &Text) -> Result<Option<Self>, String> {
+impl Finder {
+    /// `None` for an empty pattern. The error is a message about a bad one.
+    pub fn of_pattern(pattern: &Pattern) -> Result<Option<Self>, String> {
         let include = match pattern.is_regex {
             true => Matcher::of_regex(&pattern.text, pattern.is_case_sensitive)?,
             false => Matcher::of_terms(std::slice::from_ref(&pattern.text), pattern.is_case_sensitive)?,
         };
-        Ok(Self::new(include, None, text).map(|search| Self { with_markers: Some(LineSet::default()), ..search }))
+        Ok(Self::new(Some(pattern.clone()), include, None))
     }
 
     /// Lines with any term of `include` and none of `exclude`, in any case. `None` when there are no terms.
-    pub fn for_terms(include: &[String], exclude: &[String], text: &Text) -> Result<Option<Self>, String> {
-        Ok(Self::new(Matcher::of_terms(include, false)?, Matcher::of_terms(exclude, false)?, text))
+    pub fn of_terms(include: &[String], exclude: &[String]) -> Result<Option<Self>, String> {
+        Ok(Self::new(None, Matcher::of_terms(include, false)?, Matcher::of_terms(exclude, false)?))
     }
 
-    fn new(include: Option<Matcher>, exclude: Option<Matcher>, text: &Text) -> Option<Self> {
+    fn new(pattern: Option<Pattern>, include: Option<Matcher>, exclude: Option<Matcher>) -> Option<Self> {
         (include.is_some() || exclude.is_some()).then(|| Self {
+            pattern,
             include,
             exclude,
-            cursor: Some(text.cursor_at(LineNo::FIRST).without_triggers().patient()),
             current: LineState::default(),
-            found: LineSet::default(),
-            with_markers: None,
-            is_in_markers: false,
-            fault: None,
-            is_live: false,
-            has_caught_up: false,
         })
     }
 
-    /// Returns whether it got any further.
-    pub fn step(&mut self, budget: u64) -> bool {
-        let Some(mut cursor) = self.cursor.take() else { return false };
-        let start = cursor.place().offset;
-        match cursor.read(budget, |line| self.visit(line)) {
-            Ok(Pause::Finished) => {
-                if let Some(lines) = self.with_markers.take().filter(|lines| lines.count() > 0) {
-                    (self.found, self.is_in_markers) = (lines, true);
-                }
-                true
-            }
-            Ok(pause) => {
-                let is_news = pause == Pause::Starved && self.is_live && !self.has_caught_up;
-                self.has_caught_up |= is_news;
-                self.cursor.insert(cursor).place().offset > start || is_news
-            }
-            Err(error) => {
-                self.fault = Some(error.to_string());
-                true
-            }
-        }
+    /// Reads about `budget` bytes. After a fault, `hits` has what came before it.
+    pub fn read(&mut self, cursor: &mut Cursor, budget: u64, hits: &mut Hits) -> io::Result<Pause> {
+        cursor.read(budget, |line| self.visit(line, hits))
     }
 
     #[inline]
-    fn visit(&mut self, line: &Line) -> ControlFlow<()> {
+    fn visit(&mut self, line: &Line, hits: &mut Hits) -> ControlFlow<()> {
         let state = &mut self.current;
         let text = if line.is_continuation() {
             state.seam.push_str(line.text);
@@ -131,36 +96,19 @@ impl Search {
         if !line.is_last_part {
             state.seam = text[text.floor_char_boundary(text.len().saturating_sub(SEAM_BYTES))..].to_owned();
         } else if state.is_included && !state.is_excluded {
-            self.found.push(line.number);
-            self.with_markers = None;
-        } else if line.tag != Tag::None {
-            self.visit_marker(line);
+            hits.lines.push(line.number);
+        } else if line.tag != Tag::None && hits.lines.is_empty() && self.is_in_marker(line) {
+            hits.with_markers.push(line.number);
         }
         ControlFlow::Continue(())
     }
 
     #[cold]
-    fn visit_marker(&mut self, line: &Line) -> Option<()> {
-        let (lines, prefix) = (self.with_markers.as_mut()?, line.raw.strip_suffix(line.body)?);
+    fn is_in_marker(&self, line: &Line) -> bool {
+        let Some(prefix) = line.raw.strip_suffix(line.body).filter(|_| self.pattern.is_some()) else { return false };
         let after_time = memchr::memmem::find(prefix, line.written_time).map_or(0, |at| at + line.written_time.len());
         let text = String::from_utf8_lossy(prefix[after_time..].trim_ascii_start()) + line.text;
-        self.include.as_ref()?.is_in(&text, 0, true).then(|| lines.push(line.number))
-    }
-
-    /// Whether `found` will stay as it is, up to and with this line.
-    pub fn has_passed(&self, line: LineNo) -> bool {
-        let may_be_replaced = self.with_markers.is_some() && !self.is_live;
-        // The last line of a followed log may stay unfinished for as long as its build is silent.
-        let line = line - u64::from(self.is_live);
-        self.cursor.as_ref().is_none_or(|cursor| cursor.place().line > line && !may_be_replaced)
-    }
-
-    pub fn matches(&self) -> Matches {
-        Matches {
-            lines: self.found.count(),
-            is_complete: self.cursor.is_none() || self.has_caught_up,
-            is_in_markers: self.is_in_markers,
-        }
+        self.include.as_ref().is_some_and(|matcher| matcher.is_in(&text, 0, true))
     }
 
     /// The stretches of `text` to highlight, in order.

@@ -1,12 +1,12 @@
 //! Requests, with their redirects, retries and pages.
 
-use std::io::Write;
+use std::sync::OnceLock;
 
-use serde::de::DeserializeOwned;
-use whyred_parser::words;
+use serde_json::Value;
 
-use super::Client;
-use crate::{Broken, Fault, FaultKind, Host, Reply, Request, Url};
+use crate::json::text;
+use crate::sink::Sink;
+use crate::{Broken, Fault, FaultKind, Host, Reply, Request, Service, Token, Url};
 
 const MOST_TRIES: u64 = 3;
 /// A stall has taken long already.
@@ -16,68 +16,51 @@ const MOST_REDIRECTS: usize = 8;
 const LONGEST_WAIT: u64 = 60;
 const MOST_PAGES: usize = 50;
 const MOST_JSON_BYTES: u64 = 64 << 20;
-/// As much as the parser reads of one log.
-pub(crate) const MOST_LOG_BYTES: u64 = 16 << 30;
+/// Seconds between two looks at a job that is followed.
+const POLL_SECONDS: u64 = 2;
 
-/// Where a body goes. A body that is fetched again adds only what lies past the bytes that have come.
-pub(crate) struct Sink<'a> {
-    out: &'a mut dyn Write,
-    most: u64,
-    pub received: u64,
+/// A server, and how it is signed in to.
+#[derive(Clone)]
+pub struct Access {
+    pub service: Service,
+    /// Of its API, or the file itself. The token goes to this origin.
+    pub base: Url,
+    pub token: Option<Token>,
+    pub how_to_sign_in: String,
 }
 
-impl<'a> Sink<'a> {
-    pub fn new(out: &'a mut dyn Write, most: u64) -> Self {
-        Self { out, most, received: 0 }
-    }
-
-    /// For the next part of a text, which starts where the last one ended.
-    pub fn start_part(&mut self) {
-        self.most -= std::mem::take(&mut self.received);
-    }
-
-    pub fn is_untouched(&self) -> bool {
-        self.received == 0 && self.most == MOST_LOG_BYTES
-    }
-
-    pub async fn fill(&mut self, reply: &mut impl Reply) -> Result<Result<(), Broken>, Fault> {
-        let mut offset = 0;
-        loop {
-            let chunk = match reply.chunk().await {
-                Ok(Some(chunk)) => chunk,
-                Ok(None) => return Ok(Ok(())),
-                Err(broken) => return Ok(Err(broken)),
-            };
-            let new = &chunk[self.received.saturating_sub(offset).min(chunk.len() as u64) as usize..];
-            offset += chunk.len() as u64;
-            if offset > self.most {
-                return Err(Fault::other(format!("The download is past the limit of {}.", words::size(self.most))));
-            }
-            self.out
-                .write_all(new)
-                .map_err(|error| Fault::other(format!("The download could not be kept: {error}.")))?;
-            self.received += new.len() as u64;
-        }
-    }
+pub struct Api<'a, H> {
+    pub host: &'a H,
+    pub access: &'a Access,
+    /// Why no more requests are made, such as a rate limit that they would only prolong.
+    pub halt: &'a OnceLock<Fault>,
 }
 
-impl<H: Host> Client<H> {
-    pub(crate) async fn json<T: DeserializeOwned>(&self, url: &Url) -> Result<T, Fault> {
+impl<H: Host> Api<'_, H> {
+    pub async fn json(&self, url: &Url) -> Result<Value, Fault> {
         self.page(url).await.map(|(value, _)| value)
     }
 
-    /// The items of a list, until there are `enough`. `items` takes them out of a page.
-    pub(crate) async fn list<P: DeserializeOwned, T>(
-        &self,
-        url: &Url,
-        enough: usize,
-        items: impl Fn(P) -> Vec<T>,
-    ) -> Result<Vec<T>, Fault> {
+    /// GitHub and GitLab call it alike.
+    pub async fn default_branch(&self, repository: &Url) -> Result<Option<String>, Fault> {
+        match self.json(repository).await {
+            Err(fault) if fault.is_refusal() => Ok(None),
+            found => found.map(|repository| text(&repository["default_branch"])),
+        }
+    }
+
+    /// Between two looks at a running job. It waits longer where the next look will fetch many bytes again.
+    pub async fn pause(&self, refetched: u64) {
+        self.host.pause(POLL_SECONDS + (refetched >> 20).min(LONGEST_WAIT)).await;
+    }
+
+    /// The items of a list, until there are `enough`. `pointer` leads to them in a page.
+    pub async fn list(&self, url: &Url, pointer: &str, enough: usize) -> Result<Vec<Value>, Fault> {
         let first = url.with_parameter("per_page=100");
         let (mut all, mut next) = (Vec::new(), first.clone());
         for number in 2..=MOST_PAGES + 1 {
-            let (page, reply) = self.page(&next).await?;
-            all.extend(items(page));
+            let (mut page, reply) = self.page(&next).await?;
+            all.append(page.pointer_mut(pointer).and_then(Value::as_array_mut).ok_or_else(|| self.unreadable())?);
             let link = reply.header("link").and_then(|links| next_link(&links).map(str::to_owned));
             if all.len() >= enough || link.is_none() && reply.header("x-next-page").is_none_or(|it| it.is_empty()) {
                 return Ok(all);
@@ -93,26 +76,25 @@ impl<H: Host> Client<H> {
         }
     }
 
-    async fn page<T: DeserializeOwned>(&self, url: &Url) -> Result<(T, H::Reply), Fault> {
+    async fn page(&self, url: &Url) -> Result<(Value, H::Reply), Fault> {
         let mut body = Vec::new();
         let reply = self.get(url, &mut Sink::new(&mut body, MOST_JSON_BYTES)).await?;
-        let unreadable = |_| {
-            let service = self.address.service().title();
-            let advice = "It may be another service, or stand behind a sign-in page.";
-            Fault {
-                kind: FaultKind::NotFound,
-                message: format!("{} did not answer as {service} does. {advice}", url.authority()),
-            }
-        };
-        Ok((serde_json::from_slice(&body).map_err(unreadable)?, reply))
+        // The viewer has the parser for text already.
+        Ok((serde_json::from_str(&String::from_utf8_lossy(&body)).map_err(|_| self.unreadable())?, reply))
     }
 
-    pub(crate) async fn get(&self, url: &Url, sink: &mut Sink<'_>) -> Result<H::Reply, Fault> {
+    pub fn unreadable(&self) -> Fault {
+        let (server, service) = (self.access.base.authority(), self.access.service.title());
+        let advice = "It may be another service, or stand behind a sign-in page.";
+        Fault { kind: FaultKind::NotFound, message: format!("{server} did not answer as {service} does. {advice}") }
+    }
+
+    pub async fn get(&self, url: &Url, sink: &mut Sink<'_>) -> Result<H::Reply, Fault> {
         self.exchange("GET", url, None, Some(sink)).await
     }
 
     /// Gives a reply of status 2xx. Its body has gone to `sink`, if there is one.
-    pub(crate) async fn exchange(
+    pub async fn exchange(
         &self,
         method: &'static str,
         url: &Url,
@@ -123,15 +105,15 @@ impl<H: Host> Client<H> {
         let most_tries = if method == "POST" { 1 } else { MOST_TRIES };
         let mut tries = 0;
         loop {
-            if let Some(limit) = self.rate_limit.get() {
-                return Err(limit.clone());
+            if let Some(fault) = self.halt.get() {
+                return Err(fault.clone());
             }
             tries += 1;
             let (answer, place) = self.follow_redirects(method, url, json).await?;
             let broken = match answer {
                 Ok(mut reply) if (200..300).contains(&reply.status()) => {
                     let Some(sink) = &mut sink else { return Ok(reply) };
-                    let Err(broken) = sink.fill(&mut reply).await? else { return Ok(reply) };
+                    let Some(broken) = sink.fill(&mut reply).await? else { return Ok(reply) };
                     broken
                 }
                 Ok(mut reply) => {
@@ -151,7 +133,7 @@ impl<H: Host> Client<H> {
 
     /// The seconds to wait before another try, or why there is to be none.
     async fn wait_after(&self, reply: &mut H::Reply, place: &Url, tries: u64, most_tries: u64) -> Result<u64, Fault> {
-        let (status, service, token) = (reply.status(), self.address.service(), self.address.token.as_ref());
+        let (status, service, token) = (reply.status(), self.access.service, self.access.token.as_ref());
         let number = |name| reply.header(name).and_then(|value| value.trim().parse::<u64>().ok());
         let is_spent = number("x-ratelimit-remaining").or(number("ratelimit-remaining")) == Some(0);
         let reset = number("x-ratelimit-reset").or(number("ratelimit-reset")).filter(|_| is_spent);
@@ -164,18 +146,16 @@ impl<H: Host> Client<H> {
             short @ ..=LONGEST_WAIT if is_limited && tries < MOST_TRIES && (status == 429 || wait.is_some()) => {
                 Ok(short)
             }
-            _ if is_limited => {
-                Err(self.rate_limit.get_or_init(|| Fault::rate_limit(service, wait, token.is_some())).clone())
-            }
+            _ if is_limited => Err(self.halt.get_or_init(|| Fault::rate_limit(service, wait, token.is_some())).clone()),
             short @ ..=LONGEST_WAIT if matches!(status, 500 | 502..=504) && tries < most_tries => Ok(short),
             // A signed address lasts a minute, and the next try gets a new one.
-            _ if status == 403 && place.origin() != self.address.api().origin() => match tries < most_tries {
+            _ if status == 403 && place.origin() != self.access.base.origin() => match tries < most_tries {
                 true => Ok(0),
                 false => {
                     Err(Fault::other(format!("{} refused the address that leads there (403).", place.authority())))
                 }
             },
-            _ => Err(Fault::of_status(status, service, token, &self.address.how_to_sign_in)),
+            _ => Err(Fault::of_status(status, service, token, &self.access.how_to_sign_in)),
         }
     }
 
@@ -186,7 +166,7 @@ impl<H: Host> Client<H> {
         url: &Url,
         json: Option<&str>,
     ) -> Result<(Result<H::Reply, Broken>, Url), Fault> {
-        let (mut url, mut token) = (url.clone(), self.address.token.as_ref());
+        let (mut url, mut token) = (url.clone(), self.access.token.as_ref());
         if let Some(token) = token.filter(|token| !token.is_sendable()) {
             let message = format!("There are characters in {} that no token has.", token.source());
             return Err(Fault { kind: FaultKind::Denied, message });
@@ -211,7 +191,7 @@ impl<H: Host> Client<H> {
     }
 
     fn is_api_of_repository(&self, url: &Url) -> bool {
-        let api = self.address.api();
+        let api = &self.access.base;
         let next = url.segments().get(api.segments().len()).copied();
         url.is_under(api) && matches!(next, Some("repos" | "repositories" | "projects"))
     }

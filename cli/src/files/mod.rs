@@ -1,28 +1,44 @@
-//! The file system as the parser's source of bytes and its scratch space.
+//! Reads any input: a file, a folder, a pipe or an address.
 
-use std::cell::{Cell, OnceCell};
+mod pool;
+mod storage;
+
 use std::ffi::OsStr;
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use whyred_engine::export::index;
 use whyred_engine::workspace::{Options, Workspace};
 use whyred_parser::compare::HeadStart;
-use whyred_parser::store::{Bytes, Source, Spool, Store};
+use whyred_parser::store::{Bytes, Spool};
 
 use crate::remote::{self, Remote};
+use pool::Reading;
+use storage::{Scratch, Seekable, Unopened};
 
 /// Reads one file, folder or address, or standard input for `-`, to the end. A failure to open it becomes an unreadable entry.
 pub fn analyse(path: &Path, options: &Options, head_start: Option<HeadStart>) -> Workspace {
-    let mut workspace = Workspace::new(Rc::new(Scratch::default()), options.clone());
+    start(path, options, head_start).finish()
+}
+
+/// As [`analyse`] for each path in turn, with the next ones read meanwhile.
+pub fn analyse_each(
+    paths: impl IntoIterator<Item: AsRef<Path>>,
+    options: &Options,
+    head_start: impl Fn() -> Option<HeadStart>,
+) -> impl Iterator<Item = Workspace> {
+    pool::in_turn(paths.into_iter().map(move |path| start(path.as_ref(), options, head_start())))
+}
+
+fn start(path: &Path, options: &Options, head_start: Option<HeadStart>) -> Reading {
+    let mut workspace = Workspace::new(Arc::new(Scratch::default()), options.clone());
     if let Some(head_start) = head_start {
         workspace.give_head_start(head_start);
     }
     add(&mut workspace, path);
-    crate::terminal::progress::run(&mut workspace);
-    workspace
+    Reading::start(workspace)
 }
 
 /// Reads all its logs. A failure to fetch them becomes an unreadable entry.
@@ -32,19 +48,18 @@ pub fn analyse_remote(remote: &mut Remote, options: &Options) -> Workspace {
 }
 
 pub fn analyse_download(label: &str, download: io::Result<File>, options: &Options) -> Workspace {
-    let mut workspace = Workspace::new(Rc::new(Scratch::default()), options.clone());
+    let mut workspace = Workspace::new(Arc::new(Scratch::default()), options.clone());
     add_download(&mut workspace, label, download);
-    crate::terminal::progress::run(&mut workspace);
-    workspace
+    Reading::start(workspace).finish()
 }
 
 fn add_download(workspace: &mut Workspace, label: &str, download: io::Result<File>) {
-    let whole = |file: File| Ok(Bytes::whole(Rc::new(Seekable { size: file.metadata()?.len(), file })));
+    let whole = |file: File| file.metadata().map(|metadata| Seekable::bytes(file, metadata.len()));
     let lost = |error: io::Error| Bytes::from(Vec::new()).with_fault(Some(error.to_string()));
     workspace.add(label, download.and_then(whole).unwrap_or_else(lost));
 }
 
-pub fn add(workspace: &mut Workspace, path: &Path) {
+fn add(workspace: &mut Workspace, path: &Path) {
     if let Some(address) = remote::address(path) {
         let download = Remote::find(address).and_then(|mut remote| remote.download());
         return add_download(workspace, &remote::label(address), download);
@@ -60,7 +75,7 @@ pub fn add(workspace: &mut Workspace, path: &Path) {
         };
     }
     let bytes = match File::open(path).and_then(|file| Ok((file.metadata()?, file))) {
-        Ok((metadata, file)) if metadata.is_file() => Bytes::whole(Rc::new(Seekable { file, size: metadata.len() })),
+        Ok((metadata, file)) if metadata.is_file() => Seekable::bytes(file, metadata.len()),
         Ok((_, pipe)) => drain(pipe, spool),
         Err(error) => failed(spool, &error),
     };
@@ -90,7 +105,7 @@ fn list(folder: &Path) -> io::Result<Vec<(String, Bytes)>> {
         let parts: Vec<_> = path.strip_prefix(folder).unwrap_or(&path).iter().map(OsStr::to_string_lossy).collect();
         // What cannot be read gets a byte, so that it is read, and the fault is told.
         let size = path.metadata().ok().filter(|metadata| metadata.is_file()).map_or(1, |metadata| metadata.len());
-        (parts.join("/"), Bytes::whole(Rc::new(Unopened { size, path })))
+        (parts.join("/"), Bytes::whole(Arc::new(Unopened { size, path })))
     };
     Ok(walk(folder)?.into_iter().map(member).collect())
 }
@@ -132,79 +147,4 @@ fn failed(spool: Spool, error: &io::Error) -> Bytes {
     let bytes = spool.bytes();
     spool.fail(format!("The file could not be read: {error}."));
     bytes
-}
-
-fn read_at(mut file: &File, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
-    file.seek(SeekFrom::Start(offset))?;
-    file.read_exact(buffer)
-}
-
-struct Seekable {
-    file: File,
-    size: u64,
-}
-
-impl Source for Seekable {
-    fn size(&self) -> u64 {
-        self.size
-    }
-
-    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
-        read_at(&self.file, offset, buffer).map_err(|error| match error.kind() {
-            io::ErrorKind::UnexpectedEof => io::Error::other("the file became shorter while it was being read."),
-            _ => error,
-        })
-    }
-}
-
-/// Opened for each read, because a folder may hold more files than a process may keep open.
-struct Unopened {
-    path: PathBuf,
-    size: u64,
-}
-
-impl Source for Unopened {
-    fn size(&self) -> u64 {
-        self.size
-    }
-
-    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
-        Seekable { file: File::open(&self.path)?, size: self.size }.read_at(offset, buffer)
-    }
-}
-
-/// A nameless temporary file, made when first needed.
-#[derive(Default)]
-pub struct Scratch {
-    file: OnceCell<File>,
-    size: Cell<u64>,
-}
-
-impl Scratch {
-    fn file(&self) -> io::Result<&File> {
-        match self.file.get() {
-            Some(file) => Ok(file),
-            None => tempfile::tempfile().map(|file| self.file.get_or_init(|| file)),
-        }
-    }
-}
-
-impl Source for Scratch {
-    fn size(&self) -> u64 {
-        self.size.get()
-    }
-
-    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
-        read_at(self.file()?, offset, buffer)
-    }
-}
-
-impl Store for Scratch {
-    fn append(&self, bytes: &[u8]) -> io::Result<()> {
-        let mut file = self.file()?;
-        file.seek(SeekFrom::Start(self.size.get()))?;
-        file.write_all(bytes)?;
-        self.size.set(self.size.get() + bytes.len() as u64);
-        Ok(())
-    }
 }
