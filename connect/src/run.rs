@@ -71,10 +71,14 @@ impl Run {
         }
     }
 
+    pub(crate) fn fork_owner(&self) -> Option<&str> {
+        self.fork.as_deref()?.split('/').next()
+    }
+
     /// A fork's is `OWNER:BRANCH`, so that its `main` is not taken for the project's own.
     fn full_branch(&self) -> Option<String> {
-        let (branch, owner) = (self.branch.as_ref()?, self.fork.as_deref().and_then(|fork| fork.split('/').next()));
-        Some(owner.map_or_else(|| branch.clone(), |owner| format!("{owner}:{branch}")))
+        let branch = self.branch.as_ref()?;
+        Some(self.fork_owner().map_or_else(|| branch.clone(), |owner| format!("{owner}:{branch}")))
     }
 }
 

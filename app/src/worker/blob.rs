@@ -50,7 +50,8 @@ impl BlobSource {
         };
         let bytes = read().ok().filter(|bytes| bytes.length() as usize == buffer.len()).ok_or_else(changed)?;
         bytes.copy_to(buffer);
-        free(&bytes);
+        // This frees it at once. The collector would let hundreds of megabytes pile up in a long read.
+        _ = bytes.buffer().transfer_with_length(0);
         Ok(())
     }
 
@@ -117,11 +118,6 @@ impl Source for BlobSource {
         }
         self.check(offset, buffer)
     }
-}
-
-/// The collector would let hundreds of megabytes pile up in a long read.
-fn free(bytes: &Uint8Array) {
-    _ = bytes.buffer().transfer_with_length(0);
 }
 
 fn changed() -> io::Error {

@@ -31,7 +31,7 @@ pub(crate) async fn pull_request(
         return Ok(is_current(&&pull).then_some(number));
     }
     let own_owner = repository.segments().into_iter().nth_back(1);
-    let owner = run.fork.as_deref().and_then(|fork| fork.split('/').next()).or(own_owner);
+    let owner = run.fork_owner().or(own_owner);
     let head = escape(&format!("{}:{}", owner.unwrap_or_default(), run.branch.as_deref().unwrap_or_default()));
     let pulls = api.list(&repository.join(&format!("pulls?state=open&head={head}")), "", usize::MAX).await?;
     Ok(pulls.iter().find(is_current).and_then(|pull| pull["number"].as_u64()))
