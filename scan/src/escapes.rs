@@ -5,6 +5,10 @@
 
 const ESC: u8 = 0x1b;
 const BEL: u8 = 0x07;
+/// What a download, a copy or `cat -v` leaves in place of ESC.
+pub const STAND_INS: [&str; 6] = ["^[", "␛", "\u{fffd}", "←", "ESC", "#033"];
+/// How a script or JSON writes ESC.
+pub const IN_SOURCE_CODE: [&str; 8] = ["\\033", "\\33", "\\e", "\\E", "\\x1b", "\\x1B", "\\u001b", "\\u001B"];
 
 #[derive(Debug, Clone, Copy)]
 pub enum Piece<'a> {

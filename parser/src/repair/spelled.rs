@@ -1,11 +1,10 @@
 //! Escape sequences whose ESC was written out, as `gh`, `cat -v` and syslog do, or lost in a copy.
 
+use whyred_scan::escapes::{IN_SOURCE_CODE, STAND_INS};
+
 use crate::filter::{Filter, UNIT_BYTES};
 
 const ESC: u8 = 0x1b;
-const STAND_INS: [&str; 6] = ["^[", "␛", "\u{fffd}", "←", "ESC", "#033"];
-/// How a script that is echoed in a log writes ESC. That is text, and stays text.
-const IN_SOURCE_CODE: [&str; 8] = ["\\033", "\\33", "\\e", "\\E", "\\x1b", "\\x1B", "\\u001b", "\\u001B"];
 const LONGEST_PARAMETERS: usize = 40;
 /// A link's target, or a window's title.
 const LONGEST_STRING: usize = 2 << 10;
@@ -145,6 +144,7 @@ fn is_bare_sequence(before: &[u8], text: &[u8]) -> bool {
                 || parameters.contains(&b':')
         }
     };
+    // In a script that is echoed, it is text, and stays text.
     let is_source = before.last() == Some(&ESC) || IN_SOURCE_CODE.iter().any(|code| before.ends_with(code.as_bytes()));
     matches!(text[length - 1], b'm' | b'K') && !is_text && !is_source
 }

@@ -3,11 +3,9 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::run_end;
+use whyred_scan::escapes::{IN_SOURCE_CODE, STAND_INS};
 
-/// ESC, and the ways in which downloads, JSON and scripts spell it.
-const INTRODUCERS: &[&str] =
-    &["\x1b", "^[", "␛", "\u{fffd}", "←", "ESC", "#033", "\\033", "\\e", "\\x1b", "\\x1B", "\\u001b", "\\u001B"];
+use super::run_end;
 
 pub struct Uncoloured<'a> {
     pub bytes: Cow<'a, [u8]>,
@@ -55,7 +53,8 @@ pub fn codes(raw: &[u8]) -> impl Iterator<Item = Range<usize>> {
             (before, [b'[', ..]) => {
                 let letter = run_end(raw, at + 1, |byte| matches!(byte, b'0'..=b';'));
                 raw.get(letter).filter(|letter| matches!(letter, b'm' | b'K'))?;
-                let introducer = INTRODUCERS.iter().find(|spelling| before.ends_with(spelling.as_bytes()));
+                let mut spellings = ["\x1b"].iter().chain(&STAND_INS).chain(&IN_SOURCE_CODE);
+                let introducer = spellings.find(|spelling| before.ends_with(spelling.as_bytes()));
                 // A copy may have lost its ESC, but `[main]` never had one.
                 let is_bare_code = letter > at + 1 || previous == Some(at) || raw[at..].starts_with(b"[m[K");
                 let start = at - introducer.map(|spelling| spelling.len()).or(is_bare_code.then_some(0))?;

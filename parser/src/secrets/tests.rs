@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use proptest::prelude::*;
+use whyred_scan::escapes::{IN_SOURCE_CODE, STAND_INS};
 
 use super::SecretKind::*;
 use super::*;
@@ -120,8 +121,10 @@ fn commands_give_passwords_away() {
 #[test]
 fn colours_hide_no_secret_and_are_kept() {
     let (start, end) = (random(9), random(30));
-    for (on, off) in [("^[01;31m^[K", "^[m^[K"), ("^[1m", "^(B^[m"), ("\\u001b[1m", "\\u001b[0m"), ("[1m[K", "[m[K")] {
-        let (on, off) = (on.replace('^', "\x1b"), off.replace('^', "\x1b"));
+    let codes = [("^[01;31m^[K", "^[m^[K"), ("^[1m", "^(B^[m"), ("[1m[K", "[m[K")];
+    let codes = codes.map(|(on, off)| (on.replace('^', "\x1b"), off.replace('^', "\x1b")));
+    let spelled = STAND_INS.iter().chain(&IN_SOURCE_CODE).map(|esc| (format!("{esc}[1m"), format!("{esc}[0m")));
+    for (on, off) in codes.into_iter().chain(spelled) {
         assert_eq!(mask(&format!("a {on}ghp_{start}{off}{end} b")), format!("a {on}***{off} b"));
         assert_eq!(mask(&format!("DB_{on}PASS{off}WORD={start}")), format!("DB_{on}PASS{off}WORD=***"));
         let json = |value| format!("{on}\"token\"{off}{on}:{off} {on}\"{value}\"{off}");
