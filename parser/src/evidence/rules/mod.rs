@@ -169,16 +169,6 @@ impl Rules {
         Self { own: None, reduced: Some(Set::new(read_built_in().filter(is_kept).collect())) }
     }
 
-    /// As [`Self::with_file`], for a file in UTF-8 or UTF-16.
-    pub fn with_bytes(bytes: &[u8]) -> Result<Self, String> {
-        Self::with_file(&file::decode(bytes)?)
-    }
-
-    /// How many rules the team's file holds.
-    pub fn own_count(&self) -> usize {
-        self.own.as_ref().map_or(0, |own| own.rules.len())
-    }
-
     #[inline]
     pub fn has_own(&self) -> bool {
         self.own.is_some()

@@ -193,7 +193,7 @@ fn a_file_saved_on_windows_is_read() {
     let toml = "\u{feff}version = 1\r\n[[rule]]\r\npattern = '(?i)échec \\w+'\r\n";
     let wide: Vec<u8> = toml.encode_utf16().flat_map(u16::to_le_bytes).collect();
     for bytes in [toml.as_bytes(), &wide] {
-        assert_eq!(Rules::with_bytes(bytes).unwrap().own_role("ÉCHEC total"), Some(Role::Cause));
+        assert_eq!(Rules::with_file(&decode(bytes).unwrap()).unwrap().own_role("ÉCHEC total"), Some(Role::Cause));
     }
-    assert!(Rules::with_bytes(b"version = 1\n# \xe9").err().unwrap().starts_with("line 2: This is not UTF-8"));
+    assert!(decode(b"version = 1\n# \xe9").unwrap_err().starts_with("line 2: This is not UTF-8"));
 }
