@@ -6,12 +6,9 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use whyred_parser::outline::Origin;
+use whyred_parser::shape::paths;
 
 pub type Link = (Range<usize>, String);
-
-/// Folders that hold other people's code, or built files, even inside a checkout.
-const FOREIGN_FOLDERS: [&str; 8] =
-    ["..", "site-packages", "node_modules", ".venv", ".tox", ".cargo", "target", "_deps"];
 
 static LOCATION: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"((?:(?-u:\b)[A-Za-z]:/)?[A-Za-z0-9_./@+-]+\.[A-Za-z][A-Za-z0-9]{0,5})(?::|\(|", line )([0-9]+)"#)
@@ -47,21 +44,15 @@ pub fn addresses(text: &str) -> Vec<Link> {
 /// Each `file:line` in `text` that lies in the log's repository, linked to that commit.
 pub fn sources(text: &str, origin: &Origin) -> Vec<Link> {
     let (Some(repository), Some(commit)) = (&origin.repository, &origin.commit) else { return Vec::new() };
-    let (text, checkout) = (text.replace('\\', "/"), origin.checkout.as_ref().map(|folder| folder.replace('\\', "/")));
+    let text = text.replace('\\', "/");
     let link = |found: regex::Captures| {
         let (written, line) = (found.get(1)?, found.get(2)?);
-        let in_checkout =
-            checkout.as_deref().and_then(|folder| written.as_str().strip_prefix(folder.trim_end_matches('/')));
-        let path =
-            in_checkout.and_then(|path| path.strip_prefix('/')).unwrap_or(written.as_str()).trim_start_matches("./");
-        let is_ours = !path.starts_with('/')
-            && !path.contains(':')
-            && !path.split('/').any(|folder| FOREIGN_FOLDERS.contains(&folder));
+        let path = paths::committed(written.as_str(), origin.checkout.as_deref())?;
         // `example.com:443` is a host, and a bare `Main.java:3` does not say where the file is.
         let is_placed = path.contains('/') || written.as_str() != path;
         let end = if text[written.end()..].starts_with(':') { line.end() } else { written.end() };
         let target = format!("{repository}/blob/{commit}/{path}#L{}", line.as_str());
-        (is_ours && is_placed && is_web_address(&target)).then_some((written.start()..end, target))
+        (is_placed && is_web_address(&target)).then_some((written.start()..end, target))
     };
     LOCATION.captures_iter(&text).filter_map(link).collect()
 }

@@ -5,6 +5,7 @@ use foldhash::HashMap;
 use super::job;
 use crate::diagnose::Cause;
 use crate::log::Log;
+use crate::shape::paths;
 use crate::triage::{self, Job, Likeness, Role};
 use crate::verdict::Verdict;
 use crate::words::{clip, count};
@@ -107,19 +108,7 @@ impl Place {
     /// `None` for a file outside the repository.
     fn of(location: &str, checkout: Option<&str>) -> Option<Self> {
         let (path, line) = location.rsplit_once(':')?;
-        let path = path.replace('\\', "/");
-        let checkout = checkout.map(|folder| folder.replace('\\', "/").trim_end_matches('/').to_owned() + "/");
-        let path = checkout.and_then(|folder| path.strip_prefix(&folder)).unwrap_or(&path);
-        let mut parts: Vec<&str> = path.split('/').filter(|part| *part != ".").collect();
-        if parts.first()?.is_empty() || parts[0].ends_with(':') {
-            // GitHub's runners check a repository out in `NAME/NAME` under their work folder.
-            let is_checkout =
-                |parts: &[&str]| ["work", "_work", "__w", "a"].contains(&parts[0]) && parts[1] == parts[2];
-            parts.drain(..parts.windows(3).position(is_checkout)? + 3);
-        }
-        let is_foreign = |part: &&str| ["..", "site-packages", "node_modules"].contains(part);
-        (!parts.is_empty() && !parts.iter().any(is_foreign))
-            .then_some(Self { file: parts.join("/"), line: line.parse().ok()? })
+        Some(Self { file: paths::committed(path, checkout)?, line: line.parse().ok()? })
     }
 }
 
@@ -167,14 +156,9 @@ mod tests {
 
     #[test]
     fn only_files_of_the_repository_are_marked() {
-        let file = |location| Place::of(location, Some("/builds/shop")).map(|place| place.file);
-        assert_eq!(
-            [file("/builds/shop/a/b.c:1"), file(r"D:\a\shop\shop\a\b.c:1"), file("./a/b.c:1")],
-            [(); 3].map(|()| Some("a/b.c".into()))
-        );
-        assert_eq!(
-            [file("/usr/include/b.h:1"), file("../b.c:1"), file(".venv/site-packages/b.py:1")],
-            [None, None, None]
-        );
+        for path in ["/usr/include/b.h", "../b.c", ".venv/site-packages/b.py", "build/_deps/fmt-src/a.cc"] {
+            let found = commands(&[("linux", &format!("{path}:3:1: error: no"))]);
+            assert!(found.starts_with("::error title=linux::"), "{found}");
+        }
     }
 }

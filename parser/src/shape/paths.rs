@@ -24,6 +24,10 @@ const LIBRARY_NAMES: &[&str] = &[
     "std::", "core::", "alloc::", "test::", "tokio::", "rust_begin_unwind", "__rust", "__libc", "_start",
 ];
 
+/// Folders inside a checkout that hold what was fetched or built. A library in `vendor` is committed, so it is not here.
+const UNCOMMITTED: [&str; 7] =
+    ["/site-packages/", "/node_modules/", "/.venv/", "/.tox/", "/_deps/", "/.cargo/registry/", "/.cargo/git/"];
+
 /// Where CI systems check a project out, and how many folders under that are named after the project.
 const WORKSPACES: [(&str, usize); 19] = [
     ("/home/runner/work/", 2),
@@ -72,4 +76,61 @@ pub fn without_workspace(word: &str) -> Cow<'_, str> {
             .then(|| format!("{before}{rest}"))
     });
     relative.map_or(word.into(), Cow::Owned)
+}
+
+/// `path` from the repository's root, with forward slashes. `None` for an absolute path elsewhere.
+pub fn from_root(path: &str, checkout: Option<&str>) -> Option<String> {
+    let (path, root) = (parts(path), parts(checkout.unwrap_or_default().trim_end_matches(['/', '\\'])));
+    let start = match path.first() {
+        _ if checkout.is_some() && path.starts_with(&root) => root.len(),
+        Some(first) if first.is_empty() || first.ends_with(':') => {
+            // GitHub's runners check a repository out in `NAME/NAME` under their work folder, or deeper if told to.
+            let is_usual = |parts: &[&str]| ["work", "_work", "__w", "a"].contains(&parts[0]) && parts[1] == parts[2];
+            Some(path.windows(3).position(is_usual)? + 3).filter(|&end| !root.starts_with(&path[..end]))?
+        }
+        _ => 0,
+    };
+    Some(path[start..].join("/"))
+}
+
+/// As [`from_root`], for a file that the repository holds, so that a link or a mark can lead to it.
+pub fn committed(path: &str, checkout: Option<&str>) -> Option<String> {
+    let path = from_root(path, checkout)?;
+    let whole = format!("/{path}");
+    // Cargo and Maven build in `target`. Under `src` it is a name like any other.
+    let is_built = path.split('/').take_while(|part| *part != "src").any(|part| part == "target");
+    let is_other = is_built || whole.contains("/../") || UNCOMMITTED.iter().any(|folder| whole.contains(folder));
+    (!path.is_empty() && !is_other).then_some(path)
+}
+
+fn parts(path: &str) -> Vec<&str> {
+    path.split(['/', '\\']).filter(|part| *part != ".").collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_is_taken_from_the_checkout_or_from_a_runners_usual_one() {
+        let usual = ["/home/runner/work/r/r/a/b.c", "/srv/runner/_work/r/r/a/b.c", "/__w/r/r/a/b.c", r"D:\a\r\r\a\b.c"];
+        for path in usual.into_iter().chain(["/builds/shop/a/b.c", "./a/b.c", r"a\b.c"]) {
+            assert_eq!(from_root(path, Some("/builds/shop/")).as_deref(), Some("a/b.c"), "{path}");
+        }
+        assert_eq!(from_root("/builds/shop", Some("/builds/shop")).as_deref(), Some(""));
+        assert_eq!(from_root("/builds/shopping/b.c", Some("/builds/shop")), None);
+        assert_eq!(from_root("/usr/include/b.h", None), None);
+        assert_eq!(from_root("/__w/r/r/tools/b.c", Some("/__w/r/r/main")), None);
+    }
+
+    #[test]
+    fn only_what_a_repository_holds_is_committed() {
+        for path in [".cargo/config.toml", "src/target/arm.c", "vendor/x/a.go", "targets/a.c"] {
+            assert_eq!(committed(path, None).as_deref(), Some(path));
+        }
+        let fetched = ["web/node_modules/a/b.js", ".tox/py/bin/a.py", "build/_deps/a/b.c", ".cargo/registry/src/a.rs"];
+        for path in fetched.into_iter().chain(["../b.c", "target/debug/out/a.rs", "core/target/gen/src/A.java", "."]) {
+            assert_eq!(committed(path, None), None, "{path}");
+        }
+    }
 }

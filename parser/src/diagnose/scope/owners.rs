@@ -6,6 +6,7 @@ use crate::diagnose::{Cause, Diagnosis, Tests, headline};
 use crate::outline::Outline;
 use crate::outline::tasks::TaskId;
 use crate::outline::test_cases::{Test, rerun};
+use crate::shape::paths;
 use crate::words::clip;
 
 const NAME_BYTES: usize = 100;
@@ -58,17 +59,10 @@ fn short_name(id: &str) -> &str {
 }
 
 /// The task's folder: from the repository's root if that is known.
-fn folder(task: Option<TaskId>, outline: &Outline) -> Option<&str> {
+fn folder(task: Option<TaskId>, outline: &Outline) -> Option<String> {
     let folder = outline.tasks.folder(task)?;
-    let inside = outline.origin.checkout.as_deref().and_then(|root| folder.strip_prefix(root.trim_end_matches('/')));
-    let inside = inside.filter(|rest| rest.is_empty() || rest.starts_with('/')).or_else(|| in_usual_checkout(folder));
-    Some(inside.map_or(folder, |rest| rest.trim_start_matches('/'))).filter(|folder| !folder.is_empty())
-}
-
-/// GitHub's runners check a repository out in `work/name/name`.
-fn in_usual_checkout(folder: &str) -> Option<&str> {
-    let (name, rest) = folder.split_once("work/").filter(|_| folder.starts_with('/'))?.1.split_once('/')?;
-    rest.strip_prefix(name).filter(|rest| rest.is_empty() || rest.starts_with('/'))
+    let inside = paths::from_root(folder, outline.origin.checkout.as_deref());
+    Some(inside.unwrap_or_else(|| folder.into())).filter(|folder| !folder.is_empty())
 }
 
 fn from_root(location: String, task: Option<TaskId>, outline: &Outline) -> String {
@@ -81,7 +75,7 @@ fn from_root(location: String, task: Option<TaskId>, outline: &Outline) -> Strin
 /// Go's commands name their package, and run from anywhere.
 fn in_folder(command: String, task: Option<TaskId>, outline: &Outline) -> String {
     match folder(task, outline).filter(|folder| !folder.starts_with(['/', '-']) && !command.starts_with("go ")) {
-        Some(folder) => format!("cd {} && {command}", rerun::quoted(folder)),
+        Some(folder) => format!("cd {} && {command}", rerun::quoted(&folder)),
         None => command,
     }
 }
