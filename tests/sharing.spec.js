@@ -34,7 +34,7 @@ test("a dropped log is opened, searched and shared with no request beyond the vi
 
 test("an excerpt of a run that passed says where the time went", async ({ viewer, colleague }) => {
   await viewer.open(PASSED);
-  await expect((await colleague(await linkIn(await share(viewer, "Excerpt")))).verdict).toContainText("It took 1m 30s.");
+  await expect((await colleague(await linkIn(await share(viewer, "Excerpt")))).verdict).toContainText("Passed in 1m 30s.");
 });
 
 test("a long selection is cut to what fits in 8,000 characters, and says so", async ({ viewer, page, colleague }) => {

@@ -52,3 +52,20 @@ pub fn github_logs() -> impl Strategy<Value = (String, Vec<String>)> {
         (written.iter().map(|line| format!("{TIME}{line}\n")).collect(), shown)
     })
 }
+
+/// A GitHub Actions job from each step's command, seconds and output.
+pub fn job(steps: &[(&str, u32, &str)]) -> String {
+    let mut log = String::new();
+    let mut say =
+        |at: u32, text: &str| log += &format!("2026-03-01T10:{:02}:{:02}.0000000Z {text}\n", at / 60, at % 60);
+    let mut now = 0;
+    say(now, "Current runner version: '2.330.0'");
+    for (command, seconds, output) in steps {
+        say(now, &format!("##[group]Run {command}"));
+        say(now, "##[endgroup]");
+        now += seconds;
+        output.lines().for_each(|line| say(now, line));
+    }
+    say(now, "Cleaning up orphan processes");
+    log
+}

@@ -8,7 +8,7 @@ use whyred_parser::report;
 use whyred_parser::report::quote::quote;
 use whyred_parser::secrets::Mask;
 use whyred_parser::units::{LineNo, LineRange};
-use whyred_parser::words::{self, clip};
+use whyred_parser::words::clip;
 
 use super::overview::{self, Summary};
 use super::{Handler, Query, handler, prepare_mask, unreadable};
@@ -67,13 +67,12 @@ impl Query for MakeExcerpt {
         let quoted = quote(&log.text, wanted, LINE_BYTES).map_err(unreadable)?;
         let title = |text: &str| clip(&if self.is_masked { log.mask().text(text) } else { text.into() }, TITLE_BYTES);
         let summary = Some(overview::summary(log, analysis, None)).filter(Summary::leads_with_time);
-        let timing = summary.and_then(|it| Some(format!("It took {}. {}", words::duration(it.duration?), it.headline)));
         let whole = Excerpt {
             name: title(&log.name),
             verdict: diagnosis.verdict,
             ending: diagnosis.ending.map(|ending| ending.name().into()),
             cause: cause.map(|cause| Cause { line: cause.line.0, text: title(&cause.text), why: title(&cause.why) }),
-            timing: timing.map(|sentence| title(&sentence).replace('`', "")),
+            timing: summary.map(|summary| title(&summary.headline).replace('`', "")),
             total_lines: all.len(),
             selected: selected.map(|lines| (lines.first.0, lines.last.0)),
             first_line: wanted.first.0,
@@ -213,5 +212,20 @@ impl Query for ReadReport {
 
     fn answer(self, engine: &mut Engine) -> Result<String, String> {
         serde_json::to_string(&report::of(engine.log(self.0)?)).map_err(|error| error.to_string())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{job, read};
+
+    #[test]
+    fn an_excerpt_of_a_run_that_passed_says_where_the_time_went() {
+        let mut engine = Engine::default();
+        engine.workspace = read(job(&[("make all", 90, "done")]));
+        let made = MakeExcerpt { log: LogId(0), selected: None, is_masked: false, room: 7000 }.answer(&mut engine);
+        let timing = Excerpt::unpack(&made.unwrap().packed).unwrap().timing.unwrap();
+        assert_eq!(timing, "Passed in 1m 30s. 1m 30s of it was one silence, in Run make all");
     }
 }

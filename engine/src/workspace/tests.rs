@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::testing::{first_log, read, seeded};
+use crate::testing::{first_log, job, read, seeded};
 use crate::workspace::{Activity, LogId, Workspace};
 use whyred_parser::baseline::{best_baseline, head_start_against, is_baseline_for, run};
 use whyred_parser::compare::{Comparison, SectionChanges, Span, words};
@@ -29,22 +29,6 @@ fn compared(log: &str, baseline: &str) -> Comparison {
 #[track_caller]
 fn check_new(log: &str, baseline: &str, expected: &[[u64; 2]]) {
     assert_eq!(compared(log, baseline).report().new_lines, expected);
-}
-
-/// A GitHub Actions job from each step's command, seconds and output.
-fn job(steps: &[(&str, u32, &str)]) -> String {
-    let mut log = String::new();
-    let mut say =
-        |at: u32, text: &str| log += &format!("2026-03-01T10:{:02}:{:02}.0000000Z {text}\n", at / 60, at % 60);
-    let mut now = 0;
-    for (command, seconds, output) in steps {
-        say(now, &format!("##[group]Run {command}"));
-        say(now, "##[endgroup]");
-        now += seconds;
-        output.lines().for_each(|line| say(now, line));
-    }
-    say(now, "Cleaning up orphan processes");
-    log
 }
 
 #[test]
@@ -173,7 +157,7 @@ fn an_error_that_the_baseline_printed_is_marked_until_the_baseline_is_dropped() 
         let problems = &first_log(workspace).analysis().unwrap().diagnosis.problems;
         problems.iter().filter(|problem| problem.is_in_baseline).map(|problem| problem.line.0).collect()
     };
-    assert_eq!(marked(&mut workspace), [3]);
+    assert_eq!(marked(&mut workspace), [4]);
     workspace.compare(LOG, None);
     assert_eq!(marked(&mut workspace), [0; 0]);
     assert_eq!(first_log(&workspace).comparison(), None);
@@ -189,9 +173,9 @@ fn a_cause_that_the_baseline_printed_ranks_lower() {
             causes.iter().take(2).map(|cause| (cause.line, cause.in_baseline)).collect()
         };
         let mut workspace = pair(&log, &job(&[("make", 1, &known)]));
-        assert_eq!(causes(&workspace), [(3, false), (4, false)]);
+        assert_eq!(causes(&workspace), [(4, false), (5, false)]);
         workspace.run();
-        assert_eq!(causes(&workspace), [(4, false), (3, true)]);
+        assert_eq!(causes(&workspace), [(5, false), (4, true)]);
     }
 }
 
