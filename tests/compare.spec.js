@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 
 import { expectAccessible } from "./support/axe.js";
-import { dragIn, paste, zip } from "./support/inputs.js";
+import { dragIn, paste } from "./support/inputs.js";
 import { distinct, githubLog, lineOf, lines } from "./support/logs.js";
 import { expect, test } from "./support/viewer.js";
 
@@ -36,7 +36,6 @@ test("Compare lists what changed, and ranks the passing run's error lower", asyn
   const listed = (title) => page.locator(`.changes h2:has-text('${title}') + ul > li`);
   await expect(listed("Changed versions")).toHaveText([/numpy 1\.26\.4 → 2\.0\.0/]);
   await expect(listed("Slower")).toHaveText([/pip install.*\+2m 00s30s → 2m 30s/]);
-  await expect(listed("Added sections")).toHaveText([/warm-cache/]);
   await expect(listed("Missing sections")).toHaveText([/upload/]);
   await listed("Changed versions").getByRole("button").click();
   await expect(viewer.line(lineOf(RED, "numpy"))).toBeInViewport();
@@ -125,16 +124,6 @@ test("two logs of one job get the offer, and the comparison survives a change of
   await viewer.choose({ "team.toml": `version = 1\n[[rule]]\nname = "sum"\npattern = 'checksum of'\nwhy = "Fetch it again."` });
   await expect(viewer.verdict).toContainText("Fetch it again");
   await expect(strip(page)).toHaveText([/Compared with monday\.log/]);
-});
-
-test("each job of a run meets its namesake, and unrelated logs are called that", async ({ viewer, page }) => {
-  const prose = (word) => lines(50, (n) => `${word} ${"very ".repeat(n)}long`).join("\n");
-  await viewer.open(zip({ "1_build.txt": RED, "2_docs.txt": prose("chapter") }), "red.zip");
-  await chooseBaseline(viewer, "green.zip", zip({ "1_docs.txt": prose("preface"), "2_build.txt": GREEN }));
-  await expect(strip(page)).toContainText("Compared with green.zip/2_build.txt");
-  await page.getByRole("tab", { name: "Files" }).click();
-  await viewer.button("2_docs.txt").click();
-  await expect(page.getByText("This log and green.zip/1_docs.txt have little in common")).toBeVisible();
 });
 
 for (const colorScheme of ["light", "dark"]) {

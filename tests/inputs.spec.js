@@ -4,30 +4,23 @@ import { paste, zip } from "./support/inputs.js";
 import { CAUSE, FAILED, lineOf, plain } from "./support/logs.js";
 import { expect, test } from "./support/viewer.js";
 
-const SAVED = {
-  "two gzip members": Buffer.concat([gzipSync(FAILED.slice(0, 5000)), gzipSync(FAILED.slice(5000))]),
-  "a gzip inside a zip": zip({ "build.log.gz": gzipSync(FAILED) }),
-  "UTF-16 from PowerShell": Buffer.from(`\ufeff${FAILED.replaceAll("\n", "\r\n")}`, "utf16le"),
-  "carriage returns alone": FAILED.replaceAll("\n", "\r"),
-  "no line breaks": FAILED.replaceAll("\n", " "),
-};
+const FLATTENED = FAILED.replaceAll("\n", " ");
 
 async function expectCause(viewer) {
   await expect(viewer.verdict).toContainText("unknown type name 'harmonic_t'");
   await expect(viewer.line(lineOf(FAILED, CAUSE))).toContainText(CAUSE);
 }
 
-for (const [name, body] of Object.entries(SAVED)) {
-  test(`${name}: the clean log's answer, from a file or an address`, async ({ viewer }) => {
-    await viewer.open(body);
-    await expectCause(viewer);
-    await viewer.openUrl(body);
-    await expectCause(viewer);
-  });
-}
+test("a gzip inside a zip gives the clean log's answer, from a file or an address", async ({ viewer }) => {
+  const packed = zip({ "build.log.gz": gzipSync(FAILED) });
+  await viewer.open(packed);
+  await expectCause(viewer);
+  await viewer.openUrl(packed);
+  await expectCause(viewer);
+});
 
 test("a repair is named, and the original stays in reach once its notice is closed", async ({ viewer, page }) => {
-  await viewer.open(SAVED["no line breaks"]);
+  await viewer.open(FLATTENED);
   const notice = page.getByText("lost its line breaks");
   await expect(notice).toBeVisible();
   await viewer.button("Show the original").click();
@@ -40,7 +33,7 @@ test("a repair is named, and the original stays in reach once its notice is clos
   await viewer.button("View").click();
   await viewer.button("Show the text before repairs").click();
   await expect(page.locator(".facts")).toContainText(/\b1 line$/);
-  await viewer.choose({ "next.log": SAVED["no line breaks"] });
+  await viewer.choose({ "next.log": FLATTENED });
   await expect(notice).toBeVisible();
 });
 
@@ -48,12 +41,6 @@ test("an archive that is cut off shows what could be read, and says so", async (
   await viewer.open(gzipSync(plain(20_000)).subarray(0, 30_000), "build.log.gz");
   await expect(viewer.line(1)).toContainText("#1");
   await expect(page.locator(".banner")).toContainText(/cut off/);
-});
-
-test("a sign-in page is called that", async ({ viewer, server }) => {
-  server.routes.set("/build.log", "<!DOCTYPE html>\n<html><head><title>Sign in</title></head><body></body></html>");
-  await viewer.visit("?log=build.log");
-  await expect(viewer.alert).toContainText(/build\.log: .*(web|HTML) page/);
 });
 
 test("an unknown format gets the names to choose from", async ({ viewer, server }) => {

@@ -1,4 +1,4 @@
-import { CAUSE, FAILED, lineOf, lines, plain } from "./support/logs.js";
+import { CAUSE, FAILED, lineOf, plain } from "./support/logs.js";
 import { PASSED, expect, tarOf, test } from "./support/sharing.js";
 
 const steps = (page) => page.evaluate(() => history.length);
@@ -72,14 +72,12 @@ test("a dropped file takes the old log out of the address, and Back and Forward 
   await expect(viewer.verdict).toHaveAttribute("data-verdict", "passed");
 });
 
-test("a link says when its log has changed or grown", async ({ viewer, server, page, colleague }) => {
+test("a link says when its log has changed", async ({ viewer, server, page, colleague }) => {
   await viewer.openUrl(plain(50));
   await viewer.line(7).getByRole("link").click();
   await expect(page).toHaveURL(/sum=/);
-  for (const [log, words] of [[plain(50).replace("#30", "#03"), "may point to other lines"], [plain(60), "lines were added at its end"]]) {
-    server.routes.set("/build.log", log);
-    await expect((await colleague(page.url())).page.getByText(words)).toBeVisible();
-  }
+  server.routes.set("/build.log", plain(50).replace("#30", "#03"));
+  await expect((await colleague(page.url())).page.getByText("may point to other lines")).toBeVisible();
 });
 
 test("a link lands on line 40 million", async ({ viewer }) => {
@@ -122,11 +120,4 @@ test("the query gives several logs, a format and a passing run, and a link keeps
   await expect(viewer.line(line - 1)).toHaveCount(0);
   await viewer.line(line).getByRole("link").click();
   await expect.poll(() => page.url()).toContain(`${query}#L${line}&v=1&input=2&new=1`);
-});
-
-test("rules that cannot be fetched are named, and the log still opens", async ({ viewer, server }) => {
-  server.routes.set("/build.log", lines(3, String).join("\n"));
-  await viewer.visit("?log=build.log&rules=gone.toml");
-  await expect(viewer.alert).toContainText("gone.toml: The server answered 404");
-  await expect(viewer.line(3)).toBeVisible();
 });

@@ -104,7 +104,6 @@ test("the whole viewer is under 1.87 MB gzipped", () => {
 });
 
 test.describe("bad input leaves the open log open", () => {
-  const png = Buffer.concat([Buffer.from("\x89PNG\r\n\x1a\n", "latin1"), Buffer.from(Array.from({ length: 4000 }, (_, n) => (n * n) % 251))]);
   const paste = (page, text) =>
     page.evaluate((text) => {
       const clipboardData = new DataTransfer();
@@ -129,11 +128,6 @@ test.describe("bad input leaves the open log open", () => {
     await expectRefusal(viewer, /empty\.log: .*empty/);
   });
 
-  test("a binary file", async ({ viewer }) => {
-    await viewer.choose({ "picture.png": png });
-    await expectRefusal(viewer, "picture.png");
-  });
-
   test("an address that is not found", async ({ viewer, page }) => {
     await paste(page, `${viewer.server.origin}/gone.log`);
     await expectRefusal(viewer, /404.*Check the address/);
@@ -145,12 +139,6 @@ test.describe("bad input leaves the open log open", () => {
     await expectRefusal(viewer, /CORS.*drop the file here/);
     await other.close();
   });
-});
-
-test("invalid UTF-8 and a missing last newline lose nothing", async ({ viewer }) => {
-  await viewer.open(Buffer.from("caf\xe9 is open\nno newline here", "latin1"));
-  await expect(viewer.line(1)).toContainText("café is open");
-  await expect(viewer.line(2)).toContainText("no newline here");
 });
 
 test("text from a log is only ever text", async ({ viewer, page }) => {

@@ -36,11 +36,12 @@ test("bad rules get their line, and the earlier ones stay", async ({ viewer, pag
   await expect(viewer.verdict).toContainText(WHY);
 });
 
-for (const [name, message] of [["bad.toml", "bad.toml: line 5:"], ["gone.toml", /gone\.toml: .*404/]]) {
+for (const [name, message] of [["bad.toml", "bad.toml: line 5:"], ["gone.toml", "gone.toml: The server answered 404"]]) {
   test(`a link that names ${name} says what is wrong, and still opens its log`, async ({ viewer, server }) => {
     server.routes.set("/bad.toml", BAD).set("/build.log", LOG);
     await viewer.visit(`?log=build.log&rules=${name}`);
     await expect(viewer.verdict).toContainText("giving up");
+    await expect(viewer.line(3)).toBeVisible();
     await expect(viewer.alert).toContainText(message);
   });
 }

@@ -41,8 +41,3 @@ test("the Tests panel gives the command that reruns a failure", async ({ viewer,
   await expect.poll(() => viewer.clipboard()).toBe("cd apps/api && npx jest cart.test.js -t '^Cart applies discount$'");
   await expectAccessible(page);
 });
-
-test("a build that passed says that a test was flaky", async ({ viewer }) => {
-  await viewer.open(githubLog([{ run: "pytest", output: ["t.py::net RERUN [100%]", "t.py::net PASSED [100%]"] }]));
-  await expect(viewer.verdict).toContainText("Passed, with 1 flaky test");
-});

@@ -16,6 +16,7 @@ pub mod preferences;
 pub mod queries;
 pub mod reader;
 pub mod timeline;
+pub mod verdict_bar;
 pub mod view;
 pub mod viewport;
 pub mod workspace;

@@ -4,9 +4,9 @@ use leptos::prelude::*;
 use whyred_parser::outline::Ending;
 use whyred_parser::words::{self, number};
 
-use super::verdict::badge;
 use super::widgets::{button, choose_files, find, span};
 use whyred_engine::excerpt::Excerpt;
+use whyred_engine::verdict_bar::badge;
 
 pub fn page(excerpt: &Excerpt) -> AnyView {
     document().set_title(&format!("{} (excerpt) · whyred", excerpt.name));

@@ -6,7 +6,6 @@ use whyred_engine::queries::overview::Summary;
 use whyred_engine::reader::{Action, Spot};
 use whyred_engine::view::Sought;
 use whyred_parser::Verdict;
-use whyred_parser::outline::Ending;
 use whyred_parser::words;
 
 use super::widgets::{button, link_button, span, styled_button};
@@ -22,7 +21,7 @@ pub fn verdict(reading: Reading, following: Following, sharing: Sharing) -> AnyV
         }
     };
     let name = |summary: &Summary| if summary.running.is_some() { "running" } else { summary.verdict.name() };
-    let announced = Memo::new(move |_| summary.read().as_ref().map(announcement));
+    let announced = Memo::new(move |_| summary.read().as_ref().map(Summary::announcement));
     view! {
         <section class="verdict" aria-label="Verdict" data-verdict=move || summary.read().as_ref().map(name)>
             {contents}
@@ -62,9 +61,9 @@ fn concluded(reading: Reading, sharing: Sharing, summary: &Summary) -> AnyView {
             )
         }
         None if summary.leads_with_time() => {
-            (time_taken(reading, sharing, summary), vec![span("", unexplained(summary))])
+            (time_taken(reading, sharing, summary), vec![span("", summary.unexplained())])
         }
-        None => (span("", headline(summary)), vec![span("", unexplained(summary))]),
+        None => (span("", summary.lack()), vec![span("", summary.unexplained())]),
     };
     let actions = (!summary.causes.is_empty()).then(|| {
         view! {
@@ -75,7 +74,7 @@ fn concluded(reading: Reading, sharing: Sharing, summary: &Summary) -> AnyView {
         }
     });
     view! {
-        <span class="badge">{timed_badge(summary)}</span>
+        <span class="badge">{summary.badge()}</span>
         <div class="answer">
             <p class="headline">{headline}</p>
             <p class="reason">{reason}</p>
@@ -83,28 +82,6 @@ fn concluded(reading: Reading, sharing: Sharing, summary: &Summary) -> AnyView {
         {actions}
     }
     .into_any()
-}
-
-pub fn badge(verdict: Verdict, ending: Option<Ending>) -> &'static str {
-    match (verdict, ending) {
-        (Verdict::Passed, _) => "✓ Passed",
-        (_, Some(Ending::Cancelled)) => "✕ Cancelled",
-        (_, Some(Ending::TimedOut)) => "✕ Timed out",
-        (_, Some(Ending::Killed)) => "✕ Killed",
-        (Verdict::Failed, _) => "✕ Failed",
-        (_, Some(Ending::CutOff)) => "? Cut off",
-        _ => "? No verdict",
-    }
-}
-
-/// "✓ Passed in 36m 52s", which the headline carries on from.
-fn timed_badge(summary: &Summary) -> String {
-    match summary.verdict {
-        Verdict::Passed if summary.timing.summary.starts_with("Passed") => {
-            format!("✓ {}", summary.timing.summary.trim_end_matches('.'))
-        }
-        _ => badge(summary.verdict, summary.ending).into(),
-    }
 }
 
 fn time_taken(reading: Reading, sharing: Sharing, summary: &Summary) -> AnyView {
@@ -115,23 +92,6 @@ fn time_taken(reading: Reading, sharing: Sharing, summary: &Summary) -> AnyView 
         parts.push(span("", "No step or silence stands out in that time."));
     }
     parts.into_any()
-}
-
-fn headline(summary: &Summary) -> String {
-    match summary.verdict {
-        Verdict::Passed => "The log has no timestamps, so it cannot say where the time went.".into(),
-        Verdict::Failed => "The run failed, and the log does not say why.".into(),
-        _ => "The log does not say how the run ended.".into(),
-    }
-}
-
-fn unexplained(summary: &Summary) -> &'static str {
-    match (summary.verdict, summary.ending) {
-        (Verdict::Passed, _) => "",
-        (_, Some(Ending::CutOff)) => "The log stops before the run does. That is no sign of a hang.",
-        (Verdict::Failed, _) => "No line explains the failure. The log is open where the run ends.",
-        _ => "It holds no exit code, and does not end in an error.",
-    }
 }
 
 fn reason(reading: Reading, placed: &PlacedCause) -> Vec<AnyView> {
@@ -159,15 +119,4 @@ fn reason(reading: Reading, placed: &PlacedCause) -> Vec<AnyView> {
     parts.extend((cause.count > 1).then(|| span("", format!(" · {} times", words::number(cause.count)))));
     parts.push(span("", format!(" · {}", cause.why)));
     parts
-}
-
-fn announcement(summary: &Summary) -> String {
-    if summary.running.is_some() {
-        return format!("Running. {}", summary.causes.first().map_or("", |first| &first.cause.text));
-    }
-    if summary.leads_with_time() {
-        return summary.headline.replace('`', "");
-    }
-    let answer = summary.causes.first().map_or_else(|| headline(summary), |first| first.cause.text.clone());
-    format!("{}. {answer}", badge(summary.verdict, summary.ending).split_once(' ').unwrap_or_default().1)
 }

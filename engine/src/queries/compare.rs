@@ -213,3 +213,57 @@ fn new_lines(log: &Log, lines: LineRange) -> Change {
         place: Some(RowKey::line(lines.first)),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::job;
+
+    /// Two folders of logs, the second as the baseline.
+    fn compared(red: &[(&str, String)], green: &[(&str, String)]) -> Engine {
+        let mut engine = Engine::default();
+        let bring = |engine: &mut Engine, path: &str, logs: &[(&str, String)]| {
+            engine.sources = logs.iter().map(|(_, log)| log.clone().into_bytes().into()).collect();
+            Origin::Folder { path: path.into(), files: logs.iter().map(|(name, _)| name.to_string()).collect() }
+        };
+        let red = bring(&mut engine, "red", red);
+        open::add(&mut engine, vec![red]);
+        let input = Some(bring(&mut engine, "green", green));
+        SetBaseline { ticket: 1, input, member: None }.answer(&mut engine).unwrap();
+        while engine.step() {}
+        engine
+    }
+
+    fn build(first: &[(&str, u32, &str)], seconds: u32, numpy: &str, last: &[(&str, u32, &str)]) -> String {
+        let installed = format!("Resolving\nUnpacking\nSuccessfully installed numpy-{numpy}");
+        job(&[first, &[("pip install .", seconds, &installed), ("make", 20, "compiling\nlinking")], last].concat())
+    }
+
+    #[test]
+    fn changes_are_listed_by_kind() {
+        let red = build(&[("./warm-cache", 1, "warm")], 150, "2.0.0", &[]);
+        let green = build(&[], 30, "1.26.4", &[("./upload", 1, "sent")]);
+        let mut engine = compared(&[("build.txt", red)], &[("build.txt", green)]);
+        let lists = ReadChanges { log: LogId(0), limit: 8 }.answer(&mut engine).unwrap().unwrap().lists;
+        let listed = |title: &str| -> Vec<[&str; 3]> {
+            let list = lists.iter().find(|list| list.title.starts_with(&format!("{title} ·"))).unwrap();
+            list.listed.iter().map(|it| [&*it.text, &it.figure, &it.details]).collect()
+        };
+        assert_eq!(listed("Changed versions")[0][0], "numpy 1.26.4 → 2.0.0");
+        assert_eq!(listed("Slower"), [["Run pip install .", "+2m 00s", "30s → 2m 30s"]]);
+        assert_eq!(listed("Added sections"), [["Run ./warm-cache", "1.0s", ""]]);
+        assert_eq!(listed("Missing sections"), [["Run ./upload", "1.0s", ""]]);
+    }
+
+    #[test]
+    fn each_job_meets_its_namesake_and_unrelated_logs_are_called_that() {
+        let prose = |word: &str| (1..=50).map(|n| format!("{word} {}long\n", "very ".repeat(n))).collect();
+        let red = [("1_build.txt", build(&[], 30, "2.0.0", &[])), ("2_docs.txt", prose("chapter"))];
+        let green = [("1_docs.txt", prose("preface")), ("2_build.txt", build(&[], 30, "1.26.4", &[]))];
+        let engine = compared(&red, &green);
+        let [build, docs] =
+            [0, 1].map(|id| Compared::of(engine.log(LogId(id)).unwrap().comparison().unwrap()).sentence);
+        assert!(build.starts_with("Compared with green/2_build.txt"), "{build}");
+        assert!(docs.starts_with("This log and green/1_docs.txt have little in common"), "{docs}");
+    }
+}

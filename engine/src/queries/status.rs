@@ -161,4 +161,17 @@ mod tests {
         assert_eq!(suggested(&[(1, "done"), (15, "done"), (2, "done")]), Some(LogId(1)));
         assert_eq!(suggested(&[(1, "done"), (15, "done"), (2, failure)]), Some(LogId(2)));
     }
+
+    #[test]
+    fn each_input_that_is_no_log_is_named_with_the_reason() {
+        let mut engine = Engine::default();
+        engine.workspace.add("build.log", b"<!DOCTYPE html>\n<html><title>Sign in</title></html>".to_vec().into());
+        engine.workspace.add("picture.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR".to_vec().into());
+        engine.workspace.run();
+        let status = Status::of(&engine);
+        let reasons = status.why_nothing_opened();
+        assert_eq!(status.log_to_show(None), None);
+        assert!(reasons.starts_with("build.log: This is an HTML page titled “Sign in”"), "{reasons}");
+        assert!(reasons.contains("\npicture.png: This is an image, not a log."), "{reasons}");
+    }
 }

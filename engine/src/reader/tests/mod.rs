@@ -4,6 +4,7 @@ mod links;
 mod moving;
 mod properties;
 mod selecting;
+mod showing;
 mod sticking;
 
 use super::*;
@@ -29,9 +30,9 @@ struct Page {
 }
 
 impl Page {
-    fn open(log: &str) -> Self {
+    fn open(log: impl AsRef<[u8]>) -> Self {
         let mut engine = Engine::default();
-        engine.workspace.add("test.log", log.as_bytes().to_vec().into());
+        engine.workspace.add("test.log", log.as_ref().to_vec().into());
         let mut page = Self { engine, reader: Reader::default(), top: 0, found: Vec::new() };
         page.settle();
         page

@@ -4,13 +4,13 @@ use super::*;
 
 #[test]
 fn a_failed_log_opens_at_its_cause_and_may_still_move_by_itself() {
-    let page = Page::open(&failed());
+    let page = Page::open(failed());
     assert_eq!((page.cursor_line(), page.reader.has_landed, page.reader.has_moved), (158, true, false));
 }
 
 #[test]
 fn stepping_passes_matches_in_headings_and_loses_no_quick_press() {
-    let mut page = Page::open(&failed().replace("#30\n", "#30 needle\n"));
+    let mut page = Page::open(failed().replace("#30\n", "#30 needle\n"));
     page.press([search("needle")].into_iter().chain(vec![Action::next(Sought::Match); 5]));
     assert_eq!((&page.found[..], page.reader.match_position), (&[2, 30, 54, 2, 30][..], Some(2)));
     page.press(vec![Action::Seek { sought: Sought::Match, is_backward: true }; 3]);
@@ -19,7 +19,7 @@ fn stepping_passes_matches_in_headings_and_loses_no_quick_press() {
 
 #[test]
 fn quick_steps_add_up_past_the_rows_that_are_drawn() {
-    let mut page = Page::open(&plain(1..=500));
+    let mut page = Page::open(plain(1..=500));
     page.act(Action::go_to_line(LineNo(10)));
     page.press([vec![step(8, false); 20], vec![step(-1, false); 3]].concat());
     assert_eq!(page.cursor_line(), 167);
@@ -27,7 +27,7 @@ fn quick_steps_add_up_past_the_rows_that_are_drawn() {
 
 #[test]
 fn a_marker_is_found_where_no_line_matches_as_shown() {
-    let mut page = Page::open(&failed());
+    let mut page = Page::open(failed());
     let mut matches = |text| {
         page.press([search(text), Action::next(Sought::Match)]);
         let matches = page.reader.matches.clone().unwrap().unwrap();
@@ -42,7 +42,7 @@ fn a_marker_is_found_where_no_line_matches_as_shown() {
 
 #[test]
 fn a_jump_out_of_a_filter_shows_only_its_line_and_only_for_that_search() {
-    let mut page = Page::open(&failed());
+    let mut page = Page::open(failed());
     page.press([search("#20"), Action::Filter(Filter { only_matches: true, context: 1, ..Filter::default() })]);
     page.act(Action::GoToCause(0));
     assert_eq!(page.drawn_lines(), [19, 20, 21, 157, 158, 159]);
@@ -53,7 +53,7 @@ fn a_jump_out_of_a_filter_shows_only_its_line_and_only_for_that_search() {
 
 #[test]
 fn the_severity_filter_keeps_errors_and_a_path_that_says_error_is_none() {
-    let mut page = Page::open(&failed().replace("#7\n", "#7 compiling src/error/errors.c\n"));
+    let mut page = Page::open(failed().replace("#7\n", "#7 compiling src/error/errors.c\n"));
     page.act(Action::Filter(Filter { severity: Some(Severity::Error), ..Filter::default() }));
     assert_eq!(page.drawn_lines(), [158, 159]);
 }
@@ -61,7 +61,7 @@ fn the_severity_filter_keeps_errors_and_a_path_that_says_error_is_none() {
 #[test]
 fn the_place_is_kept_when_a_filter_ends() {
     for end in [Action::ToggleFilter, search("")] {
-        let mut page = Page::open(&failed());
+        let mut page = Page::open(failed());
         page.press([search("#70"), Action::ToggleFilter]);
         page.act(Action::Scrolled);
         page.act(end);
@@ -71,7 +71,7 @@ fn the_place_is_kept_when_a_filter_ends() {
 
 #[test]
 fn the_place_is_kept_when_a_comparison_ends() {
-    let mut page = Page::open(&failed().replace(&plain(70..=70), "something quite unheard of happened\n"));
+    let mut page = Page::open(failed().replace(&plain(70..=70), "something quite unheard of happened\n"));
     page.engine.workspace.add("green.log", failed().into_bytes().into());
     page.settle();
     page.engine.workspace.compare(LOG, Some(LogId(1)));
@@ -87,7 +87,7 @@ fn the_place_is_kept_when_a_comparison_ends() {
 #[test]
 fn a_zoom_past_the_end_goes_with_the_baseline() {
     for (zoom, is_kept) in [((10, 90), true), ((50, 400), false)] {
-        let mut page = Page::open(&plain(1..=100));
+        let mut page = Page::open(plain(1..=100));
         let alone = page.reader.log;
         page.reader.take_state(LogState { baseline: Some(LogId(1)), ..alone });
         page.act(Action::Zoom(Some(zoom)));
@@ -109,7 +109,7 @@ fn like_lines_fold_into_a_row_that_opens() {
 #[test]
 fn a_section_of_one_line_does_not_fold() {
     let edges = "0.0\t[1/4] Building a.o\n2.0\t[2/4] Building b.o\n4.0\t[3/4] Linking app\n4.1\tld: a remark\n";
-    let mut page = Page::open(&format!("BEGIN\t1782125272.4\nEXEC\t/build\tninja\n{edges}"));
+    let mut page = Page::open(format!("BEGIN\t1782125272.4\nEXEC\t/build\tninja\n{edges}"));
     page.act(Action::FoldAll(FoldBase::Open));
     assert!(page.row_at(4).key.nth_header().is_some());
     assert_eq!([4, 5].map(|line| page.row_at(line).is_open()), [None, Some(true)]);

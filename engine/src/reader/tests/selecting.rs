@@ -4,7 +4,7 @@ use crate::queries::reading::CountKept;
 #[test]
 fn a_closed_row_stands_for_its_lines_at_either_end() {
     for (first, second) in [(2, 54), (54, 2)] {
-        let mut page = Page::open(&failed());
+        let mut page = Page::open(failed());
         page.act(Action::ScrollTo(0, Spot::Top));
         page.click_number(first, false);
         page.click_number(second, true);
@@ -14,7 +14,7 @@ fn a_closed_row_stands_for_its_lines_at_either_end() {
 
 #[test]
 fn keys_extend_from_a_closed_row_and_to_either_end() {
-    let mut page = Page::open(&failed());
+    let mut page = Page::open(failed());
     page.act(Action::ScrollTo(0, Spot::Top));
     page.click_number(54, false);
     page.act(step(-1, true));
@@ -39,7 +39,7 @@ fn selecting_lines_ends_a_selection_of_text() {
 
 #[test]
 fn a_selection_reaches_across_any_distance() {
-    let mut page = Page::open(&plain(1..=5000));
+    let mut page = Page::open(plain(1..=5000));
     page.click_number(2, false);
     page.act(Action::ScrollTo(u64::MAX, Spot::Bottom));
     page.click_number(4999, true);
@@ -48,7 +48,7 @@ fn a_selection_reaches_across_any_distance() {
 
 #[test]
 fn select_all_counts_and_copies_only_what_the_filter_keeps() {
-    let mut page = Page::open(&plain(1..=300));
+    let mut page = Page::open(plain(1..=300));
     page.press([search("#25"), Action::ToggleFilter, Action::SelectAll]);
     let count = CountKept { log: LOG, lines: page.reader.selected.unwrap() }.answer(&mut page.engine);
     assert_eq!((count, page.copied()), (Ok(11), plain(25..=25) + &plain(250..=259)));
@@ -57,7 +57,7 @@ fn select_all_counts_and_copies_only_what_the_filter_keeps() {
 #[test]
 fn nothing_is_saved_until_the_filter_has_decided() {
     let line = format!("{}\n", "x".repeat(999));
-    let mut page = Page::open(&format!("needle\n{}needle\n", line.repeat(1100)));
+    let mut page = Page::open(format!("needle\n{}needle\n", line.repeat(1100)));
     let before = page.reader.text_stamp();
     [search("needle"), Action::ToggleFilter].into_iter().for_each(|action| page.reader.act(action));
     assert_eq!(page.reader.text_stamp(), None);
