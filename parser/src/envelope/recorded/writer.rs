@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use super::{SIGNATURE, VERSION};
 use crate::units::{Micros, SECOND};
+use crate::words;
 use crate::words::clip;
 
 pub(super) const EXITED: &str = "exit code ";
@@ -138,11 +139,8 @@ impl<W: Write> Writer<W> {
     /// The times never run backwards, whatever the computer's clock does.
     fn prefix(&mut self, source: &str, time: Micros) -> String {
         self.latest = self.latest.max(time);
-        let moment = time::OffsetDateTime::from_unix_timestamp(self.latest / SECOND);
-        let moment = moment.unwrap_or(time::OffsetDateTime::UNIX_EPOCH);
-        let ((year, month, day), (hour, minute, second)) = (moment.to_calendar_date(), moment.to_hms());
-        let (month, millis) = (month as u8, self.latest.rem_euclid(SECOND) / 1000);
-        format!("{year:04}-{month:02}-{day:02}T{hour:02}:{minute:02}:{second:02}.{millis:03}Z {source}| ")
+        let second = words::rfc_3339(self.latest / SECOND, false).unwrap_or_else(|| "1970-01-01T00:00:00".into());
+        format!("{second}.{:03}Z {source}| ", self.latest.rem_euclid(SECOND) / 1000)
     }
 
     fn write(&mut self) -> io::Result<()> {
