@@ -26,4 +26,4 @@ pub use host::{Broken, Host, Reply, Request, finish};
 pub use run::{Job, Run, file_names};
 pub use servers::{Environment, Token};
 pub use service::Service;
-pub use url::{Url, is_web_address};
+pub use url::Url;

@@ -2,6 +2,7 @@
 
 use http::Uri;
 use percent_encoding::{AsciiSet, CONTROLS, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use whyred_parser::words::is_web_address;
 
 /// What people type or paste, but a request cannot hold.
 const UNSAFE: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>').add(b'`').add(b'\\').add(b'^');
@@ -15,10 +16,6 @@ pub struct Url {
     authority: String,
     path: String,
     query: Option<String>,
-}
-
-pub fn is_web_address(text: &str) -> bool {
-    text.split_once("://").is_some_and(|(scheme, _)| ["http", "https"].iter().any(|it| it.eq_ignore_ascii_case(scheme)))
 }
 
 /// Fit for one segment of a path, or for a parameter's value.

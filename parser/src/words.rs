@@ -102,6 +102,12 @@ pub fn name_order(name: &str) -> Vec<u8> {
     key
 }
 
+/// Whether it is `http` or `https`. No other address from a log or a service is linked or fetched.
+pub fn is_web_address(text: &str) -> bool {
+    let has_scheme = |scheme: &str| text.get(..scheme.len()).is_some_and(|start| start.eq_ignore_ascii_case(scheme));
+    has_scheme("https://") || has_scheme("http://")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -128,5 +134,13 @@ mod tests {
     #[test]
     fn clipping_keeps_whole_characters() {
         assert_eq!(clip("aé", 2), "a…");
+    }
+
+    #[test]
+    fn only_http_and_https_are_web_addresses() {
+        assert!(["http://a.test", "HTTPS://a.test"].into_iter().all(is_web_address));
+        assert!(
+            !["httpx://a.test", "javascript://http://", " http://a.test", "http:/é"].into_iter().any(is_web_address)
+        );
     }
 }

@@ -9,7 +9,7 @@ use web_sys::{
     Blob, BlobPropertyBag, DataTransfer, File, FileSystemDirectoryEntry, FileSystemEntry, FileSystemFileEntry,
     HtmlAnchorElement, HtmlInputElement,
 };
-use whyred_engine::view::is_web_address;
+use whyred_parser::words::is_web_address;
 
 use super::input::Input;
 

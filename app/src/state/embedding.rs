@@ -6,7 +6,7 @@ use leptos::task::spawn_local;
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, MessageEvent, Window};
 use whyred_engine::queries::sharing::ReadReport;
-use whyred_engine::view::is_web_address;
+use whyred_parser::words::is_web_address;
 
 use super::request::Request;
 use super::sharing::Sharing;

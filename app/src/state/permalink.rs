@@ -2,8 +2,8 @@
 
 use leptos::prelude::*;
 use whyred_engine::link::{Wanted, is_local};
-use whyred_engine::view::is_web_address;
 use whyred_parser::secrets::is_signed_url;
+use whyred_parser::words::is_web_address;
 
 use super::services::AUTO;
 use super::sharing::Sharing;

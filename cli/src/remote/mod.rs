@@ -9,9 +9,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use whyred_connect::{Address, Client, Environment, Fault, Job, Run, Service, finish, is_web_address};
+use whyred_connect::{Address, Client, Environment, Fault, Job, Run, Service, finish};
 use whyred_parser::Verdict;
 use whyred_parser::service::State;
+use whyred_parser::words::is_web_address;
 
 use crate::print::{complain, say};
 pub use download::Replay;

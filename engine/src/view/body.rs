@@ -10,6 +10,7 @@ use super::search::Search;
 use whyred_parser::outline::Origin;
 use whyred_parser::text::Line;
 use whyred_parser::text::terminal::{Screen, Style};
+use whyred_parser::words::is_web_address;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Body {
@@ -44,9 +45,9 @@ impl Body {
         runs.retain(|run| overlap(&run.range, &range) && screen.text() == line.text);
 
         let is_near = |span: &Range<usize>| overlap(span, &range);
-        let written = runs.iter().filter_map(|run| {
-            Some((run.range.clone(), run.link.filter(|link| links::is_web_address(link))?.to_owned()))
-        });
+        let written = runs
+            .iter()
+            .filter_map(|run| Some((run.range.clone(), run.link.filter(|link| is_web_address(link))?.to_owned())));
         let sources = origin.into_iter().flat_map(|origin| links::sources(line.text, origin));
         let links: Vec<Link> =
             written.chain(links::addresses(line.text)).chain(sources).filter(|(span, _)| is_near(span)).collect();

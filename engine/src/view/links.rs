@@ -7,6 +7,7 @@ use regex::Regex;
 
 use whyred_parser::outline::Origin;
 use whyred_parser::shape::paths;
+use whyred_parser::words::is_web_address;
 
 pub type Link = (Range<usize>, String);
 
@@ -14,11 +15,6 @@ static LOCATION: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"((?:(?-u:\b)[A-Za-z]:/)?[A-Za-z0-9_./@+-]+\.[A-Za-z][A-Za-z0-9]{0,5})(?::|\(|", line )([0-9]+)"#)
         .expect("the pattern is valid")
 });
-
-pub fn is_web_address(target: &str) -> bool {
-    let has_scheme = |scheme: &str| target.get(..scheme.len()).is_some_and(|start| start.eq_ignore_ascii_case(scheme));
-    has_scheme("https://") || has_scheme("http://")
-}
 
 /// The addresses written out in `text`, without the punctuation around them.
 pub fn addresses(text: &str) -> Vec<Link> {

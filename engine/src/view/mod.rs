@@ -28,7 +28,6 @@ pub use extract::{Extract, TextPoint};
 pub use filter::Filter;
 pub use folds::{FoldBase, Folds, header_key};
 pub use layout::RowKey;
-pub use links::is_web_address;
 pub use marks::Level;
 pub use rows::{Counts, Fold, FoldKind, Header, Row, RowKind};
 pub use search::{Finder, Hits, Matches, Pattern, SearchCopy, SearchLoan};

@@ -1,7 +1,7 @@
 //! What was built. These values end up in links, so each is checked, and the first of a kind stands.
 
 use crate::outline::Origin;
-use crate::words::clip;
+use crate::words::{clip, is_web_address};
 
 const LONGEST: usize = 300;
 
@@ -42,7 +42,7 @@ impl Origin {
 
     pub(super) fn note_url(&mut self, url: &str) {
         let is_plain = url.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-._/:~?&=%".contains(&byte));
-        if self.url.is_none() && is_plain && url.len() <= LONGEST && url.starts_with("http") && url.contains("://") {
+        if self.url.is_none() && is_plain && url.len() <= LONGEST && is_web_address(url) {
             self.url = Some(url.to_owned());
         }
     }

@@ -12,7 +12,7 @@ use crate::outline::{Ending, Outline, SectionKind};
 use crate::report::quote::quote;
 use crate::units::{LineNo, LineRange};
 use crate::verdict::Verdict;
-use crate::words::{clip, count, duration, number};
+use crate::words::{clip, count, duration, is_web_address, number};
 
 // With these limits a report stays well under the 65,536 characters of a GitHub comment.
 const BLOCK_LINES: u64 = 40;
@@ -296,5 +296,5 @@ pub fn address(url: &str) -> Option<String> {
         _ if byte.is_ascii_alphanumeric() || b"-._~:/?#@!$&*+,;=%".contains(&byte) => char::from(byte).to_string(),
         _ => format!("%{byte:02X}"),
     };
-    (url.starts_with("https://") || url.starts_with("http://")).then(|| url.bytes().map(encoded).collect())
+    is_web_address(url).then(|| url.bytes().map(encoded).collect())
 }

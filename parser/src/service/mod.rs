@@ -13,7 +13,7 @@ use crate::secrets::Mask;
 use crate::text::encoding::without_mark;
 use crate::units::{LineNo, Micros};
 use crate::verdict::Verdict;
-use crate::words::clip;
+use crate::words::{clip, is_web_address};
 
 /// With the version of what follows. Fields are only ever added.
 const MARK: &str = "whyred-job 1 ";
@@ -131,7 +131,7 @@ impl Facts {
         let mut facts: Self = serde_json::from_slice(&rest[..end]).ok()?;
         // They end up in links, and anyone can write such a file.
         for link in [&mut facts.url, &mut facts.run_url, &mut facts.repository] {
-            link.take_if(|link| !link.starts_with("https://") && !link.starts_with("http://"));
+            link.take_if(|link| !is_web_address(link));
         }
         facts.commit.take_if(|commit| !commit.bytes().all(|byte| byte.is_ascii_alphanumeric()));
         Some((facts, head.len() - rest.len() + end + 1 + usize::from(rest[end..].starts_with(b"\r\n"))))

@@ -8,7 +8,7 @@ use crate::text::encoding;
 use crate::text::terminal::{Screen, Style};
 use crate::units::LineNo;
 use crate::verdict::Verdict;
-use crate::words::clip;
+use crate::words::{clip, is_web_address};
 
 /// A report is read in one go, so a larger file opens as ordinary JSON. This holds some 3,000 jobs.
 pub const LARGEST_BYTES: usize = 4 << 20;
@@ -71,7 +71,7 @@ pub fn read(bytes: &[u8]) -> Option<Report> {
 /// Reads one job, and adds its lines to the text.
 fn job(category: &str, record: &Map<String, Value>, lines: &mut Vec<String>) -> Job {
     let field = |key: &str| record.get(key).and_then(Value::as_str).map(plain).filter(|text| !text.is_empty());
-    let link = |key: &str| field(key).filter(|url| url.starts_with("https://") || url.starts_with("http://"));
+    let link = |key: &str| field(key).filter(|url| is_web_address(url));
     let list = |key: &str| -> Vec<String> {
         let texts = record.get(key).and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_str);
         texts.flat_map(str::lines).map(plain).filter(|line| !line.is_empty()).collect()

@@ -99,7 +99,7 @@ fn a_zoom_past_the_end_goes_with_the_baseline() {
 #[test]
 fn like_lines_fold_into_a_row_that_opens() {
     let copies: String = (1..=500).map(|n| format!("copying src/module{n}.py -> build/lib\n")).collect();
-    let mut page = Page::open(&[plain(1..=3), copies, plain(1..=3)].concat());
+    let mut page = Page::open([plain(1..=3), copies, plain(1..=3)].concat());
     let fold = page.rows().iter().find(|row| row.key.is_fold()).unwrap().clone();
     assert!((490..500).contains(&fold.lines().len()) && fold.lines().contains(LineNo(250)));
     page.act(Action::Toggle(fold.key));

@@ -6,6 +6,7 @@ use crate::diagnose::finding::{Basis, Finding};
 use crate::diagnose::{location, vague};
 use crate::evidence::prefix::Level;
 use crate::evidence::rules::Role;
+use crate::words::is_web_address;
 
 const MOST_DETAILS: usize = 4;
 /// How far past its block a rule's `detail` is looked for.
@@ -101,7 +102,7 @@ pub fn breaks_off(message: &str) -> bool {
 fn address_above(finding: &Finding, blocks: &Blocks, row: usize) -> Option<String> {
     let above = (0..row).rev().take(ADDRESS_ROWS).filter(|_| finding.kind == "network");
     let mut words = above.flat_map(|row| blocks.excerpt.bare(row).split([' ', '"', '\'']));
-    let address = words.find(|word| word.starts_with("https://") || word.starts_with("http://"))?;
+    let address = words.find(|word| is_web_address(word))?;
     // A query or a user's name may hold a token.
     address.split('?').next().filter(|address| !address.contains('@')).map(|address| format!("({address})"))
 }
