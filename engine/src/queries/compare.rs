@@ -167,7 +167,7 @@ impl Query for ReadChanges {
 
 fn version(change: &VersionChange) -> Change {
     Change {
-        text: format!("{} {} → {}", change.name, change.from.join(", "), change.to.join(", ")),
+        text: change.in_words(&str::to_owned),
         figure: String::new(),
         details: format!("{} · line {}", change.kind.name(), words::number(change.line.0)),
         place: Some(RowKey::line(change.line)),

@@ -171,7 +171,7 @@ fn by_error(failures: &[FailedTest]) -> Vec<Vec<&FailedTest>> {
 }
 
 fn totals(tests: &Tests) -> String {
-    let failed = tests.failed.unwrap_or(0).max(tests.failures.len() as u64);
+    let failed = tests.failed_count();
     let counts = [(failed, "failed"), (tests.flaky_count, "flaky"), (tests.passed.unwrap_or(0), "passed")];
     let parts =
         counts.iter().filter(|(count, _)| *count > 0).map(|(count, word)| format!("{} {word}", words::number(*count)));

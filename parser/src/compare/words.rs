@@ -1,6 +1,6 @@
 //! A comparison in words, to follow the report in a terminal or in Markdown.
 
-use super::{Comparison, SectionMatch, Span, VersionChange};
+use super::{Comparison, SectionMatch, Span};
 use crate::largest::keep_largest;
 use crate::units::LineRange;
 use crate::words::{clip, count, duration, number};
@@ -54,9 +54,6 @@ fn lists(comparison: &Comparison, quote: Quote) -> Vec<(&'static str, Vec<String
     if comparison.has_little_in_common() {
         return Vec::new();
     }
-    let version = |change: &VersionChange| {
-        format!("{} {} → {}", quote(&change.name), quote(&change.from.join(", ")), quote(&change.to.join(", ")))
-    };
     let title = |span: &Span| quote(&clip(&span.title, LONGEST_NAME));
     let timing = |pair: &SectionMatch| {
         let [before, now] = [&pair.baseline, &pair.log].map(|span| span.duration.unwrap_or(0));
@@ -75,7 +72,7 @@ fn lists(comparison: &Comparison, quote: Quote) -> Vec<(&'static str, Vec<String
     };
     let lists = [
         ("Longest runs of new lines", longest_runs(&comparison.new_lines)),
-        ("Changed versions", first(comparison.versions.iter(), MOST_VERSIONS, version)),
+        ("Changed versions", first(comparison.versions.iter(), MOST_VERSIONS, |change| change.in_words(quote))),
         ("Added sections", first(comparison.sections.added.iter(), MOST_ITEMS, title)),
         ("Missing sections", first(comparison.sections.missing.iter(), MOST_ITEMS, title)),
         ("Slower", timings(true)),

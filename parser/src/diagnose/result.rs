@@ -47,6 +47,14 @@ pub struct Cause {
     pub reproduce: Option<String>,
 }
 
+impl Cause {
+    /// At most `most` lines of its block, with its own line as near their middle as can be.
+    pub fn lines_around(&self, most: u64) -> LineRange {
+        let first = (self.line - most / 2).min(self.block.last - (most - 1)).max(self.block.first);
+        LineRange::new(first, first + (most - 1)).intersection(self.block)
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Problem {
     pub severity: Severity,
@@ -72,6 +80,13 @@ pub struct Tests {
     pub flaky_count: u64,
     /// The error that most of the failures end in, and how many do.
     pub shared_error: Option<(String, u64)>,
+}
+
+impl Tests {
+    /// Never fewer than are listed. pytest's own figure leaves out the tests that could not be set up.
+    pub fn failed_count(&self) -> u64 {
+        self.failed.unwrap_or(0).max(self.failures.len() as u64)
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

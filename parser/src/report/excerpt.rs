@@ -6,7 +6,6 @@ use std::ops::ControlFlow;
 use crate::diagnose::Cause;
 use crate::outline::tasks::Tasks;
 use crate::text::Text;
-use crate::units::LineRange;
 use crate::words::clip;
 
 const MOST_LINES: u64 = 40;
@@ -14,9 +13,7 @@ const LINE_BYTES: usize = 400;
 
 /// A longer block is cut around the cause's own line, with `…` for each part left out.
 pub fn of(text: &Text, tasks: &Tasks, cause: &Cause) -> io::Result<String> {
-    let block = cause.block;
-    let first = (cause.line - MOST_LINES / 2).min(block.last - (MOST_LINES - 1)).max(block.first);
-    let kept = LineRange::new(first, first + (MOST_LINES - 1)).intersection(block);
+    let (block, kept) = (cause.block, cause.lines_around(MOST_LINES));
     let mut lines: Vec<String> = Vec::new();
     lines.extend((kept.first > block.first).then(|| "…".into()));
     text.skim(kept, &mut |line| {

@@ -137,7 +137,7 @@ impl<'a> Page<'a> {
     }
 
     fn tests(&mut self, tests: &Tests) {
-        let failed = tests.failed.or((!tests.failures.is_empty()).then_some(tests.failures.len() as u64));
+        let failed = Some(tests.failed_count()).filter(|&failed| failed > 0).or(tests.failed);
         let totals = [
             (failed, "failed"),
             (Some(tests.flaky_count).filter(|&flaky| flaky > 0), "flaky"),

@@ -7,7 +7,7 @@ use crate::log::{Log, Past};
 use crate::outline::Outline;
 use crate::timing::{Interrupted, Quote, Silence, Timing, short_name};
 use crate::triage::Table;
-use crate::units::{LineRange, Micros, SECOND};
+use crate::units::{Micros, SECOND};
 use crate::words::{clip, count, duration, number, percent, printable};
 
 const MOST_CAUSES: usize = 3;
@@ -91,8 +91,7 @@ impl Page {
         if cause.block.len() < 2 {
             return;
         }
-        let first = (cause.line - EXCERPT_LINES / 2).min(cause.block.last - (EXCERPT_LINES - 1)).max(cause.block.first);
-        let lines = LineRange::new(first, first + (EXCERPT_LINES - 1)).intersection(cause.block);
+        let lines = cause.lines_around(EXCERPT_LINES);
         let width = lines.last.0.to_string().len();
         self.text.push('\n');
         let is_own = |line| log.analysis().is_none_or(|it| it.outline.tasks.share_prefix(line, cause.line));
@@ -115,7 +114,7 @@ impl Page {
             .take(MOST_ROWS)
             .map(|test| format!("{} (line {})", clip(&test.id, TEXT_BYTES), test.line.0));
         self.list(&format!("Passed on a retry: {}", count(tests.flaky_count, "test")), flaky.collect());
-        let failed = tests.failed.unwrap_or(0).max(tests.failures.len() as u64);
+        let failed = tests.failed_count();
         if failed == 0 {
             return;
         }

@@ -74,6 +74,11 @@ struct Named {
 }
 
 impl VersionChange {
+    /// `numpy 1.26.4 → 2.0.0`
+    pub fn in_words(&self, quote: &dyn Fn(&str) -> String) -> String {
+        format!("{} {} → {}", quote(&self.name), quote(&self.from.join(", ")), quote(&self.to.join(", ")))
+    }
+
     pub fn report(&self) -> ChangedVersion {
         ChangedVersion {
             name: self.name.clone(),

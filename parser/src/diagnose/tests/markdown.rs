@@ -65,6 +65,14 @@ fn a_long_block_keeps_its_start_and_its_headline() {
 }
 
 #[test]
+fn as_many_tests_failed_as_are_listed() {
+    let totals =
+        "FAILED t.py::a - KeyError: 'a'\nERROR t.py::b - OSError: closed\n== 1 failed, 5 passed, 1 error in 2.1s ==";
+    let report = report(&failing(totals), None);
+    assert!(report.contains("2 failed, 5 passed"), "{report}");
+}
+
+#[test]
 fn a_secret_is_masked() {
     let token = format!("ghp_{}", "a1B2c3".repeat(6));
     let report = report(&failing(&format!("fatal: the token {token} has expired")), None);

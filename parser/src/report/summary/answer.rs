@@ -135,10 +135,7 @@ impl<'a> Words<'a, '_> {
         } else {
             "the passing run"
         };
-        let quote = |text: &str| self.style.quote(text);
-        let change = |change: &&VersionChange| {
-            format!("{} {} → {}", quote(&change.name), quote(&change.from.join(", ")), quote(&change.to.join(", ")))
-        };
+        let change = |change: &&VersionChange| change.in_words(&|text| self.style.quote(text));
         Some(match &self.summary.versions(group)[..] {
             [] => {
                 format!("No version changed{} since {since}", if group.jobs.len() > 1 { " in all of them" } else { "" })

@@ -14,7 +14,7 @@ use crate::log::{Log, Past, State};
 use crate::outline::{Ending, SectionKind};
 use crate::secrets::Mask;
 use crate::triage::{self, Group, Job, Role, Table};
-use crate::units::{LineNo, LineRange, Micros, seconds};
+use crate::units::{LineNo, Micros, seconds};
 use crate::verdict::Verdict;
 use crate::work::LogId;
 
@@ -265,8 +265,7 @@ impl Details {
 
 /// The few lines of its block around the cause. None, where the block is that line alone.
 fn excerpt(log: &Log, cause: &Cause, is_masked: bool) -> Vec<(LineNo, String)> {
-    let first = (cause.line - EXCERPT_LINES / 2).min(cause.block.last - (EXCERPT_LINES - 1)).max(cause.block.first);
-    let lines = LineRange::new(first, first + (EXCERPT_LINES - 1)).intersection(cause.block);
+    let lines = cause.lines_around(EXCERPT_LINES);
     let shown = |quoted: Quoted| if is_masked { quoted.masked } else { quoted.plain };
     let quoted = if lines.len() > 1 { quote(&log.text, lines, LINE_BYTES).unwrap_or_default() } else { Vec::new() };
     let numbered = (lines.first.0..).map(LineNo).zip(quoted.into_iter().map(shown));
