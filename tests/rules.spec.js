@@ -41,7 +41,7 @@ for (const [name, message] of [["bad.toml", "bad.toml: line 5:"], ["gone.toml", 
     server.routes.set("/bad.toml", BAD).set("/build.log", LOG);
     await viewer.visit(`?log=build.log&rules=${name}`);
     await expect(viewer.verdict).toContainText("giving up");
-    await expect(viewer.line(3)).toBeVisible();
+    await expect(viewer.row("giving up")).toBeVisible();
     await expect(viewer.alert).toContainText(message);
   });
 }
