@@ -80,9 +80,9 @@ pub fn without_workspace(word: &str) -> Cow<'_, str> {
 
 /// `path` from the repository's root, with forward slashes. `None` for an absolute path elsewhere.
 pub fn from_root(path: &str, checkout: Option<&str>) -> Option<String> {
-    let (path, root) = (parts(path), parts(checkout.unwrap_or_default().trim_end_matches(['/', '\\'])));
+    let (path, root) = (parts(path), checkout.map_or(Vec::new(), |root| parts(root.trim_end_matches(['/', '\\']))));
     let start = match path.first() {
-        _ if checkout.is_some() && path.starts_with(&root) => root.len(),
+        _ if !root.is_empty() && path.starts_with(&root) => root.len(),
         Some(first) if first.is_empty() || first.ends_with(':') => {
             // GitHub's runners check a repository out in `NAME/NAME` under their work folder, or deeper if told to.
             let is_usual = |parts: &[&str]| ["work", "_work", "__w", "a"].contains(&parts[0]) && parts[1] == parts[2];
@@ -119,7 +119,7 @@ mod tests {
         }
         assert_eq!(from_root("/builds/shop", Some("/builds/shop")).as_deref(), Some(""));
         assert_eq!(from_root("/builds/shopping/b.c", Some("/builds/shop")), None);
-        assert_eq!(from_root("/usr/include/b.h", None), None);
+        assert_eq!([None, Some(".")].map(|checkout| from_root("/usr/include/b.h", checkout)), [None, None]);
         assert_eq!(from_root("/__w/r/r/tools/b.c", Some("/__w/r/r/main")), None);
     }
 
