@@ -139,17 +139,13 @@ fn longest_of_passed_run(workspace: &Workspace) -> Option<LogId> {
 
 #[cfg(test)]
 mod tests {
-
     use super::*;
+    use crate::testing::job;
 
     fn suggested(jobs: &[(u32, &str)]) -> Option<LogId> {
         let mut engine = Engine::default();
         for (minutes, ending) in jobs {
-            let line = |minute: u32, text: &str| format!("2026-03-01T10:{minute:02}:00.0000000Z {text}\n");
-            let log = [(0, "Current runner version: '2.0'"), (0, "##[group]Run make"), (*minutes, ending)];
-            let log =
-                log.map(|(minute, text)| line(minute, text)).concat() + &line(*minutes, "Cleaning up orphan processes");
-            engine.workspace.add("job.txt", log.into_bytes().into());
+            engine.workspace.add("job.txt", job(&[("make", minutes * 60, ending)]).into_bytes().into());
         }
         engine.workspace.run();
         Status::of(&engine).suggested

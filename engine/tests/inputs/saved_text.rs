@@ -1,5 +1,6 @@
 use whyred_engine::workspace::LogId;
 use whyred_parser::Report;
+use whyred_parser::intake::Limits;
 
 use crate::harness::*;
 use crate::packing::{gzip, utf_16};
@@ -21,6 +22,25 @@ fn line_ends_marks_and_nuls_change_nothing() {
         check(format!("{}{}\n", log.trim_end(), "\0".repeat(9000)), log, &[]);
     }
     assert_eq!(shown(only_log(&open(format!("{}a\0b\n", "\0".repeat(70_000))))), "ab\n");
+}
+
+#[test]
+fn a_saved_log_gives_the_clean_ones_cause_as_a_file_or_a_download() {
+    let cause = "main.c:4:3: error: 'widget' undeclared (first use in this function)";
+    let (start, end) = GITHUB.as_bytes().split_at(500);
+    let saved = [
+        ("two gzip members", [gzip(start), gzip(end)].concat()),
+        ("UTF-16 from PowerShell", utf_16(&format!("\u{feff}{GITHUB}").replace('\n', "\r\n"), u16::to_le_bytes)),
+        ("carriage returns alone", GITHUB.replace('\n', "\r").into()),
+        ("no line breaks", GITHUB.replace('\n', " ").into()),
+    ];
+    for (how, bytes) in saved {
+        for workspace in [open(&bytes), download(&bytes, &[300], 1 << 20, Limits::default())] {
+            let first = &reports(&workspace)[0].causes[0];
+            assert_eq!((first.line, first.text.as_str()), (15, cause), "{how}");
+            assert_eq!(shown(only_log(&workspace)).lines().nth(14), Some(cause), "{how}");
+        }
+    }
 }
 
 #[test]

@@ -29,24 +29,3 @@ fn web_addresses_are_links_and_no_other_scheme_is() {
     let links: Vec<_> = segments(&page).iter().filter_map(|it| Some((&*it.text, it.link.as_deref()?))).collect();
     assert_eq!(links, [("https://docs.test/a", "https://docs.test/a"), ("guide", "http://docs.test/b")]);
 }
-
-#[test]
-fn a_log_opens_at_its_cause_however_it_was_saved() {
-    let gzip = |text: &str| {
-        let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
-        std::io::Write::write_all(&mut encoder, text.as_bytes()).and_then(|()| encoder.finish()).unwrap()
-    };
-    let log = failed();
-    let from_powershell = format!("\u{feff}{}", log.replace('\n', "\r\n"));
-    let saved = [
-        ("two gzip members", [gzip(&log[..5000]), gzip(&log[5000..])].concat()),
-        ("UTF-16", from_powershell.encode_utf16().flat_map(u16::to_le_bytes).collect()),
-        ("carriage returns alone", log.replace('\n', "\r").into()),
-        ("no line breaks", log.replace('\n', " ").into()),
-    ];
-    for (how, bytes) in saved {
-        let page = Page::open(bytes);
-        assert_eq!((page.cursor_line(), page.row_at(158).cause_count), (158, Some(1)), "{how}");
-        assert!(texts(&page).contains(&CAUSE.into()), "{how}");
-    }
-}
